@@ -1,0 +1,3 @@
+from protonet.cli.main import main
+
+raise SystemExit(main())

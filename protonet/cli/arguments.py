@@ -1,0 +1,161 @@
+"""Every command's arguments. Each command runs from the module of its name."""
+
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction
+from collections.abc import Callable
+from pathlib import Path
+
+_CLASSES = "a folder with a sub-folder per class, a zip of one, a project file, or a named set"
+_NAMED = (
+    "Named sets: quickdraw, omniglot, omniglot-vinyals (each with :train, :val or :test), "
+    "quickdraw:cat,dog,... grocery, starter:doodles and starter:alphabet."
+)
+EXPERIMENTS = ("encoder", "calibration", "comparison", "omniglot", "ablation")
+
+
+def parser() -> ArgumentParser:
+    top = ArgumentParser(prog="protonet", description="Try Prototypical Networks on your pictures.")
+    commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, purpose, add_arguments in [
+        ("app", "serve the playground", _app),
+        ("classify", "give each query's Euclidean and cosine verdicts", _classify),
+        ("map", "draw the t-SNE map, and the decision plane", _map),
+        ("evaluate", "measure both metrics over seeded episodes", _evaluate),
+        ("train", "train an encoder with the paper's Algorithm 1", _train),
+        ("reproduce", "rebuild the shipped encoder or a table of results", _reproduce),
+    ]:
+        add_arguments(commands.add_parser(name, help=purpose, description=purpose))
+    return top
+
+
+def _app(command: ArgumentParser) -> None:
+    command.epilog = "GRADIO_SERVER_PORT (7860) and GRADIO_SERVER_NAME (127.0.0.1) say where."
+    command.add_argument("--encoder", type=Path, metavar="FILE", help="offer a trained encoder too")
+
+
+def _classify(command: ArgumentParser) -> None:
+    command.add_argument("support", metavar="SUPPORT", help=_CLASSES)
+    command.add_argument(
+        "queries",
+        metavar="QUERY",
+        nargs="*",
+        help="a picture or a folder of them (default: what was on a project's pad)",
+    )
+    _embedding_options(command)
+
+
+def _map(command: ArgumentParser) -> None:
+    _classify(command)
+    command.add_argument(
+        "--out", type=Path, required=True, metavar="FILE", help=".png, .svg or .pdf"
+    )
+    command.add_argument(
+        "--plane", type=Path, metavar="FILE", help="the first query's decision plane"
+    )
+    command.add_argument(
+        "--perplexity", type=_between(float, 1, 100), help="default: from the number of points"
+    )
+
+
+def _evaluate(command: ArgumentParser) -> None:
+    command.add_argument("data", metavar="DATA", help=f"{_CLASSES}; or lake, for Lake's 20 runs")
+    _episode_options(command, way=5, queries=15, episodes=1000)
+    _embedding_options(command)
+
+
+def _train(command: ArgumentParser) -> None:
+    command.epilog = _NAMED
+    command.add_argument("data", metavar="DATA", help=_CLASSES)
+    command.add_argument(
+        "--out", type=Path, required=True, metavar="FILE", help="the encoder to write"
+    )
+    _episode_options(command, way=20, queries=5, episodes=2000)
+    command.add_argument("--metric", choices=["euclidean", "cosine"], default="euclidean")
+    command.add_argument("--method", choices=["prototypical", "matching"], default="prototypical")
+    command.add_argument(
+        "--network",
+        choices=["lines", "colour", "paper"],
+        help="default: lines for drawings, colour for photos",
+    )
+    command.add_argument(
+        "--learn-temperature", action="store_true", help="learn the softmax's scale too"
+    )
+    command.add_argument(
+        "--as-paper", action="store_true", help="the paper's learning rate, and no jitter"
+    )
+    _device_option(command)
+    _json_option(command)
+
+
+def _reproduce(command: ArgumentParser) -> None:
+    command.add_argument("experiment", choices=EXPERIMENTS)
+    command.add_argument(
+        "--out", type=Path, metavar="FOLDER", default=Path("assets"), help="default: assets"
+    )
+    command.add_argument(
+        "--budget",
+        type=_between(float, 1e-6, 100),
+        default=1.0,
+        help="the share of the training to do; less than 1 is a rehearsal",
+    )
+    _device_option(command)
+
+
+def _episode_options(command: ArgumentParser, way: int, queries: int, episodes: int) -> None:
+    fitted = "or as many as the data allows"
+    command.set_defaults(most_way=way, most_queries=queries)
+    add = command.add_argument
+    add(
+        "--way", type=_between(int, 2), metavar="N", help=f"classes in an episode ({way}, {fitted})"
+    )
+    add(
+        "--shot", type=_between(int, 1), metavar="K", default=1, help="support examples a class (1)"
+    )
+    add(
+        "--queries",
+        type=_between(int, 1),
+        metavar="Q",
+        help=f"queries a class ({queries}, {fitted})",
+    )
+    add(
+        "--episodes",
+        type=_between(int, 1),
+        metavar="E",
+        default=episodes,
+        help=f"default: {episodes}",
+    )
+    add("--seed", type=_between(int, 0, 2**32 - 1), metavar="S", default=0, help="default: 0")
+
+
+def _embedding_options(command: ArgumentParser) -> None:
+    command.epilog = f"A project file's own settings apply unless they are given here. {_NAMED}"
+    command.add_argument(
+        "--encoder",
+        help="auto (the default: drawing or photo, by the pictures), drawing, photo, resnet18, "
+        "pixels, or a file from `protonet train`",
+    )
+    command.add_argument(
+        "--normalise", action=BooleanOptionalAction, help="scale embeddings to length 1"
+    )
+    command.add_argument(
+        "--unscaled", action=BooleanOptionalAction, help="the paper's softmax, at temperature 1"
+    )
+    _json_option(command)
+
+
+def _json_option(command: ArgumentParser) -> None:
+    command.add_argument("--json", action="store_true", help="print JSON instead of a table")
+
+
+def _device_option(command: ArgumentParser) -> None:
+    command.add_argument("--device", choices=["auto", "cpu", "cuda", "mps"], default="auto")
+
+
+def _between(
+    kind: Callable[[str], float], least: float, most: float = 10**7
+) -> Callable[[str], float]:
+    def number(text: str) -> float:
+        if not least <= kind(text) <= most:
+            raise ArgumentTypeError(f"must be from {least:,} to {most:,}, not {text}")
+        return kind(text)
+
+    return number

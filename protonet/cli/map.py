@@ -1,0 +1,71 @@
+"""`protonet map`"""
+
+import json
+from argparse import Namespace
+
+from protonet import limits
+from protonet.cli.opening import open_queries, open_task
+from protonet.cli.printing import check_destination, print_table, tell
+from protonet.data.catalogue import load_data
+from protonet.errors import InputError
+from protonet.explaining import figures
+from protonet.explaining.map import fit_map
+from protonet.explaining.plane import decision_plane
+from protonet.explaining.tiles import lay_tiles
+from protonet.task import embed_readable
+
+_MOST_THUMBNAILS = 400
+
+
+def run(arguments: Namespace) -> int:
+    for path in filter(None, [arguments.out, arguments.plane]):
+        figures.check_format(path.suffix)
+        check_destination(path)
+    collection = load_data(arguments.support)
+    limits.MAP_EXAMPLES.check(len(collection), arguments.support)
+    task = open_task(collection, arguments)
+    support = task.support
+    asked = embed_readable(task.encoder, open_queries(collection, arguments))
+    for error in asked.errors.values():
+        tell(f"error: {error}")
+    queries = list(support.place(asked.embeddings))
+    if arguments.plane and not queries:
+        raise InputError("--plane needs a query")
+
+    fitted = fit_map(support, arguments.perplexity or task.settings.perplexity)
+    styles = [collection.styles.get(name, number) for number, name in enumerate(task.classes)]
+    legend = figures.Legend(task.classes, styles)
+    tiles = lay_tiles(fitted, figures.ASPECT) if len(task.sources) <= _MOST_THUMBNAILS else None
+    thumbnails = [source.open().thumbnail() for source in task.sources] if tiles else []
+    drawn = {arguments.out: figures.map_figure(fitted, legend, queries, tiles, thumbnails)}
+    verdicts = [support.verdicts(query[None]) for query in queries]
+    if arguments.plane:
+        plane = decision_plane(queries[0], support.prototypes, verdicts[0])
+        drawn[arguments.plane] = figures.plane_figure(plane, legend)
+    for path, figure in drawn.items():
+        path.write_bytes(figures.render(figure, figures.check_format(path.suffix)))
+        tell(f"wrote {path}")
+
+    examples = zip(support.labels.tolist(), task.sources, fitted.examples, strict=True)
+    answers = zip(verdicts, asked.sources, map(fitted.place, queries), strict=True)
+    points = [
+        *(("example", label, source.name, at) for label, source, at in examples),
+        *(("prototype", label, None, at) for label, at in enumerate(fitted.prototypes)),
+        *(("query", int(v["euclidean"].winners), source.name, at) for v, source, at in answers),
+    ]
+    rows = [
+        {"kind": kind, "label": task.classes[label], "source": source, "x": x, "y": y}
+        for kind, label, source, (x, y) in points
+    ]
+    if arguments.json:
+        print(
+            json.dumps(
+                {"encoder": task.encoder.name, "perplexity": fitted.perplexity, "points": rows}
+            )
+        )
+    else:
+        cells = [
+            [f"{v:.3f}" if isinstance(v, float) else v or "" for v in row.values()] for row in rows
+        ]
+        print_table([list(rows[0]), *cells])
+    return 1 if asked.errors else 0

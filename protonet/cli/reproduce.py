@@ -1,0 +1,14 @@
+"""`protonet reproduce`"""
+
+from argparse import Namespace
+from importlib import import_module
+
+from protonet.experiments.records import Bench
+from protonet.training.hardware import Hardware
+
+
+def run(arguments: Namespace) -> None:
+    bench = Bench(arguments.out, Hardware.choose(arguments.device), arguments.budget)
+    written = import_module(f"protonet.experiments.{arguments.experiment}").run(bench)
+    bench.discard_checkpoints(arguments.experiment)
+    print(f"Wrote {written}")

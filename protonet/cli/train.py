@@ -1,0 +1,45 @@
+"""`protonet train`"""
+
+import json
+from argparse import Namespace
+from dataclasses import asdict
+
+from protonet.cli.printing import check_destination, tell, tell_skipped
+from protonet.encoders.trained import ARCHITECTURES
+from protonet.episodes import fitting_shape
+from protonet.task import kind_of_sources
+from protonet.training.episodic import Recipe, Seen
+from protonet.training.hardware import Hardware
+from protonet.training.user_encoder import curve_path, train_encoder, training_and_validation
+
+
+def run(arguments: Namespace) -> None:
+    check_destination(arguments.out)
+    hardware = Hardware.choose(arguments.device)
+    learnt, held_out = training_and_validation(arguments.data, arguments.seed, arguments.way)
+    tell(f"{len(learnt.classes)} classes to learn from, {len(held_out.classes)} held out")
+    kind = kind_of_sources(learnt.sources())
+    network = arguments.network or {"drawing": "lines", "photo": "colour"}[kind]
+    training, validation = (
+        Seen.of(part, ARCHITECTURES[network].look) for part in (learnt, held_out)
+    )
+    tell_skipped([*learnt.skipped, *held_out.skipped])
+    shape = fitting_shape(
+        training.labels,
+        arguments.way,
+        arguments.shot,
+        arguments.queries,
+        arguments.most_way,
+        arguments.most_queries,
+    )
+    chosen = ("episodes", "metric", "method", "learn_temperature", "as_paper", "seed")
+    recipe = Recipe(network, **asdict(shape), **{name: getattr(arguments, name) for name in chosen})
+    tell(f"{shape.way}-way {shape.shot}-shot, {shape.queries} queries, on {hardware.device}")
+
+    history = train_encoder(recipe, training, validation, kind, hardware, arguments.out)
+    best = max(score for _, score in history.accuracies)
+    files = {"encoder": str(arguments.out), "curve": str(curve_path(arguments.out))}
+    if arguments.json:
+        print(json.dumps(files | asdict(recipe) | {"validation_accuracy": best}))
+    else:
+        print(f"Wrote {files['encoder']} and {files['curve']}: {best:.1%} on held-out classes.")

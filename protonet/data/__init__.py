@@ -1,0 +1,1 @@
+"""Public data sets, and the starter sets that the project drew itself."""

@@ -1,0 +1,41 @@
+"""Photos of groceries and of flowers."""
+
+from functools import partial
+
+from protonet.data.download import fetch, local_copy
+from protonet.errors import InputError
+from protonet.files.collection import Collection
+from protonet.files.reading import read_collection
+from protonet.locations import ASSETS
+from protonet.pictures.picture import Source
+
+GROCERY_CREDIT = "Grocery Store Dataset, by Klasson, Zhang and Kjellström (2019, MIT licence)."
+GROCERY_ADDRESS = (
+    "https://raw.githubusercontent.com/marcusklasson/GroceryStoreDataset/"
+    "fc80ba90f803d79d0383df52c5a4ac5de99ff6fc/dataset/test/"
+)
+
+
+def load_grocery(split: str) -> Collection:
+    """ "test" is the fruit and "val" the vegetables. A photo is fetched when it is first read."""
+
+    def read(path: str, checksum: str) -> bytes:
+        return fetch(f"grocery/dataset/test/{path}", GROCERY_ADDRESS + path, checksum).read_bytes()
+
+    collection = Collection(credit=GROCERY_CREDIT)
+    for line in (
+        (ASSETS / "data" / "grocery-checksums.txt").read_text(encoding="utf-8").splitlines()
+    ):
+        path, checksum = line.split()
+        if path.startswith("Fruit/" if split == "test" else "Vegetables/"):
+            name = path.split("/")[-2].replace("-", " ")
+            collection.add(name, [Source.of_file(path, partial(read, path, checksum))])
+    return collection
+
+
+def load_flowers(_split: str) -> Collection:
+    folder = local_copy()
+    if folder is None:
+        raise InputError("flowers is not downloaded: see PROTONET_DATA in docs/data.md")
+    flowers = read_collection(folder / "flowers")
+    return Collection(flowers.classes, credit="TensorFlow's flower_photos (CC BY 2.0).")

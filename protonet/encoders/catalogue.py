@@ -1,0 +1,87 @@
+"""The encoders that have a name."""
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from pydantic import TypeAdapter
+from torch import Tensor, nn
+
+from protonet.encoders import networks, sights
+from protonet.encoders.calibration import Calibration
+from protonet.encoders.encoder import Encoder
+from protonet.encoders.hub import HubModel, OnProgress
+from protonet.encoders.trained import open_encoder
+from protonet.errors import InputError
+from protonet.locations import ASSETS
+from protonet.pictures.kind import Kind
+from protonet.pictures.picture import Picture
+
+DRAWING_WEIGHTS = ASSETS / "encoders" / "drawing.safetensors"
+CALIBRATIONS = ASSETS / "encoders" / "calibration.json"
+
+
+@dataclass(frozen=True)
+class Fixed:
+    """An encoder that this project calibrates but does not train."""
+
+    look: Callable[[Picture], Tensor]
+    load: Callable[[OnProgress | None], nn.Module]
+    kinds: tuple[Kind, ...]
+    """Its own kind of picture first."""
+
+
+FIXED = {
+    "photo": Fixed(
+        partial(sights.colours, side=224),
+        HubModel("timm/vit_small_patch14_dinov2.lvd142m", 88, {"img_size": 224}).load,
+        ("photo", "drawing"),
+    ),
+    "resnet18": Fixed(
+        partial(sights.colours, side=224),
+        HubModel("timm/resnet18.a1_in1k", 47).load,
+        ("photo", "drawing"),
+    ),
+    "pixels": Fixed(
+        partial(sights.colours, side=16), lambda _: networks.Darkness(), ("drawing", "photo")
+    ),
+}
+ENCODERS = ["drawing", *FIXED]
+
+_loaded: dict[str, Encoder] = {}
+
+
+def load_encoder(name: str | os.PathLike[str], on_progress: OnProgress | None = None) -> Encoder:
+    """One of `ENCODERS`, or a file written by `protonet train`."""
+    name = os.fspath(name)
+    if name not in ENCODERS:
+        if not Path(name).is_file():
+            raise InputError(f"encoder must be one of {ENCODERS} or a file, not {name!r}")
+        return open_encoder(Path(name), name)
+    if name not in _loaded:
+        _loaded[name] = _load_named(name, on_progress)
+    return _loaded[name]
+
+
+def _load_named(name: str, on_progress: OnProgress | None) -> Encoder:
+    if name == "drawing":
+        return open_encoder(DRAWING_WEIGHTS, name)
+    calibration = TypeAdapter(dict[str, Calibration]).validate_json(CALIBRATIONS.read_bytes())
+    return Encoder(name, FIXED[name].look, FIXED[name].load(on_progress).eval(), calibration[name])
+
+
+Item = TypeVar("Item")
+
+
+def overall_kind(examples: Sequence[Item], kind_of: Callable[[Item], Kind | None]) -> Kind:
+    """Whether these are drawings or photos, which is also the encoder that `auto` picks.
+
+    A third of photos is enough, as `photo` copes with drawings and `drawing` cannot with
+    photos. A spread of 24 examples decides; `kind_of` gives None for an unreadable one.
+    """
+    count = min(len(examples), 24)
+    kinds = [kind_of(examples[index * len(examples) // count]) for index in range(count)]
+    return "photo" if 2 * kinds.count("photo") > kinds.count("drawing") else "drawing"

@@ -1,0 +1,32 @@
+"""What each kind of network is shown of a picture: (channels, height, width), from 0 to 1."""
+
+import numpy as np
+import torch
+from PIL import Image, ImageOps
+from torch import Tensor
+
+from protonet.pictures.lines import centre_lines, redraw
+from protonet.pictures.picture import Picture
+
+
+def ink_lines(picture: Picture) -> Tensor:
+    """The ink alone, centred and in one pen width, bright on dark."""
+    return torch.from_numpy(redraw(centre_lines(picture.ink.map)))[None]
+
+
+def grey_page(picture: Picture) -> Tensor:
+    """The paper's input: the whole picture at 28 x 28, bright on dark."""
+    small = picture.image.convert("L").resize((28, 28), Image.Resampling.LANCZOS)
+    return 1 - torch.from_numpy(np.array(small))[None] / 255
+
+
+def colours(picture: Picture, side: int) -> Tensor:
+    """The middle square, in colour."""
+    square = ImageOps.fit(picture.framed().convert("RGB"), (side, side), Image.Resampling.BICUBIC)
+    return torch.from_numpy(np.array(square)).permute(2, 0, 1) / 255
+
+
+def as_image(sight: Tensor) -> Image.Image:
+    """For people to look at: ink is dark again."""
+    pixels = 1 - sight[0] if len(sight) == 1 else sight.permute(1, 2, 0)
+    return Image.fromarray((pixels * 255).round().byte().numpy())

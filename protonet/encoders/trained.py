@@ -1,0 +1,92 @@
+"""Encoders that this project trains, and the safetensors file that holds one."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BaseModel, Field, ValidationError
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import save
+from torch import Tensor, nn
+
+from protonet.encoders import networks, sights
+from protonet.encoders.calibration import Calibration
+from protonet.encoders.encoder import Encoder
+from protonet.errors import InputError, first_problem
+from protonet.pictures.picture import Picture
+
+VERSION = 1
+
+
+@dataclass(frozen=True)
+class Architecture:
+    look: Callable[[Picture], Tensor]
+    build: Callable[[], nn.Module]
+
+
+# Saved files name these, so an entry never changes: a new design gets a new name.
+ARCHITECTURES = {
+    "lines": Architecture(sights.ink_lines, networks.lines_network),
+    "paper": Architecture(sights.grey_page, partial(networks.paper_network, channels=1)),
+    "colour": Architecture(
+        partial(sights.colours, side=48), partial(networks.paper_network, channels=3)
+    ),
+}
+
+
+class _Version(BaseModel):
+    version: int
+
+
+class Description(_Version):
+    """The JSON under "protonet" in the file's metadata."""
+
+    architecture: str
+    calibration: Annotated[Calibration, Field(min_length=1)]
+    training: dict[str, Any]
+
+
+def save_encoder(
+    path: Path,
+    architecture: str,
+    network: nn.Module,
+    calibration: Calibration,
+    training: dict[str, Any],
+) -> None:
+    description = Description(
+        version=VERSION, architecture=architecture, calibration=calibration, training=training
+    )
+    # Half precision for the large tensors only: batch statistics can overflow it.
+    weights = {
+        name: (tensor.half() if tensor.ndim > 1 else tensor).cpu().contiguous()
+        for name, tensor in network.state_dict().items()
+    }
+    path.write_bytes(save(weights, {"protonet": description.model_dump_json()}))
+
+
+def open_encoder(path: Path, name: str) -> Encoder:
+    try:
+        with safe_open(path, framework="pt") as file:
+            description = _description((file.metadata() or {}).get("protonet", "{}"), path)
+            weights = {key: file.get_tensor(key) for key in file.keys()}  # noqa: SIM118
+        architecture = ARCHITECTURES[description.architecture]
+        network = architecture.build()
+        network.load_state_dict(weights)
+    except (SafetensorError, OSError, KeyError, RuntimeError, ValidationError) as error:
+        cause = first_problem(error) if isinstance(error, ValidationError) else repr(error)[:200]
+        raise InputError(
+            f"{path}: not a safetensors encoder written by `protonet train` ({cause})"
+        ) from error
+    return Encoder(name, architecture.look, network.eval(), description.calibration)
+
+
+def _description(text: str, path: Path) -> Description:
+    version = _Version.model_validate_json(text).version
+    if version > VERSION:
+        raise InputError(
+            f"{path}: written by a newer ProtoNet Playground (format {version}; "
+            f"this one reads up to {VERSION}). Update to use it"
+        )
+    return Description.model_validate_json(text)

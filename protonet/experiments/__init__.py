@@ -1,0 +1,1 @@
+"""What `protonet reproduce` runs. Each writes its settings and results under assets/."""

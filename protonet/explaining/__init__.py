@@ -1,0 +1,1 @@
+"""The map, the decision plane and the scoreboard: as data, as figures and as tables."""

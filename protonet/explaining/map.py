@@ -1,0 +1,120 @@
+"""The t-SNE map: fitted when the examples change, and fixed while queries are placed into it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from scipy.linalg import orthogonal_procrustes
+from torch import Tensor
+
+from protonet.method import squared_euclidean
+from protonet.support import Support
+
+Positions = NDArray[np.float64]
+"""(P, 2), with y running down."""
+
+
+@dataclass(frozen=True, eq=False)
+class Map:
+    support: Support
+    positions: Positions
+    """The examples, then the prototypes."""
+    perplexity: float
+    most_perplexity: float
+
+    @property
+    def examples(self) -> Positions:
+        return self.positions[: len(self.support.labels)]
+
+    @property
+    def prototypes(self) -> Positions:
+        return self.positions[len(self.support.labels) :]
+
+    def place(self, query: Tensor) -> Positions:
+        """Near its true neighbours, and always nearest to its Euclidean winner.  (D,) -> (2,)"""
+        distances = squared_euclidean(query[None], _points(self.support)).numpy()
+        wanted = _among_neighbours(distances, self.positions)[0]
+        home = self.prototypes[distances[0, len(self.support.labels) :].argmin()]
+        # Walk from the winner towards that spot, stopping short of any other's half of the way.
+        rivals = self.prototypes - home
+        progress = 2 * rivals @ (wanted - home) / np.maximum((rivals**2).sum(axis=1), 1e-12)
+        return home + (wanted - home) / max(1.0, progress.max() / 0.92)
+
+
+def fit_map(
+    support: Support, perplexity: float | None = None, previous: Positions | None = None
+) -> Map:
+    """`previous` has the earlier position of each example, or NaN for a new one."""
+    points = _points(support)
+    distances = squared_euclidean(points, points).numpy()
+    # Identical vectors are one point: at one shot, a prototype is its example.
+    twin = (distances <= 1e-10 * distances.max()).argmax(axis=1)
+    distinct, slots = np.unique(twin, return_inverse=True)
+    distances = distances[np.ix_(distinct, distinct)]
+    most = max(1.0, min(100.0, len(distinct) - 2.0))
+    perplexity = min(perplexity or float(np.clip(len(distinct) // 3, 2, 30)), most)
+
+    earlier = np.full((len(points), 2), np.nan)
+    if previous is not None:
+        earlier[: len(previous)] = previous
+    earlier = earlier[distinct]
+    known = ~np.isnan(earlier[:, 0])
+    if len(distinct) < 4:
+        positions = _principal_components(points[distinct].numpy())  # exact for three points
+    elif known.sum() < 3 or not np.ptp(earlier[known], axis=0).any():
+        start = _principal_components(points[distinct].numpy())
+        fitted = _tsne(distances, start * 1e-4 / start[:, 0].std(), perplexity, exaggeration=4)
+        positions = _principal_components(fitted)  # long side across, like a screen
+    else:
+        start = earlier.copy()
+        start[~known] = _among_neighbours(distances[~known][:, known], earlier[known])
+        positions = _tsne(distances, start, perplexity, exaggeration=1)
+    if known.sum() >= 2:
+        positions = _aligned(positions, known, earlier[known])
+    return Map(support, positions[slots], perplexity, most)
+
+
+def _points(support: Support) -> Tensor:
+    return torch.cat([support.examples, support.prototypes])
+
+
+def _tsne(
+    distances: Positions, start: Positions, perplexity: float, exaggeration: int
+) -> Positions:
+    from sklearn.manifold import TSNE  # a second of imports that a verdict must not wait for
+
+    # Points that start in one place, or in one line, would stay there.
+    nudge = np.random.default_rng(0).normal(0, 1e-3 * start.std(), start.shape)
+    tsne = TSNE(
+        perplexity=perplexity,
+        early_exaggeration=exaggeration,
+        # The default, 50 at least, throws a handful of points about.
+        learning_rate=max(len(start) / 12, 0.5),
+        max_iter=300 if exaggeration == 1 else 500,
+        metric="precomputed",
+        init=start + nudge,
+        method="exact" if len(start) < 200 else "barnes_hut",
+    )
+    # scikit-learn squares them again.
+    return np.asarray(tsne.fit_transform(np.sqrt(distances / distances.max())), dtype=np.float64)
+
+
+def _principal_components(points: Positions) -> Positions:
+    left, spread, _ = np.linalg.svd(points - points.mean(axis=0), full_matrices=False)
+    components = (left * spread)[:, :2]
+    return np.pad(components, ((0, 0), (0, 2 - components.shape[1])))
+
+
+def _among_neighbours(distances: Positions, positions: Positions) -> Positions:
+    """A mean weighted steeply by nearness: in many dimensions, all distances are alike."""
+    distances = np.maximum(distances, 1e-12)
+    weights = (distances.min(axis=1, keepdims=True) / distances) ** 4
+    return weights @ positions / weights.sum(axis=1, keepdims=True)
+
+
+def _aligned(positions: Positions, known: NDArray[np.bool_], earlier: Positions) -> Positions:
+    """Turned, mirrored and shifted to lie as near as it can to the earlier map."""
+    centred = positions - positions[known].mean(axis=0)
+    turn, _ = orthogonal_procrustes(centred[known], earlier - earlier.mean(axis=0))
+    return centred @ turn + earlier.mean(axis=0)

@@ -1,0 +1,33 @@
+"""Leave-one-out: each example is classified by the prototypes of all the others."""
+
+import torch
+from torch import Tensor
+
+from protonet.method import METRICS
+from protonet.support import Support
+
+UNSCORED = -1
+"""The prediction for a class's only example, which would leave its class no prototype."""
+
+
+def leave_one_out_distances(support: Support) -> dict[str, Tensor]:
+    """For each metric, (N, K), with NaN at the own class of an only example."""
+    examples, labels = support.examples, support.labels
+    shots = labels.bincount()[labels, None]
+    others = (support.prototypes[labels] * shots - examples) / (shots - 1).where(
+        shots > 1, torch.nan
+    )
+    return {
+        metric: distance(examples, support.prototypes).scatter(
+            1, labels[:, None], distance(examples[:, None], others[:, None])[:, 0]
+        )
+        for metric, distance in METRICS.items()
+    }
+
+
+def leave_one_out(support: Support) -> dict[str, Tensor]:
+    """For each metric, each example's predicted class or `UNSCORED`.  (N,)"""
+    return {
+        metric: distances.argmin(dim=-1).masked_fill(distances.isnan().any(dim=-1), UNSCORED)
+        for metric, distances in leave_one_out_distances(support).items()
+    }

@@ -1,0 +1,49 @@
+"""Where a map's thumbnails go so that all can be seen. The page and the figure share it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from protonet.explaining.map import Map, Positions
+
+
+@dataclass(frozen=True)
+class Tiles:
+    """In the map's own units."""
+
+    centres: Positions
+    side: float
+    view: tuple[float, float, float, float]
+    """Left, top, right and bottom."""
+
+
+def lay_tiles(fitted: Map, aspect: float) -> Tiles:
+    """Nudges thumbnails off each other and off the prototypes, which never move."""
+    count = len(fitted.examples)
+    low, high = fitted.positions.min(axis=0), fitted.positions.max(axis=0)
+    share = min(0.135, np.sqrt(0.3 * aspect / len(fitted.positions)))  # of the view's height
+    frame = np.array([aspect, 1.0])
+    height = float(((high - low) / (frame - 2.1 * min(share, aspect / 4))).max()) or 1.0
+    side, middle = share * height, (low + high) / 2
+    reach = frame * height / 2
+
+    # A prototype keeps room for its marker, and for its name just below.
+    fixed = np.vstack([fitted.prototypes, fitted.prototypes + np.array([0, 0.062 * height])])
+    room = np.repeat([[0.025, 0.025], [0.085, 0.025]], len(fitted.prototypes), axis=0) * height
+    clearance = np.vstack([np.full((count, 2), 1.08 * side), room + 0.54 * side]).astype(np.float32)
+    centres = fitted.examples + np.random.default_rng(0).normal(0, 1e-3 * side, (count, 2))
+    centres[:, 1] -= 0.01 * side
+    for _ in range(120 if count < 150 else 40):
+        others = np.vstack([centres, fixed])
+        across, down = (centres[:, None, axis] - others[None, :, axis] for axis in (0, 1))
+        rows, columns = np.nonzero((abs(across) < clearance[:, 0]) & (abs(down) < clearance[:, 1]))
+        rows, columns = rows[rows != columns], columns[rows != columns]
+        if not len(rows):
+            break
+        apart = centres[rows] - others[columns]
+        overlap = (clearance[columns] - abs(apart)).min(axis=1, keepdims=True) + 0.02 * side
+        direction = apart / np.maximum(np.linalg.norm(apart, axis=1, keepdims=True), 1e-12)
+        np.add.at(centres, rows, 0.5 * overlap * direction)
+        centres = centres.clip(middle - reach + 0.55 * side, middle + reach - 0.55 * side)
+    left, top, right, bottom = np.concatenate([middle - reach, middle + reach]).tolist()
+    return Tiles(centres, side, (left, top, right, bottom))

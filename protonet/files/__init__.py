@@ -1,0 +1,1 @@
+"""Classes of pictures as they are kept on disk: folders, zips and project files."""

@@ -1,0 +1,1 @@
+"""Accuracy, calibration and novelty, measured over seeded episodes."""

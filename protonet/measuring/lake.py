@@ -1,0 +1,23 @@
+"""Lake's 20 runs: 20-way 1-shot within an alphabet, one person's hand against another's."""
+
+from typing import Any
+
+import torch
+
+from protonet.data.omniglot import lake_runs
+from protonet.encoders.encoder import Encoder
+from protonet.measuring.evaluation import summarise
+from protonet.method import METRICS, episode_distances, unit_length
+
+
+def evaluate_lake_runs(
+    encoder: Encoder, normalise: bool = False, unscaled: bool = False
+) -> dict[str, Any]:
+    support, queries = (
+        torch.stack([encoder.embed(pictures) for pictures in side])[:, :, None]
+        for side in zip(*lake_runs(), strict=True)
+    )
+    if normalise:
+        support, queries = unit_length(support), unit_length(queries)
+    distances = {name: episode_distances(support, queries, d) for name, d in METRICS.items()}
+    return summarise(distances, 1, encoder.scale(normalise, "drawing"), unscaled)

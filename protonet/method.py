@@ -1,0 +1,65 @@
+"""Prototypical Networks (Snell, Swersky and Zemel, 2017): all of the method's maths.
+
+Shapes: N examples, Q queries, K classes, S shots, D dimensions. Leading dimensions,
+written "...", batch whole episodes.
+"""
+
+from collections.abc import Callable
+
+import torch
+from torch import Tensor
+from torch.nn.functional import normalize, one_hot
+
+Distance = Callable[[Tensor, Tensor], Tensor]
+
+
+def class_means(support: Tensor, labels: Tensor) -> Tensor:
+    """Equation 1: a prototype is its class's mean.  (..., N, D), (N,) -> (..., K, D)"""
+    membership = one_hot(labels).T.to(support.dtype)
+    return membership @ support / membership.sum(dim=-1, keepdim=True)
+
+
+def squared_euclidean(queries: Tensor, prototypes: Tensor) -> Tensor:
+    """d(z, c) = |z - c|^2.  (..., Q, D), (..., K, D) -> (..., Q, K)"""
+    # Expanded, it needs no (Q, K, D) tensor; centred, its large terms do not cancel.
+    centre = prototypes.mean(dim=-2, keepdim=True)
+    z, c = queries - centre, prototypes - centre
+    lengths = z.square().sum(dim=-1)[..., :, None] + c.square().sum(dim=-1)[..., None, :]
+    return (lengths - 2 * z @ c.mT).clamp(min=0)
+
+
+def cosine(queries: Tensor, prototypes: Tensor) -> Tensor:
+    """d(z, c) = 1 - cos(z, c); 1 for a zero vector.  (..., Q, D), (..., K, D) -> (..., Q, K)"""
+    return (1 - unit_length(queries) @ unit_length(prototypes).mT).clamp(min=0)
+
+
+METRICS: dict[str, Distance] = {"euclidean": squared_euclidean, "cosine": cosine}
+
+
+def log_probabilities(distances: Tensor, temperature: float | Tensor = 1.0) -> Tensor:
+    """Equation 2: a softmax over negative distances.  (..., Q, K) -> (..., Q, K)"""
+    return (-distances / temperature).log_softmax(dim=-1)
+
+
+def episode_loss(
+    support: Tensor,
+    queries: Tensor,
+    distance: Distance = squared_euclidean,
+    temperature: float | Tensor = 1.0,
+) -> Tensor:
+    """Algorithm 1: the mean of -log p(true class).  (..., K, S, D), (..., K, Q, D) -> ()"""
+    log_p = log_probabilities(episode_distances(support, queries, distance), temperature)
+    return -log_p.diagonal(dim1=-3, dim2=-1).mean()
+
+
+def episode_distances(support: Tensor, queries: Tensor, distance: Distance) -> Tensor:
+    """Each class's queries to every prototype.  (..., K, S, D), (..., K, Q, D) -> (..., K, Q, K)"""
+    way, shot = support.shape[-3:-1]
+    labels = torch.arange(way, device=support.device).repeat_interleave(shot)
+    prototypes = class_means(support.flatten(-3, -2), labels)
+    return distance(queries.flatten(-3, -2), prototypes).unflatten(-2, (way, -1))
+
+
+def unit_length(vectors: Tensor) -> Tensor:
+    """z / |z|; a zero vector stays zero.  (..., D) -> (..., D)"""
+    return normalize(vectors, dim=-1)

@@ -1,0 +1,1 @@
+"""From files and pen strokes to what an encoder looks at."""

@@ -1,0 +1,57 @@
+"""A drawing reduced to its centre lines, and drawn again with one standard pen.
+
+This is what makes a drawing the same whatever its place, size or pen width.
+"""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+from scipy.ndimage import distance_transform_edt
+from skimage.morphology import skeletonize
+
+Points = NDArray[np.float32]
+"""(P, 2) positions, as (row, column)."""
+
+SIDE = 48
+"""Width and height of the picture that a drawing's encoder sees."""
+
+INK = 128
+"""In an ink map, this value and above is ink."""
+
+_WORKING_SIDE = 128
+_WIDEST_PEN = 0.16  # of the drawing's size; anything wider is a filled shape
+_FINE = 2 * SIDE  # lines are drawn at twice the size, then averaged, for smooth edges
+_MARGIN = 5
+_NIB = (np.arange(-1, 2)[:, None] * _FINE + np.arange(-1, 2)).ravel()
+
+
+def centre_lines(ink: Image.Image) -> Points:
+    """The middle of each stroke in an ink map that is cropped to its ink. Fills stay filled."""
+    mask = np.pad(_working_mask(ink), 1)
+    lines = skeletonize(mask)
+    depth = distance_transform_edt(mask)
+    pen = min(2 * np.median(depth[lines]), _WIDEST_PEN * max(mask.shape))
+    return np.argwhere(lines | (depth > pen + 2)).astype(np.float32)
+
+
+def redraw(points: Points) -> NDArray[np.float32]:
+    """The points centred, scaled to fit and inked, bright on dark.  (P, 2) -> (SIDE, SIDE)"""
+    rows, columns = points.T
+    low, high = np.array([rows.min(), columns.min()]), np.array([rows.max(), columns.max()])
+    scale = (_FINE - 2 * _MARGIN) / max((high - low).max(), 1e-6)
+    cells = ((points - (low + high) / 2) * scale + _FINE / 2).astype(int)
+    fine = np.zeros((_FINE, _FINE), dtype=np.float32)
+    fine.ravel()[(cells[:, 0] * _FINE + cells[:, 1])[:, None] + _NIB] = 0.25
+    return fine[::2, ::2] + fine[1::2, ::2] + fine[::2, 1::2] + fine[1::2, 1::2]
+
+
+def _working_mask(ink: Image.Image) -> NDArray[np.bool_]:
+    scale = _WORKING_SIDE / max(ink.size)
+    size = (math.ceil(ink.width * scale), math.ceil(ink.height * scale))
+    if scale > 1:
+        return np.asarray(ink.resize(size, Image.Resampling.BICUBIC)) >= INK - 8
+    # Any ink in a cell counts, so that a hairline survives shrinking.
+    solid = ink.point([0] * INK + [255] * (256 - INK))
+    return np.asarray(solid.resize(size, Image.Resampling.BOX)) > 0

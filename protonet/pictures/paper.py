@@ -1,0 +1,112 @@
+"""Tells paper from what is on it, whatever their colours and however they are lit."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageChops
+from scipy import ndimage
+
+_COARSE_SIDE = 160  # light changes slowly, so the paper is estimated at this size
+_WIDEST_STROKE = 19  # at that size; anything wider counts as shadow or desk
+_SAME_COLOUR = 6
+
+
+@dataclass(frozen=True)
+class Paper:
+    contrast: Image.Image
+    """How far each pixel stands out from the paper, 0 to 255; 0 off the sheet."""
+    sheet: NDArray[np.bool_] | None = None
+    """Coarse mask of the sheet, where that had to be found. None for a plain background."""
+
+
+def find_paper(image: Image.Image) -> Paper:
+    """Takes an "L" or "RGB" picture."""
+    colour = _plain_colour(np.atleast_3d(np.asarray(image)))
+    if colour is None:
+        return _lit_paper(image)
+    background = Image.new(image.mode, image.size, tuple(colour.tolist()))
+    plain = Paper(_strongest_band(ImageChops.difference(image, background)))
+    counts = plain.contrast.histogram()
+    if sum(counts[_SAME_COLOUR:]) < 0.2 * sum(counts):
+        return plain
+    # So much differs from the rim: a filled shape, a vignette, or a sheet on a plain desk.
+    if colour.min() > 240:
+        return plain
+    lit = _lit_paper(image)
+    return lit if np.asarray(lit.contrast).max() >= 24 else plain
+
+
+def _plain_colour(pixels: NDArray[np.uint8]) -> NDArray[np.int16] | None:
+    """The background's colour, if it is the same all over, as in a paint program."""
+    sides = [side.astype(np.int16) for side in (pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1])]
+    rim = np.concatenate(sides)
+    colour = np.sort(rim, axis=0)[len(rim) // 2]
+
+    def share(part: NDArray[np.integer], tolerance: int = _SAME_COLOUR) -> float:
+        return float((np.abs(part - colour).max(axis=-1) <= tolerance).mean())
+
+    if share(rim) >= 0.97:
+        return colour
+    # In a tight crop, strokes touch the rim. A scanner's edge fills a side, and a desk a corner.
+    reach = max(pixels.shape) // 10 + 1
+    corners = [pixels[::down, ::across][:reach, :reach] for down in (1, -1) for across in (1, -1)]
+    step = max(pixels.shape) // 64 + 1
+    flat = share(pixels[::step, ::step], tolerance=1) > 0.5
+    return colour if flat and min(map(share, [*sides, *corners])) > 0.1 else None
+
+
+def _lit_paper(image: Image.Image) -> Paper:
+    factor = max(1, round(max(image.size) / _COARSE_SIDE))
+    coarse = np.atleast_3d(np.asarray(image.reduce(factor))).astype(np.float32)
+    middle = tuple(slice(side // 6, side - side // 6) for side in coarse.shape[:2])
+    # Thin marks skew the differences from the local mean; the edge of a shadow does not.
+    differences = coarse - ndimage.uniform_filter(coarse, (2 * _WIDEST_STROKE,) * 2 + (1,))
+    dark_ink = (differences[middle] ** 3).sum() <= 0
+    paper = _without_dark_marks(coarse) if dark_ink else 255 - _without_dark_marks(255 - coarse)
+    sheet = _sheet(paper, middle)
+
+    def enlarged(values: NDArray[np.float32]) -> Image.Image:
+        small = Image.fromarray(
+            (values if values.shape[2] == 3 else values[..., 0]).astype(np.uint8)
+        )
+        box = (0, 0, image.width / factor, image.height / factor)
+        return small.resize(image.size, Image.Resampling.BILINEAR, box)
+
+    lighter, darker = (enlarged(paper), image) if dark_ink else (image, enlarged(paper))
+    difference = _strongest_band(ImageChops.subtract(lighter, darker))
+    # Shade dims ink and paper alike, so contrast is relative to the light that falls there.
+    light = paper.max(axis=2) + 16
+    gain = np.minimum(np.median(light[sheet]) / light, 2) * sheet
+    scaled = np.asarray(difference) * (
+        np.asarray(enlarged(gain[..., None] * 100)) / np.float32(100)
+    )
+    return Paper(Image.fromarray(scaled.clip(0, 255).astype(np.uint8)), sheet)
+
+
+def _without_dark_marks(coarse: NDArray[np.float32]) -> NDArray[np.float32]:
+    """A morphological closing. The edge is drawn out first, so that a strip of desk stays."""
+    reach = _WIDEST_STROKE
+    padded = np.pad(coarse, ((reach, reach), (reach, reach), (0, 0)), mode="edge")
+    closed = ndimage.grey_closing(padded, (reach, reach, 1))[reach:-reach, reach:-reach]
+    # This pulls the paper back from its edges, which would otherwise read as ink.
+    return ndimage.minimum_filter(closed, (3, 3, 1))
+
+
+def _sheet(paper: NDArray[np.float32], middle: tuple[slice, ...]) -> NDArray[np.bool_]:
+    """The region around the middle that no sharp edge cuts off."""
+    steps = ndimage.morphological_gradient(np.log(paper + 24), (3, 3, 1)).max(axis=2)
+    regions, _ = ndimage.label(steps < 0.2)
+    shares = np.bincount(regions[middle].ravel(), minlength=2) / regions[middle].size
+    # Hard shadows cut a sheet into pieces, so every piece of the middle is kept.
+    kept = 1 + np.flatnonzero(shares[1:] >= min(0.12, shares[1:].max()))
+    sheet = ndimage.binary_closing(np.pad(np.isin(regions, kept), 6, mode="edge"), iterations=5)
+    sheet = ndimage.binary_fill_holes(sheet[6:-6, 6:-6])
+    return sheet if sheet.any() else ~sheet
+
+
+def _strongest_band(image: Image.Image) -> Image.Image:
+    strongest, *others = image.split()
+    for band in others:
+        strongest = ImageChops.lighter(strongest, band)
+    return strongest

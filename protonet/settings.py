@@ -1,0 +1,21 @@
+"""The choices that change a verdict or a map."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field
+
+EncoderChoice = Literal["auto", "drawing", "photo", "resnet18", "pixels", "trained"]
+"""Never a path: a project file or a visitor must not choose what the server reads.
+
+"trained" stands for the file given to `protonet app --encoder`.
+"""
+
+
+class Settings(BaseModel, frozen=True):
+    encoder: EncoderChoice = "auto"
+    normalise: bool = False
+    """Scale each embedding to length 1 before taking means."""
+    unscaled: bool = False
+    """Use the paper's softmax, at temperature 1."""
+    perplexity: Annotated[float, Field(ge=1, le=100)] | None = None
+    """None chooses it from the number of points."""

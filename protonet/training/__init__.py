@@ -1,0 +1,1 @@
+"""Episodic training, for users' encoders and for the shipped one."""

@@ -1,0 +1,120 @@
+"""Algorithm 1: learn the embedding from one small task after another."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import affine_grid, grid_sample
+
+from protonet.encoders.trained import ARCHITECTURES
+from protonet.episodes import Sampler, Shape
+from protonet.errors import InputError
+from protonet.files.collection import Collection
+from protonet.matching import matching_distances, matching_loss
+from protonet.measuring.evaluation import Labelled, accuracy, measure_distances, nearest_shape
+from protonet.method import METRICS, episode_distances, episode_loss
+from protonet.pictures.picture import Picture
+from protonet.progress import progress_bar
+from protonet.training.hardware import Hardware
+from protonet.training.loop import History, Plan, fit, halving, one_cycle
+
+METHODS = {
+    "prototypical": (episode_loss, episode_distances),
+    "matching": (matching_loss, matching_distances),
+}
+
+
+@dataclass(frozen=True)
+class Recipe:
+    network: str
+    way: int
+    shot: int
+    queries: int
+    episodes: int
+    metric: str = "euclidean"
+    method: str = "prototypical"
+    learn_temperature: bool = False
+    as_paper: bool = False
+    """The paper's halving learning rate and no jitter, rather than one cycle with jitter."""
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class Seen:
+    """Every picture as the network is shown it."""
+
+    sights: Tensor  # (N, C, H, W), as bytes to save memory
+    labels: Tensor  # (N,)
+
+    @classmethod
+    def of(cls, collection: Collection, look: Callable[[Picture], Tensor]) -> "Seen":
+        """Adds the pictures that cannot be read to `collection.skipped`."""
+        listed = list(zip(collection.labels().tolist(), collection.sources(), strict=True))
+        sights, labels = [], []
+        for label, source in progress_bar(listed, "reading", unit=" pictures"):
+            try:
+                sights.append((look(source.open()) * 255).round().byte())
+                labels.append(label)
+            except InputError as error:
+                collection.skipped.append(str(error))
+        if not sights:
+            raise InputError("\n  ".join(["no picture could be read", *collection.skipped[:10]]))
+        return cls(torch.stack(sights), torch.tensor(labels))
+
+    @torch.no_grad()
+    def embedded(self, network: nn.Module) -> Labelled:
+        device = next(network.parameters()).device
+        parts = [network(batch.to(device) / 255).cpu() for batch in self.sights.split(128)]
+        return Labelled(torch.cat(parts), self.labels)
+
+
+def train(
+    recipe: Recipe,
+    training: Seen,
+    validation: Seen | None,
+    hardware: Hardware,
+    checkpoint: Path | None = None,
+) -> tuple[nn.Module, History]:
+    sampler = Sampler(training.labels, Shape(recipe.way, recipe.shot, recipe.queries), "training ")
+    loss, head = METHODS[recipe.method]
+    torch.manual_seed(recipe.seed)
+    network = ARCHITECTURES[recipe.network].build()
+    embed = hardware.runner(network)
+    # Starting at 0.1, as a scalar moves too slowly to get there from 1 in a short run.
+    log_temperature = nn.Parameter(torch.tensor(0.1, device=hardware.device).log())
+    model = nn.ModuleList([network, nn.ParameterList([log_temperature] * recipe.learn_temperature)])
+
+    def one_episode(rng: np.random.Generator) -> Tensor:
+        sights = training.sights[sampler.draw(rng, 1)[0]] / 255
+        support, queries = sampler.split(embed(sights if recipe.as_paper else _jitter(sights)))
+        temperature = log_temperature.exp() if recipe.learn_temperature else 1.0
+        return loss(support, queries, METRICS[recipe.metric], temperature)
+
+    def validate() -> float:
+        assert validation is not None
+        shape = nearest_shape(validation.labels, recipe.shot) or Shape(2, 1, 1)
+        measured = measure_distances(validation.embedded(network), shape, 300, recipe.seed, head)
+        return accuracy(measured[recipe.metric])["accuracy"]
+
+    data = hashlib.sha256(training.sights.numpy().data)
+    data.update(training.labels.numpy().data)
+    plan = Plan(
+        recipe.episodes,
+        halving if recipe.as_paper else one_cycle(3e-3, recipe.episodes),
+        weight_decay=0 if recipe.as_paper else 0.05,
+        seed=recipe.seed,
+        identity=asdict(recipe) | {"pictures": data.hexdigest()},
+    )
+    return network, fit(model, one_episode, plan, validate if validation else None, checkpoint)
+
+
+def _jitter(sights: Tensor) -> Tensor:
+    """Each picture slightly turned, stretched and shifted."""
+    flat = sights.flatten(0, -4)
+    warps = torch.eye(2, 3) + 0.07 * torch.randn(len(flat), 2, 3)
+    grid = affine_grid(warps, list(flat.shape), align_corners=False)
+    return grid_sample(flat, grid, padding_mode="border", align_corners=False).view_as(sights)

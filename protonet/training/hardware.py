@@ -1,0 +1,44 @@
+"""Where and how a network runs in training. It changes the speed, not the recipe."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor, nn
+
+from protonet.errors import InputError
+
+
+@dataclass(frozen=True)
+class Hardware:
+    device: torch.device
+
+    @classmethod
+    def choose(cls, device: str = "auto") -> "Hardware":
+        present = {
+            "cuda": torch.cuda.is_available(),
+            "mps": torch.backends.mps.is_available(),
+            "cpu": True,
+        }
+        available = [name for name, there in present.items() if there]
+        if device not in ("auto", *available):
+            raise InputError(f"there is no {device} device here, only {' and '.join(available)}")
+        return cls(torch.device(available[0] if device == "auto" else device))
+
+    @property
+    def bfloat16(self) -> bool:
+        """Twice as fast where the hardware has it, and much slower where it is emulated."""
+        if self.device.type == "cuda":
+            return torch.cuda.is_bf16_supported(including_emulation=False)
+        return self.device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+
+    def runner(self, network: nn.Module) -> Callable[[Tensor], Tensor]:
+        """Moves the network here, and gives (..., C, H, W) -> (..., D) in full precision."""
+        network.to(self.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+
+        def run(sights: Tensor) -> Tensor:
+            with torch.autocast(self.device.type, torch.bfloat16, enabled=self.bfloat16):
+                embeddings = network(sights.to(self.device).flatten(0, -4))
+            return embeddings.float().unflatten(0, sights.shape[:-3])
+
+        return run
