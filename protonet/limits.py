@@ -31,6 +31,7 @@ UNPACKED_BYTES = Limit(4_000 * MB, "bytes unpacked")
 MANIFEST_BYTES = Limit(20 * MB, "bytes for project.json")
 FILES = Limit(50_000, "files in a folder or zip")
 CLASSES = Limit(5_000, "classes")
+JSON_VALUES = Limit(3_000_000, "values in a request or project.json")
 STROKES = Limit(1_000, "strokes in a drawing")
 POINTS = Limit(20_000, "points in a drawing")
 NAME = Limit(120, "characters in a class's name")
@@ -39,7 +40,13 @@ MAP_EXAMPLES = Limit(10_000, "examples on a map")
 PAGE_CLASSES = Limit(20, "classes in the page")
 PAGE_EXAMPLES = Limit(1_000, "examples in the page")
 API_EXAMPLES = Limit(2_000, "examples in an API call")
+BATCH = Limit(100, "pictures in a request")
 UPLOAD_BYTES = Limit(400 * MB, "bytes for an upload")
 REQUEST_BYTES = Limit(16 * MB, "bytes for a request")
 HELD_BYTES = Limit(1_000 * MB, "bytes of uploads held at once")
 REQUESTS_AT_ONCE = Limit(256, "requests at once")
+
+
+def check_json(text: bytes, subject: str) -> None:
+    """Before parsing, which takes a hundred bytes of memory for each small value."""
+    JSON_VALUES.check(text.count(b","), subject)

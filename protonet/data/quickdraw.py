@@ -35,8 +35,10 @@ def splits() -> dict[str, list[str]]:
 
 def load(categories: Sequence[str]) -> Collection:
     """Takes categories, or the name of a split."""
-    if len(categories) == 1:
-        categories = splits().get(categories[0], categories)
+    return load_categories(splits().get(categories[0], categories))
+
+
+def load_categories(categories: Sequence[str]) -> Collection:
     collection = Collection(credit=CREDIT)
     for category in progress_bar(categories, "Quick, Draw!", unit=" categories"):
         name, sources = drawings(category)

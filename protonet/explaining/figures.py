@@ -127,7 +127,7 @@ def plane_figure(plane: Plane, legend: Legend) -> Figure:
     axes.plot(0, 0, "o", color=_INK, ms=4)
     _label(axes, (0, 0), "origin", _FAINT, (0, -11), 9)
     axes.plot(*plane.query, "o", ms=10, mfc="white", mec=_INK, mew=2, zorder=6)
-    _label(axes, plane.query, "query", _INK, (0, -15))
+    _label(axes, plane.query, "query, projected", _INK, (0, -15))
     keys = [Line2D([], [], ls=line, color=_INK) for line in _LINES.values()]
     names = ["Euclidean boundary", "Cosine boundary", "They disagree here"]
     axes.legend([*keys, Patch(color=_DISPUTED)], names, loc="lower right", fontsize=9)

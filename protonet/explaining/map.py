@@ -35,11 +35,18 @@ class Map:
         """Near its true neighbours, and always nearest to its Euclidean winner.  (D,) -> (2,)"""
         distances = squared_euclidean(query[None], _points(self.support)).numpy()
         wanted = _among_neighbours(distances, self.positions)[0]
-        home = self.prototypes[distances[0, len(self.support.labels) :].argmin()]
+        to_prototypes = distances[0, len(self.support.labels) :]
+        winner, runner_up = to_prototypes.argsort(kind="stable")[:2]
+        home = self.prototypes[winner]
+        rivals, step = self.prototypes - home, wanted - home
+        # A mean of neighbours can land on the prototype, which would say that they are the same.
+        unlikeness = to_prototypes[winner] / max(to_prototypes[[winner, runner_up]].sum(), 1e-12)
+        gap = np.sort(np.hypot(*rivals.T))[1]
+        step = step if step.any() else rivals[runner_up] * 1e-9
+        step = step * max(1.0, 0.55 * gap * np.sqrt(unlikeness) / max(np.hypot(*step), 1e-300))
         # Walk from the winner towards that spot, stopping short of any other's half of the way.
-        rivals = self.prototypes - home
-        progress = 2 * rivals @ (wanted - home) / np.maximum((rivals**2).sum(axis=1), 1e-12)
-        return home + (wanted - home) / max(1.0, progress.max() / 0.92)
+        progress = 2 * rivals @ step / np.maximum((rivals**2).sum(axis=1), 1e-12)
+        return home + step / max(1.0, progress.max() / 0.92)
 
 
 def fit_map(

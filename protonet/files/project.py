@@ -7,7 +7,7 @@ needs a new VERSION, a migration here, and a sample in tests/samples.
 import io
 import re
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, StringConstraints, ValidationError
@@ -54,10 +54,10 @@ class Manifest(_Header):
     credit: str = ""
 
 
-def find_manifest(tree: Tree) -> str | None:
+def find_manifest(paths: Iterable[str]) -> str | None:
     """Its path, also in a project that was unzipped and zipped again with a wrapper."""
     found = [
-        path for path in tree if not is_litter(parts := split_path(path)) and parts[-1] == MANIFEST
+        path for path in paths if not is_litter(parts := split_path(path)) and parts[-1] == MANIFEST
     ]
     return min(found, key=len, default=None)
 
@@ -101,6 +101,7 @@ def read_project(tree: Tree, manifest_path: str) -> Collection:
 
 def _read_manifest(text: bytes, name: str) -> Manifest:
     text = text.removeprefix(b"\xef\xbb\xbf")
+    limits.check_json(text, name)
     try:
         version = _Header.model_validate_json(text).version
         if version > VERSION:
@@ -140,6 +141,7 @@ def write_project(collection: Collection) -> bytes:
         )
         text = manifest.model_dump_json(exclude_none=True).encode()
         limits.MANIFEST_BYTES.check(len(text), "the project")
+        limits.check_json(text, "the project")
         archive.writestr(MANIFEST, text, zipfile.ZIP_DEFLATED)
     return packed.getvalue()
 

@@ -1,5 +1,7 @@
 """Where and how a network runs in training. It changes the speed, not the recipe."""
 
+import ctypes
+import platform
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -34,6 +36,7 @@ class Hardware:
 
     def runner(self, network: nn.Module) -> Callable[[Tensor], Tensor]:
         """Moves the network here, and gives (..., C, H, W) -> (..., D) in full precision."""
+        _reuse_freed_memory()
         network.to(self.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
 
         def run(sights: Tensor) -> Tensor:
@@ -42,3 +45,11 @@ class Hardware:
             return embeddings.float().unflatten(0, sights.shape[:-3])
 
         return run
+
+
+def _reuse_freed_memory() -> None:
+    """glibc hands each large tensor's pages back, and faulting them in again is half of a step."""
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, mmap_max = -1, -4  # from malloc.h
+        ctypes.CDLL(None).mallopt(trim_threshold, 2**31 - 1)
+        ctypes.CDLL(None).mallopt(mmap_max, 0)

@@ -1,0 +1,40 @@
+"""`/classify`, for gradio_client: a support zip and a picture in, both verdicts out."""
+
+from collections.abc import Callable
+from typing import Any
+
+import gradio as gr
+
+from protonet import limits
+from protonet.errors import InputError, ProtoNetError
+from protonet.files.reading import collection_in
+from protonet.files.tree import zip_tree
+from protonet.pictures.picture import Source
+from protonet.task import Task
+
+from .encoders import Encoders
+from .uploads import Uploads
+
+
+def classify_api(encoders: Encoders, uploads: Uploads) -> Callable[..., dict[str, Any]]:
+    def classify(support: gr.FileData, query: gr.FileData, encoder: str = "") -> dict:
+        """Both verdicts for `query`, as `protonet classify --json` prints them.
+
+        `support` is a zip with a folder of pictures per class, or a project file.
+        """
+        try:
+            taken = [uploads.take(file) for file in (support, query)]
+            if taken[0] is None or taken[1] is None:
+                raise InputError("send both files with gradio_client.handle_file")
+            (zip_name, packed), (query_name, picture) = taken[0], taken[1]
+            collection = collection_in(zip_tree(packed, zip_name))
+            limits.API_EXAMPLES.check(len(collection), zip_name)
+            saved = collection.settings.encoder if collection.settings else "auto"
+            name = str(encoder or saved)
+            task = Task.of(collection, name if name == "auto" else encoders.get(name))
+            report = task.report([Source.of_file(query_name, lambda: picture)])
+        except ProtoNetError as error:
+            raise gr.Error(str(error), print_exception=False) from None
+        return report if name == "auto" else report | {"encoder": name}  # never a server's path
+
+    return classify

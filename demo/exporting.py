@@ -1,0 +1,67 @@
+"""The files that the page offers. Figures come from the very layout that it shows."""
+
+from protonet import limits
+from protonet.errors import InputError
+from protonet.explaining import tables
+from protonet.explaining.plane import decision_plane
+from protonet.explaining.tiles import lay_tiles
+from protonet.files.collection import Collection
+from protonet.files.project import write_project
+from protonet.pictures.keeping import kept_copy
+from protonet.pictures.picture import Source
+
+from .messages import Export, Project, Sent
+from .playground import Playground
+
+
+def save_project(request: Project) -> bytes:
+    limits.PAGE_EXAMPLES.check(sum(len(entry.pictures) for entry in request.classes), "the project")
+    collection = Collection(credit=request.credit, settings=request.settings)
+    collection.query = _clean(request.query) if request.query else None
+    for entry in request.classes:
+        name = collection.add(entry.name, list(map(_clean, entry.pictures)))
+        collection.styles[name] = entry.style
+    return write_project(collection)
+
+
+def _clean(picture: Sent) -> Source:
+    """Whatever was sent, no metadata reaches the file."""
+    source = picture.source()
+    if picture.data is None:
+        return source
+    return Source.of_file(source.name, lambda: kept_copy(source.open(), picture.data or b""))
+
+
+def export(playground: Playground, request: Export) -> bytes:
+    from protonet.explaining import figures  # half a second of imports, for exports alone
+
+    prepared = playground.prepared(request)
+    support = prepared.support
+    if len(request.classes) != len(support.shots):
+        raise InputError("an export needs a name for each class")
+    names = [entry.name for entry in request.classes]
+    legend = figures.Legend(names, [entry.style for entry in request.classes])
+    query = None
+    if request.query:
+        embedding = playground.query(request.token, prepared.encoder, request.query).embedding
+        query = support.place(embedding)
+
+    if request.what == "results":
+        return tables.results_csv(support, names, query)
+    if request.what == "embeddings":
+        return tables.projector_zip(support, names, query)
+    if request.what == "plane":
+        if query is None:
+            raise InputError("the decision plane needs a picture on the pad")
+        plane = decision_plane(query, support.prototypes, support.verdicts(query[None]))
+        return figures.render(figures.plane_figure(plane, legend), request.format)
+
+    fitted = playground.fitted(request, request.map)
+    if fitted is None or len(request.thumbnails) != len(support.labels):
+        raise InputError("the map's figure needs the map, and a thumbnail for each example")
+    thumbnails = [picture.source().open().thumbnail() for picture in request.thumbnails]
+    queries = [] if query is None else [query]
+    figure = figures.map_figure(
+        fitted, legend, queries, lay_tiles(fitted, figures.ASPECT), thumbnails
+    )
+    return figures.render(figure, request.format)

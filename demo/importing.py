@@ -1,0 +1,127 @@
+"""Pictures, folders, zips and example sets, as the browser keeps them. Nothing stays here."""
+
+from base64 import b64encode
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from protonet import limits
+from protonet.data import omniglot, photos, quickdraw, starters
+from protonet.errors import InputError
+from protonet.files.collection import Collection
+from protonet.files.layout import arrange
+from protonet.files.project import find_manifest
+from protonet.files.reading import collection_in
+from protonet.files.tree import File, zip_tree
+from protonet.pictures.keeping import kept_copy
+from protonet.pictures.picture import Picture, Source, encode
+
+from .messages import Folder, Paths, PublicSet
+
+Line = dict[str, Any]
+
+_WAY = 5
+_SHOTS = 4
+
+
+def data_url(image: Image.Image) -> str:
+    small_and_grey = image.mode == "L" or image.width <= 48
+    kind = "png" if small_and_grey else "jpeg"
+    return f"data:image/{kind};base64,{b64encode(encode(image, kind, quality=85)).decode()}"
+
+
+def import_picture(data: bytes, name: str) -> Line:
+    return _kept(Source.of_file(name, lambda: data))
+
+
+def import_zip(data: bytes, name: str) -> Iterator[Line]:
+    return lines_of(collection_in(zip_tree(data, name)), name)
+
+
+def arrange_folder(request: Paths) -> Line:
+    """The browser then sends each picture by itself, as a folder of photos may be gigabytes."""
+    if find_manifest(request.paths):
+        return {"project": True}
+    classes, skipped = arrange(request.paths)
+    collection = Collection()
+    members: dict[str, list[str]] = {}
+    for name, paths in classes.items():
+        members.setdefault(collection.add(name, []), []).extend(paths)
+    _check_size(list(members), sum(map(len, members.values())), "the folder")
+    return {"classes": list(members.items()), "skipped": skipped}
+
+
+def import_project_folder(request: Folder) -> Iterator[Line]:
+    def read(path: str, limit: limits.Limit) -> bytes:
+        limit.check(len(request.files[path]), path)
+        return request.files[path]
+
+    limits.FILES.check(len(request.files), "the folder")
+    tree = {path: File(path, partial(read, path)) for path in request.files}
+    return lines_of(collection_in(tree), "the folder")
+
+
+def import_set(request: PublicSet) -> Iterator[Line]:
+    if request.name in ("doodles", "alphabet"):
+        return lines_of(starters.load(request.name), request.name)
+    rng = np.random.default_rng(request.seed)
+    if request.name == "quickdraw":
+        # Unless asked otherwise, categories that the drawing encoder never saw.
+        unseen = rng.choice(quickdraw.splits()["test"], _WAY, replace=False).tolist()
+        whole = quickdraw.load_categories(request.categories or unseen)
+    else:
+        whole = omniglot.load("test") if request.name == "omniglot" else photos.load_grocery("test")
+        names = rng.choice(list(whole.classes), _WAY, replace=False).tolist()
+        whole = replace(whole, classes={name: whole.classes[name] for name in names})
+    drawn = {
+        name: [sources[index] for index in rng.permutation(len(sources))[: _SHOTS + 1]]
+        for name, sources in whole.classes.items()
+    }
+    shots = {name: sources[:_SHOTS] for name, sources in drawn.items()}
+    query = next(iter(drawn.values()))[-1]
+    return lines_of(Collection(shots, credit=whole.credit, query=query), request.name)
+
+
+def lines_of(collection: Collection, subject: str) -> Iterator[Line]:
+    """A heading, then a line for each picture as it is read, then a closing line."""
+    _check_size(list(collection.classes), len(collection), subject)
+    yield {
+        "classes": [
+            {"name": name, "style": collection.styles.get(name)} for name in collection.classes
+        ],
+        "total": len(collection),
+        "skipped": collection.skipped,
+        "settings": collection.settings and collection.settings.model_dump(),
+        "credit": collection.credit[:2000],
+    }
+    members = zip(collection.labels().tolist(), collection.sources(), strict=True)
+    for label, source in [*members, *([(None, collection.query)] if collection.query else [])]:
+        try:
+            yield {"label": label, "picture": _kept(source)}
+        except InputError as error:
+            yield {"label": label, "skip": str(error)}
+    yield {"end": True}
+
+
+def _check_size(names: list[str], examples: int, subject: str) -> None:
+    limits.PAGE_CLASSES.check(len(names), subject)
+    limits.PAGE_EXAMPLES.check(examples, subject)
+    for name in names:
+        limits.NAME.check(len(name), f"{name[:40]}…")
+
+
+def _kept(source: Source) -> Line:
+    if source.strokes:
+        return {"kind": "drawing", "strokes": source.strokes}
+    original = source.read() if source.read else encode(source.open().image)
+    picture = Picture.from_bytes(original, source.name)
+    copy = kept_copy(picture, original)
+    return {
+        "kind": picture.kind,
+        "data": b64encode(copy).decode(),
+        "thumbnail": data_url(picture.thumbnail()),
+    }

@@ -1,0 +1,50 @@
+"""All that the server remembers: bounded caches, which the browser can always fill again."""
+
+import hashlib
+import threading
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+from cachetools import TTLCache
+
+Value = TypeVar("Value")
+
+_SECONDS = 2 * 60 * 60
+
+
+class ForgottenError(Exception):
+    """The browser named something that is no longer here, and should send it again."""
+
+
+def key_for(token: str, *parts: bytes) -> str:
+    digest = hashlib.sha256(token.encode())
+    for part in parts:
+        digest.update(hashlib.sha256(part).digest())
+    return digest.hexdigest()[:32]
+
+
+class Memory(Generic[Value]):
+    """Every entry lies under its visitor's token, so that a key alone opens nothing."""
+
+    def __init__(self, most_bytes: int, weigh: Callable[[Value], int]) -> None:
+        self._entries = TTLCache(most_bytes, _SECONDS, getsizeof=lambda value: weigh(value) + 1000)
+        self._lock = threading.Lock()
+
+    def put(self, token: str, key: str, value: Value) -> Value:
+        with self._lock:
+            self._entries[token, key] = value
+        return value
+
+    def get(self, token: str, key: str | None) -> Value | None:
+        with self._lock:
+            return self._entries.get((token, key))
+
+    def require(self, token: str, key: str | None) -> Value:
+        if (value := self.get(token, key)) is None:
+            raise ForgottenError
+        return value
+
+    def forget(self, token: str) -> None:
+        with self._lock:
+            for entry in [entry for entry in self._entries if entry[0] == token]:
+                self._entries.pop(entry, None)

@@ -1,0 +1,163 @@
+"""The playground's questions: what are the prototypes, where is the map, what is this?"""
+
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from protonet.encoders.catalogue import overall_kind
+from protonet.encoders.encoder import Encoder
+from protonet.encoders.sights import as_image
+from protonet.errors import InputError
+from protonet.explaining.disagreement import unfinished_disagreement
+from protonet.explaining.map import Map, fit_map
+from protonet.explaining.plane import decision_plane
+from protonet.explaining.scoreboard import leave_one_out
+from protonet.explaining.tiles import lay_tiles
+from protonet.limits import MB
+from protonet.method import METRICS
+from protonet.support import Support
+
+from .encoders import Encoders
+from .importing import data_url
+from .memory import Memory, key_for
+from .messages import Decide, Describe, Embed, Lay, OnSupport, Search, Sent, Visit
+
+Reply = dict[str, Any]
+
+_NEAREST_SHOWN = 3
+
+
+@dataclass(frozen=True)
+class Prepared:
+    encoder: Encoder
+    support: Support
+
+
+@dataclass(frozen=True)
+class Query:
+    embedding: Tensor
+    seen: str
+
+
+class Playground:
+    def __init__(self, encoders: Encoders) -> None:
+        self.encoders = encoders
+        self.embeddings = Memory[Tensor](48 * MB, lambda vector: vector.nbytes)
+        self.queries = Memory[Query](2 * MB, lambda query: query.embedding.nbytes + len(query.seen))
+        self.supports = Memory[Prepared](40 * MB, lambda ready: 3 * ready.support.embeddings.nbytes)
+        self.maps = Memory[Map](40 * MB, lambda fitted: 3 * fitted.support.embeddings.nbytes)
+
+    def embed(self, request: Embed) -> Reply:
+        encoder = self.encoders.get(request.encoder)
+        keys = [key_for(request.token, picture.content()) for picture in request.pictures]
+        missing = {
+            key: picture
+            for key, picture in zip(keys, request.pictures, strict=True)
+            if self.embeddings.get(request.token, request.encoder + key) is None
+        }
+        sights, errors = {}, {}
+        for key, picture in missing.items():
+            try:
+                sights[key] = encoder.look(picture.source().open())
+            except InputError as error:
+                errors[key] = str(error)
+        for key, vector in zip(sights, encoder.embed_sights(sights.values()), strict=True):
+            self.embeddings.put(request.token, request.encoder + key, vector.clone())
+        return {"keys": keys, "errors": errors}
+
+    def describe(self, request: Describe) -> Reply:
+        """Builds the support set, or says what that waits for: an encoder, or pictures."""
+        token, settings = request.token, request.settings
+        kind = overall_kind(request.examples, lambda example: example.kind)
+        name = kind if settings.encoder == "auto" else settings.encoder
+        if loading := self.encoders.still_loading(name):
+            return {"encoder": name, "loading": {"done": loading.done, "total": loading.total}}
+        encoder = self.encoders.get(name)
+        found = [self.embeddings.get(token, name + (e.key or "")) for e in request.examples]
+        if missing := [index for index, vector in enumerate(found) if vector is None]:
+            return {"encoder": name, "missing": missing}
+
+        whole = Support(
+            torch.stack([vector for vector in found if vector is not None]),
+            torch.tensor([example.label for example in request.examples]),
+            encoder.scale(settings.normalise, kind),
+            settings.normalise,
+            settings.unscaled,
+        )
+        kept = [index for index in range(len(found)) if index != request.held_out]
+        support = replace(whole, embeddings=whole.embeddings[kept], labels=whole.labels[kept])
+        key = key_for(token, request.model_dump_json().encode())
+        self.supports.put(token, key, Prepared(encoder, support))
+        scoreboard = {metric: said.tolist() for metric, said in leave_one_out(whole).items()}
+        return {"encoder": name, "key": key, "scoreboard": scoreboard}
+
+    def lay(self, request: Lay) -> Reply:
+        support = self.prepared(request).support
+        if len(request.previous) != len(support.labels):
+            raise InputError("the map needs an earlier position, or null, for each example")
+        previous = np.array([at or (np.nan, np.nan) for at in request.previous])
+        fitted = fit_map(support, request.perplexity, previous)
+        key = key_for(request.token, request.model_dump_json().encode())
+        self.maps.put(request.token, request.support + key, fitted)
+        tiles = lay_tiles(fitted, request.aspect)
+        return {
+            "key": key,
+            "examples": fitted.examples.tolist(),
+            "prototypes": fitted.prototypes.tolist(),
+            "tiles": tiles.centres.tolist(),
+            "side": tiles.side,
+            "view": tiles.view,
+            "perplexity": fitted.perplexity,
+            "mostPerplexity": fitted.most_perplexity,
+        }
+
+    def decide(self, request: Decide) -> Reply:
+        prepared = self.prepared(request)
+        support, fitted = prepared.support, self.fitted(request, request.map)
+        query = self.query(request.token, prepared.encoder, request.picture)
+        point = support.place(query.embedding)
+        verdicts = support.verdicts(point[None])
+        answers = {}
+        for metric, verdict in verdicts.items():
+            to_examples = METRICS[metric](point[None], support.examples)[0]
+            answers[metric] = {
+                "winner": int(verdict.winners),
+                "distances": verdict.distances[0].tolist(),
+                "probabilities": verdict.probabilities[0].tolist(),
+                "temperature": verdict.temperature,
+                "nearest": to_examples.argsort(stable=True)[:_NEAREST_SHOWN].tolist(),
+            }
+        return {
+            "verdicts": answers,
+            "unfamiliar": bool(support.unfamiliar(verdicts)),
+            "plane": asdict(decision_plane(point, support.prototypes, verdicts)),
+            "point": fitted.place(point).tolist() if fitted else None,
+            "seen": query.seen,
+        }
+
+    def search(self, request: Search) -> Reply:
+        prepared = self.prepared(request)
+        found = unfinished_disagreement(prepared.encoder, prepared.support, request.drawings)
+        return {"strokes": found}
+
+    def forget(self, request: Visit) -> Reply:
+        for memory in (self.embeddings, self.queries, self.supports, self.maps):
+            memory.forget(request.token)
+        return {}
+
+    def prepared(self, request: OnSupport) -> Prepared:
+        return self.supports.require(request.token, request.support)
+
+    def fitted(self, request: OnSupport, key: str | None) -> Map | None:
+        return None if key is None else self.maps.require(request.token, request.support + key)
+
+    def query(self, token: str, encoder: Encoder, picture: Sent) -> Query:
+        key = key_for(token, encoder.name.encode(), picture.content())
+        if known := self.queries.get(token, key):
+            return known
+        sight = encoder.look(picture.source().open())
+        query = Query(encoder.embed_sights([sight])[0], data_url(as_image(sight)))
+        return self.queries.put(token, key, query)

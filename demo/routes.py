@@ -1,0 +1,100 @@
+"""The page's routes, in one table. They bypass Gradio's queue, which costs 40 ms a trip."""
+
+import json
+from collections.abc import AsyncIterator, Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from anyio import CapacityLimiter, to_thread
+from pydantic import BaseModel, ValidationError
+from starlette.requests import Request
+from starlette.responses import Response, StreamingResponse
+from starlette.routing import Route
+
+from protonet import limits
+from protonet.errors import DownloadError, InputError, LimitError, ProtoNetError, first_problem
+
+from . import exporting, importing, messages
+from .memory import ForgottenError
+from .playground import Playground
+
+PREFIX = "/playground/"
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    message: type[BaseModel] | None
+    """None for a file, which comes as the body, with its name in the address."""
+    handle: Callable[..., Any]
+    limit: limits.Limit = limits.REQUEST_BYTES
+    quick: bool = False
+    """Quick work has threads of its own, so that it never queues behind an import."""
+
+
+def endpoints(playground: Playground) -> dict[str, Endpoint]:
+    large = limits.UPLOAD_BYTES
+    return {
+        "support": Endpoint(messages.Describe, playground.describe, quick=True),
+        "decide": Endpoint(messages.Decide, playground.decide, quick=True),
+        "forget": Endpoint(messages.Visit, playground.forget, quick=True),
+        "embed": Endpoint(messages.Embed, playground.embed),
+        "map": Endpoint(messages.Lay, playground.lay),
+        "disagreement": Endpoint(messages.Search, playground.search),
+        "picture": Endpoint(None, importing.import_picture, limits.PICTURE_BYTES),
+        "zip": Endpoint(None, importing.import_zip, large),
+        "arrange": Endpoint(messages.Paths, importing.arrange_folder),
+        "project-folder": Endpoint(messages.Folder, importing.import_project_folder, large),
+        "set": Endpoint(messages.PublicSet, importing.import_set),
+        "save": Endpoint(messages.Project, exporting.save_project, large),
+        "export": Endpoint(messages.Export, partial(exporting.export, playground)),
+    }
+
+
+def routes(table: dict[str, Endpoint]) -> list[Route]:
+    lanes = {True: CapacityLimiter(4), False: CapacityLimiter(2)}
+
+    def route(name: str, endpoint: Endpoint) -> Route:
+        async def respond(request: Request) -> Response:
+            body, lane = await request.body(), lanes[endpoint.quick]
+            file_name = request.query_params.get("name", "the file")[:500]
+            try:
+                reply = await to_thread.run_sync(_answer, endpoint, body, file_name, limiter=lane)
+            except ForgottenError:
+                return Response(status_code=409)
+            except ProtoNetError as error:
+                return refusal(error)
+            if isinstance(reply, bytes):
+                return Response(reply, media_type="application/octet-stream")
+            if isinstance(reply, dict):
+                return Response(json.dumps(reply), media_type="application/json")
+            return StreamingResponse(_stream(reply, lane), media_type="application/x-ndjson")
+
+        return Route(PREFIX + name, respond, methods=["POST"])
+
+    return [route(name, endpoint) for name, endpoint in table.items()]
+
+
+def refusal(error: ProtoNetError, status: int | None = None) -> Response:
+    status = status or {LimitError: 413, DownloadError: 424}.get(type(error), 422)
+    return Response(json.dumps({"error": str(error)}), status, media_type="application/json")
+
+
+def _answer(endpoint: Endpoint, body: bytes, file_name: str) -> Any:
+    if endpoint.message is None:
+        return endpoint.handle(body, file_name)
+    limits.check_json(body, "the request")
+    try:
+        message = endpoint.message.model_validate_json(body)
+    except ValidationError as error:
+        raise InputError(first_problem(error)) from None
+    return endpoint.handle(message)
+
+
+async def _stream(lines: Iterator[importing.Line], lane: CapacityLimiter) -> AsyncIterator[str]:
+    """A line at a time, so that others' work gets its turn between two pictures."""
+    try:
+        while line := await to_thread.run_sync(next, lines, None, limiter=lane):
+            yield json.dumps(line) + "\n"
+    except ProtoNetError as error:
+        yield json.dumps({"error": str(error)}) + "\n"

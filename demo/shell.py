@@ -1,0 +1,97 @@
+"""The Gradio app around the page, and its launch."""
+
+import os
+import threading
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import gradio as gr
+import torch
+from starlette.middleware import Middleware
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from protonet import limits
+from protonet.errors import ProtoNetError
+
+from .api import classify_api
+from .encoders import Encoders
+from .guard import Guard
+from .opening import page_setup
+from .playground import Playground
+from .routes import PREFIX, endpoints, routes
+from .uploads import CALL_ROUTES, UPLOAD_ROUTE, OnlyUploads, Uploads
+
+STATIC = Path(__file__).parent / "static"
+
+
+class _FreshFiles(StaticFiles):
+    """Checked at each load, so that an update never mixes old modules with new."""
+
+    def file_response(self, *arguments: Any, **options: Any) -> Response:
+        response = super().file_response(*arguments, **options)
+        response.headers["cache-control"] = "no-cache"
+        return response
+
+
+def serve(trained_encoder: Path | None = None) -> None:
+    # A lone drawing gains nothing from more threads, and other visitors need the cores.
+    torch.set_num_threads(max(1, torch.get_num_threads() // 2))
+    encoders, uploads = Encoders(trained_encoder), Uploads()
+    encoders.get("drawing")
+    with gr.Blocks(title="ProtoNet Playground", analytics_enabled=False, fill_width=True) as blocks:
+        gr.HTML(
+            html_template=_static("shell/page.html"),
+            js_on_load=_static("shell/on-load.js"),
+            apply_default_css=False,
+            elem_id="protonet",
+        )
+        gr.api(classify_api(encoders, uploads), api_name="classify", concurrency_limit=2)
+    blocks.queue(max_size=limits.REQUESTS_AT_ONCE.most)
+
+    # Never another port: the browser keeps its work under this one.
+    port = int(os.environ.get("GRADIO_SERVER_PORT", 7860))
+    try:
+        blocks.launch(
+            server_port=port,
+            theme=gr.themes.Base(font=["system-ui"], font_mono=["monospace"]),
+            favicon_path=STATIC / "shell" / "icon.svg",
+            head=_static("shell/head.html"),
+            footer_links=[],
+            ssr_mode=False,
+            run_history=False,
+            enable_monitoring=False,
+            prevent_thread_lock=True,
+            app_kwargs=_additions(encoders, uploads),
+        )
+    except OSError as error:
+        raise ProtoNetError(
+            f"cannot serve on port {port}. If the playground is already running, open it; "
+            "otherwise set GRADIO_SERVER_PORT (the browser keeps its work per port)"
+        ) from error
+    threading.Thread(target=import_module, args=["sklearn.manifold"], daemon=True).start()
+    blocks.block_thread()
+
+
+def _additions(encoders: Encoders, uploads: Uploads) -> dict[str, Any]:
+    table = endpoints(Playground(encoders))
+    writable = {PREFIX + name: endpoint.limit for name, endpoint in table.items()}
+    writable |= dict.fromkeys(CALL_ROUTES, limits.REQUEST_BYTES) | {
+        UPLOAD_ROUTE: limits.UPLOAD_BYTES
+    }
+    setup = page_setup(encoders)
+    return {
+        "routes": [
+            *routes(table),
+            Route(UPLOAD_ROUTE, uploads.receive, methods=["POST"]),
+            Route("/page/setup.json", lambda _request: JSONResponse(setup)),
+            Mount("/page", _FreshFiles(directory=STATIC)),
+        ],
+        "middleware": [Middleware(Guard, writable), Middleware(OnlyUploads, uploads)],
+    }
+
+
+def _static(name: str) -> str:
+    return (STATIC / name).read_text(encoding="utf-8")

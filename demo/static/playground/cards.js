@@ -1,0 +1,128 @@
+/** A card for each class, with its examples. */
+
+import { byTestId, fill, find, html, onFiles, reconcile } from "../shell/dom.js";
+import { menuHeading, menuItem, openMenuAt } from "../shell/menus.js";
+import { setup } from "../shell/setup.js";
+import { t } from "../shell/text.js";
+import { addClass, deleteClass, deleteExample, filePad, moveExample } from "./actions.js";
+import { placeOnPad, renameClass, startEmpty } from "./actions.js";
+import { EXAMPLE_TYPE } from "./dropping.js";
+import { uploadExamples } from "./importing.js";
+import { insight, insightChanged } from "./insight.js";
+import { inClass, marker, nameTag, thumbnailOf } from "./pictures.js";
+import { classWithId, exampleWithId, padChanged, work, workChanged } from "./work.js";
+
+const FILE_PAD = { id: "file-pad" };
+
+export function startCards() {
+  byTestId("add-class").onclick = async () => {
+    const name = find(`.card[data-class="${await addClass()}"] input[type="text"]`);
+    name?.focus();
+    name?.select();
+  };
+  find("#start-empty").onclick = startEmpty;
+  workChanged.listen(render);
+  padChanged.listen((before) => before?.heldOut !== work.pad?.heldOut && render());
+  let task = null;
+  insightChanged.listen(() => task !== (task = insight.task) && render());
+  render();
+}
+
+function render() {
+  reconcile(find("#cards"), work.classes, createCard, updateCard);
+  const chip = (entry) =>
+    html("button", { ...inClass(entry), onclick: () => filePad(entry.id) }, marker(entry), nameTag(entry));
+  find("#chips").replaceChildren(html("span", {}, t("pad.fileUnder")), ...work.classes.map(chip));
+  find("#credit").textContent = work.credit;
+}
+
+function createCard({ id }) {
+  const name = html("input", {
+    type: "text",
+    "data-testid": "class-name",
+    "aria-label": t("class.name"),
+    maxlength: setup.limits.NAME.most,
+    dir: "auto",
+    spellcheck: "false",
+    oninput: () => renameClass(id, name.value, true),
+    onkeydown: (event) => event.key === "Enter" && !event.isComposing && name.blur(),
+    onblur: () => setTimeout(finishRenaming), // later, as blur also fires while a card is removed
+  });
+  const finishRenaming = () => {
+    renameClass(id, name.value, false);
+    name.value = classWithId(id)?.name ?? "";
+  };
+  const files = html("input", { type: "file", multiple: "", "data-testid": "upload-examples" });
+  return html(
+    "div",
+    { class: "panel card", "data-testid": "class-card", role: "group" },
+    html(
+      "div",
+      { class: "head" },
+      html("span"),
+      name,
+      html("span", { class: "count" }),
+      html("label", { class: "button quiet" }, t("class.upload"), onFiles(files, (chosen) => uploadExamples(id, chosen))),
+      html("button", { class: "quiet delete", onclick: () => deleteClass(id) }, "×"),
+    ),
+    html("div", { class: "thumbnails" }),
+  );
+}
+
+function updateCard(card, entry, index) {
+  fill(card, { ...inClass(entry), "aria-label": entry.name });
+  const [symbol, name, count, , remove] = card.firstChild.children;
+  symbol.replaceChildren(marker(entry));
+  // Typing is not interrupted, but an undo or another tab's rename is shown.
+  if (name.shown !== entry.name && name.value.trim() !== entry.name) name.value = entry.name;
+  name.shown = entry.name;
+  count.textContent = t("class.count", { count: entry.examples.length });
+  fill(remove, { title: t("class.delete", entry), "aria-label": t("class.delete", entry) });
+
+  const create = (item) => (item === FILE_PAD ? createFiler(entry.id) : createExample(item));
+  reconcile(card.lastChild, [...entry.examples, FILE_PAD], create, (tile, item, place) => {
+    if (item === FILE_PAD) {
+      const title = t(index < 9 ? "class.fileKey" : "class.file", { name: entry.name, key: index + 1 });
+      fill(tile, { title, "aria-label": title, "data-hint": !place && t("class.hint") });
+    } else {
+      const label = t("example.label", { name: entry.name, number: place + 1 });
+      const absent = insight.refused.has(item.picture) || work.pad?.heldOut === item.id;
+      fill(tile, { "aria-label": label, title: insight.refused.get(item.picture) ?? label, "data-absent": absent });
+    }
+  });
+}
+
+const createFiler = (classId) =>
+  html("button", { class: "tile dashed", "data-testid": "add-example", onclick: () => filePad(classId) }, "+");
+
+function createExample({ id, picture }) {
+  const remove = () => {
+    tile.nextElementSibling.focus();
+    deleteExample(id);
+  };
+  const tile = html(
+    "button",
+    {
+      class: "tile",
+      "data-testid": "example",
+      "data-example": id,
+      "aria-haspopup": "true",
+      draggable: "true",
+      ondragstart: (event) => event.dataTransfer.setData(EXAMPLE_TYPE, id),
+      onkeydown: (event) => ["Delete", "Backspace"].includes(event.key) && remove(),
+      onclick: () => openMenuAt(tile, choices(exampleWithId(id), remove)),
+    },
+    html("img", { src: thumbnailOf(picture), alt: "", draggable: "false" }),
+  );
+  return tile;
+}
+
+function choices({ id, classId, picture }, remove) {
+  const others = work.classes.filter((entry) => entry.id !== classId);
+  return [
+    menuItem(t("example.try"), t("example.try.note"), () => placeOnPad(picture, id)),
+    menuItem(t("example.delete"), null, remove),
+    others.length && menuHeading(t("example.move")),
+    ...others.map((entry) => menuItem([marker(entry), nameTag(entry)], null, () => moveExample(id, entry.id), inClass(entry))),
+  ];
+}

@@ -1,0 +1,60 @@
+/** Files that are dropped or pasted: on a card they are examples, elsewhere the query. */
+
+import { find } from "../shell/dom.js";
+import { checkLimit } from "../shell/server.js";
+import { t } from "../shell/text.js";
+import { guarded, moveExample } from "./actions.js";
+import { openFolder, openZip, uploadExamples, uploadQuery } from "./importing.js";
+
+export const EXAMPLE_TYPE = "application/x-protonet-example";
+
+const targetOf = (event) => event.target.closest?.(".card, .paper");
+const unmark = () => find(".receiving")?.classList.remove("receiving");
+
+export function startDropping() {
+  document.addEventListener("dragover", (event) => {
+    event.preventDefault();
+    unmark();
+    targetOf(event)?.classList.add("receiving");
+  });
+  document.addEventListener("dragleave", unmark);
+  document.addEventListener("drop", guarded(drop));
+  document.addEventListener("paste", ({ clipboardData, target }) => {
+    const typing = target.matches?.("input") && clipboardData.getData("text/plain");
+    if (clipboardData.files.length && !typing) uploadQuery([...clipboardData.files]);
+  });
+}
+
+async function drop(event) {
+  event.preventDefault();
+  unmark();
+  const { dataTransfer } = event;
+  const classId = targetOf(event)?.dataset.class;
+  const exampleId = dataTransfer.getData(EXAMPLE_TYPE);
+  if (exampleId) return classId && moveExample(exampleId, classId);
+
+  const files = [...dataTransfer.files];
+  const entries = [...dataTransfer.items].map((item) => item.webkitGetAsEntry()).filter(Boolean);
+  if (entries.some((entry) => entry.isDirectory)) {
+    const found = new Map();
+    for (const entry of entries) await collect(entry, found);
+    // A card takes one folder's pictures. A folder of folders is a set of classes.
+    const flat = entries.length === 1 && [...found.keys()].every((path) => path.split("/").length === 2);
+    const visible = [...found.values()].filter((file) => !file.name.startsWith("."));
+    return classId && flat ? uploadExamples(classId, visible) : openFolder(found);
+  }
+  if (!files.length) throw new Error(t("import.noFile"));
+  if (/\.zip$/i.test(files[0].name)) return openZip(files[0]);
+  return classId ? uploadExamples(classId, files) : uploadQuery(files);
+}
+
+async function collect(entry, found) {
+  checkLimit("FILES", found.size, t("import.folder"));
+  if (entry.isFile) {
+    return found.set(entry.fullPath.slice(1), await new Promise((...settle) => entry.file(...settle)));
+  }
+  const reader = entry.createReader();
+  for (let some; (some = await new Promise((...settle) => reader.readEntries(...settle))).length; ) {
+    for (const child of some) await collect(child, found);
+  }
+}

@@ -1,0 +1,41 @@
+/** One plain sentence on why the verdicts agree or differ, from this case's own numbers. */
+
+import { find, html } from "../shell/dom.js";
+import { figures, phrase, t } from "../shell/text.js";
+import { classAt, insight, refreshAll } from "./insight.js";
+import { nameTag } from "./pictures.js";
+import { work } from "./work.js";
+
+export function explain() {
+  const [tone, lead, ...rest] = insight.answer ? reasoning(insight.answer) : hint();
+  const box = find("#explanation");
+  box.className = `panel ${tone}`;
+  box.replaceChildren(html("p", {}, lead && html("strong", {}, lead, " "), ...rest));
+  // Only the lead is read aloud, and only when it changes.
+  const spoken = box.querySelector("strong")?.textContent ?? "";
+  if (find("#announcement").textContent !== spoken) find("#announcement").textContent = spoken;
+}
+
+function hint() {
+  if (insight.problem) {
+    const retry = html("button", { class: "quiet", onclick: refreshAll }, t("retry"));
+    return ["problem", t("hint.problem"), insight.problem, " ", retry];
+  }
+  const filled = work.classes.filter((entry) => entry.examples.length).length;
+  if (filled < 2) return ["", null, t(filled ? "hint.oneClass" : "hint.classes")];
+  return ["", null, t(work.pad ? "hint.working" : "hint.draw")];
+}
+
+function reasoning({ plane: { rivals, reason }, task, unfamiliar }) {
+  const [a, b] = rivals.map((rival) => nameTag(classAt(task, rival.label)));
+  const values = { a, b };
+  for (const measure of ["distance", "angle", "length"]) {
+    [values[`${measure}A`], values[`${measure}B`]] = figures(...rivals.map((rival) => rival[measure]));
+  }
+  const disputed = reason === "longer" || reason === "shorter";
+  const why = phrase(`why.${reason}`, values);
+  const lead = phrase(`why.${disputed ? "disputed" : reason}.lead`, values);
+  if (!unfamiliar) return [disputed ? "disputed" : "", lead, why];
+  if (disputed) return ["disputed unfamiliar", t("why.farAndDisputed.lead"), why];
+  return ["unfamiliar", t("why.far.lead"), phrase("why.far", values)];
+}

@@ -1,0 +1,48 @@
+/** Places a chart's labels where they cover least. Boxes are [left, top, right, bottom]. */
+
+import { svg } from "../shell/dom.js";
+
+const ruler = document.createElement("canvas").getContext("2d");
+const LONGEST = 22;
+const LINE = 14;
+
+export const around = ([x, y], radius) => [x - radius, y - radius, x + radius, y + radius];
+
+export function shortened(name) {
+  const letters = [...name];
+  return letters.length > LONGEST ? `${letters.slice(0, LONGEST - 1).join("")}…` : name;
+}
+
+/** Small boxes along a line, so that labels keep off it. */
+export function along([x0, y0], [x1, y1]) {
+  const count = Math.min(60, Math.ceil(Math.hypot(x1 - x0, y1 - y0) / 10));
+  return Array.from({ length: count }, (_, n) => around([x0 + ((x1 - x0) * n) / count, y0 + ((y1 - y0) * n) / count], 2));
+}
+
+const overlap = (a, b) =>
+  Math.max(0, Math.min(a[2], b[2]) - Math.max(a[0], b[0])) * Math.max(0, Math.min(a[3], b[3]) - Math.max(a[1], b[1]));
+
+/**
+ * A <text> of one or more lines beside `at`, `gap` away. Its box joins `taken`.
+ * The first of the sides wins a tie: below, above, right, left, then the corners.
+ */
+export function label(lines, at, gap, taken, frame, attributes = {}) {
+  ruler.font = `600 12px ${getComputedStyle(document.querySelector("#protonet .page")).fontFamily}`;
+  const width = Math.max(...lines.map((line) => ruler.measureText(line).width)) + 4;
+  const height = LINE * lines.length;
+  const sides = [[0, 1], [0, -1], [1, 0], [-1, 0], [1, 1], [-1, 1], [1, -1], [-1, -1]];
+  const clamp = (value, half, most) => Math.max(half, Math.min(most - half, value));
+  const options = [gap, gap + 14].flatMap((reach) =>
+    sides.map(([across, down]) => {
+      const away = across && down ? 0.7 * reach : reach;
+      const x = clamp(at[0] + across * (away + width / 2), width / 2, frame[0]);
+      const y = clamp(at[1] + down * (away + height / 2), height / 2, frame[1]);
+      const box = [x - width / 2, y - height / 2, x + width / 2, y + height / 2];
+      return { x, box, cost: taken.reduce((sum, other) => sum + overlap(box, other), reach - gap) };
+    }),
+  );
+  const { x, box } = options.reduce((best, option) => (option.cost < best.cost ? option : best));
+  taken.push(box);
+  const spans = lines.map((line, n) => svg("tspan", { x, y: box[1] + LINE * n + 11 }, line));
+  return svg("text", attributes, spans);
+}

@@ -1,0 +1,114 @@
+/** The t-SNE map. Examples stay put while the query moves among them. */
+
+import { byTestId, fill, find, reconcile, svg } from "../shell/dom.js";
+import { figures, t } from "../shell/text.js";
+import { placeOnPad, setSetting } from "./actions.js";
+import { classAt, insight, insightChanged, refreshMap } from "./insight.js";
+import { around, label, shortened } from "./labels.js";
+import { inClass, markerPoints, thumbnailOf } from "./pictures.js";
+import { work } from "./work.js";
+
+const PROTOTYPE_RADIUS = 9;
+const QUERY_RADIUS = 16;
+
+const layers = Object.fromEntries(
+  ["ties", "tiles", "links", "query", "prototypes", "names", "distances"].map((name) => [name, svg("g", { class: name })]),
+);
+let [chart, frame, toScreen, taken, prototypes] = [null, [1, 1], null, [], []];
+
+export const mapAspect = () => chart.clientWidth / chart.clientHeight;
+
+export function startMap() {
+  chart = fill(byTestId("map"), {}, Object.values(layers));
+  layers.query.append(svg("circle", { r: QUERY_RADIUS }), svg("image", { x: -11, y: -11, width: 22, height: 22 }));
+  find("#perplexity").oninput = ({ target }) => setSetting("perplexity", target.valueAsNumber);
+  find("#perplexity-auto").onclick = () => setSetting("perplexity", null);
+
+  let shown = {};
+  insightChanged.listen(() => {
+    const { map, answer } = insight;
+    const moved = map !== shown.map || work.classes !== shown.classes;
+    if (moved) renderExamples();
+    if (moved || answer !== shown.answer) renderQuery();
+    shown = { map, answer, classes: work.classes };
+  });
+  new ResizeObserver(() => {
+    frame = [chart.clientWidth, chart.clientHeight];
+    if (insight.map && Math.abs(Math.log(mapAspect() / insight.map.aspect)) > 0.2) refreshMap();
+    renderExamples();
+    renderQuery();
+  }).observe(chart);
+}
+
+const moveTo = (node, [x, y]) => (node.style.transform = `translate(${x}px, ${y}px)`);
+
+function renderExamples() {
+  const { map } = insight;
+  chart.nextElementSibling.textContent = map ? "" : t("map.empty");
+  renderPerplexity(map);
+  const [left, top, right, bottom] = map?.view ?? [0, 0, 1, 1];
+  const scale = Math.min(frame[0] / (right - left), frame[1] / (bottom - top));
+  toScreen = ([x, y]) => [frame[0] / 2 + scale * (x - (left + right) / 2), frame[1] / 2 + scale * (y - (top + bottom) / 2)];
+  const side = Math.min(64, scale * (map?.side ?? 0));
+  const classes = (map?.prototypes ?? []).map((at, number) => ({ ...classAt(map.task, number), at: toScreen(at) }));
+  const examples = (map?.task.examples ?? []).map((example, n) => ({ ...example, at: toScreen(map.tiles[n]) }));
+
+  reconcile(layers.ties, examples, () => svg("path"), (tie, { at, label: number }) => {
+    fill(tie, { ...inClass(classes[number]), d: `M${at}L${classes[number].at}` });
+  });
+  reconcile(layers.tiles, examples, createTile, (tile, { at, label: number }) => {
+    moveTo(fill(tile, inClass(classes[number])), at);
+    const [border, image, tooltip] = tile.children;
+    fill(border, { x: -side / 2, y: -side / 2, width: side, height: side, rx: side / 7 });
+    fill(image, { x: -0.44 * side, y: -0.44 * side, width: 0.88 * side, height: 0.88 * side });
+    tooltip.textContent = t("map.example", classes[number]);
+  });
+  reconcile(layers.prototypes, classes, () => svg("polygon", {}, svg("title")), (shape, entry) => {
+    moveTo(fill(shape, { ...inClass(entry), points: markerPoints(entry, PROTOTYPE_RADIUS) }), entry.at);
+    shape.firstChild.textContent = t("map.prototype", entry);
+  });
+  taken = [...examples.map(({ at }) => around(at, side / 2)), ...classes.map(({ at }) => around(at, PROTOTYPE_RADIUS))];
+  prototypes = classes;
+}
+
+const createTile = ({ id, picture }) =>
+  svg(
+    "g",
+    { "data-example": id, onclick: () => placeOnPad(picture, id) },
+    svg("rect"),
+    svg("image", { href: thumbnailOf(picture), preserveAspectRatio: "xMidYMid slice" }),
+    svg("title"),
+  );
+
+function renderQuery() {
+  const { map, answer } = insight;
+  const at = map && answer?.map === map ? toScreen(answer.point) : null;
+  const obstacles = [...taken, ...(at ? Array(3).fill(around(at, QUERY_RADIUS + 1)) : [])];
+  layers.names.replaceChildren(
+    ...prototypes.map((entry) => label([shortened(entry.name)], entry.at, PROTOTYPE_RADIUS + 2, obstacles, frame, inClass(entry))),
+  );
+  layers.query.style.visibility = at ? "" : "hidden";
+  layers.links.replaceChildren();
+  layers.distances.replaceChildren();
+  if (!at) return;
+  moveTo(layers.query, at);
+  fill(layers.query.lastChild, { href: answer.seen });
+  const { rivals } = answer.plane;
+  const texts = figures(...rivals.map((rival) => rival.distance));
+  rivals.forEach((rival, index) => {
+    const end = prototypes[rival.label].at;
+    const middle = [(at[0] + end[0]) / 2, (at[1] + end[1]) / 2];
+    layers.links.append(svg("path", { d: `M${at}L${end}` }));
+    layers.distances.append(label([t("map.distance", { distance: texts[index] })], middle, 2, obstacles, frame, inClass(prototypes[rival.label])));
+  });
+}
+
+function renderPerplexity(map) {
+  const slider = find("#perplexity");
+  slider.disabled = !map || map.mostPerplexity < 2;
+  find("#perplexity-auto").disabled = work.settings.perplexity === null;
+  if (!map) return;
+  slider.max = map.mostPerplexity;
+  slider.value = work.settings.perplexity ?? map.perplexity;
+  slider.nextElementSibling.value = map.perplexity;
+}

@@ -1,0 +1,36 @@
+/** Starts the playground's views over one store. */
+
+import { dismiss } from "../shell/notices.js";
+import { setup } from "../shell/setup.js";
+import { startCards } from "./cards.js";
+import { startDropping } from "./dropping.js";
+import { startHighlight } from "./highlight.js";
+import { beginWithStarter } from "./importing.js";
+import { startInsight } from "./insight.js";
+import { startKeys } from "./keys.js";
+import { mapAspect, startMap } from "./map.js";
+import { startPad } from "./pad.js";
+import { startPlane } from "./plane.js";
+import { startSafekeeping } from "./safekeeping.js";
+import { startScoreboard } from "./scoreboard.js";
+import { startToolbar } from "./toolbar.js";
+import { startVerdicts } from "./verdicts.js";
+import { loadWork, workChanged } from "./work.js";
+
+export async function startPlayground() {
+  startSafekeeping();
+  if (!(await loadWork())) beginWithStarter(setup.starter);
+  // A notice's Undo must not outlive the change that it names.
+  workChanged.listen(() => dismiss("change"));
+  startToolbar();
+  startCards();
+  startPad();
+  startMap();
+  startPlane();
+  startScoreboard();
+  startVerdicts(); // after the charts, as it is what says that they are up to date
+  startDropping();
+  startHighlight();
+  startKeys();
+  startInsight(mapAspect);
+}

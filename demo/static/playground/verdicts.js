@@ -1,0 +1,78 @@
+/** Both verdicts, side by side. */
+
+import { byTestId, fill, find, html, reconcile } from "../shell/dom.js";
+import { figure, percent, t } from "../shell/text.js";
+import { explain } from "./explanation.js";
+import { classAt, insight, insightChanged } from "./insight.js";
+import { inClass, marker, thumbnailOf } from "./pictures.js";
+import { work } from "./work.js";
+
+export const METRICS = ["euclidean", "cosine"];
+const MOST_ROWS = 5;
+
+export function startVerdicts() {
+  for (const metric of METRICS) {
+    byTestId(`verdict-${metric}`).append(
+      html("div", { class: "caption" }, html("h3", {}, t(`${metric}.title`)), html("span", {}, t(`${metric}.caption`))),
+      html("div", { class: "winner" }, html("span"), html("bdi", { "data-testid": "winner" })),
+      html("div", { class: "rows" }),
+      html("div", { class: "nearest small" }, html("span", {}, t("verdict.nearest")), html("div")),
+    );
+  }
+  let shown = [];
+  insightChanged.listen(() => {
+    const now = [insight.answer, insight.problem, insight.task, work.classes, Boolean(work.pad)];
+    if (now.some((value, index) => value !== shown[index])) render();
+    shown = now;
+    for (const metric of METRICS) byTestId(`verdict-${metric}`).ariaBusy = String(insight.busy);
+    find("#playground").classList.toggle("busy", insight.busy);
+  });
+}
+
+function render() {
+  const { answer } = insight;
+  const winners = METRICS.map((metric) => answer?.verdicts[metric].winner);
+  find(".verdicts").classList.toggle("disputed", winners[0] !== winners[1]);
+  // Rows keep their room when empty, so that the pad never moves under the pen.
+  find(".verdicts").style.setProperty("--rows", Math.min(MOST_ROWS, Math.max(2, work.classes.length)));
+  for (const metric of METRICS) renderVerdict(metric, answer);
+  explain();
+}
+
+function renderVerdict(metric, answer) {
+  const [, winner, rows, nearest] = byTestId(`verdict-${metric}`).children;
+  const verdict = answer?.verdicts[metric];
+  const best = answer && classAt(answer.task, verdict.winner);
+  fill(winner, best ? inClass(best) : { style: null, "data-class": null });
+  winner.firstChild.replaceChildren(best ? marker(best) : "");
+  winner.lastChild.textContent = best?.name ?? "";
+
+  const all = (verdict?.distances ?? []).map((distance, label) => ({ ...classAt(answer.task, label), label, distance }));
+  if (all.length > MOST_ROWS) all.sort((a, b) => a.distance - b.distance);
+  const createRow = () =>
+    html("div", { class: "score" }, html("span"), html("bdi"), html("span", { class: "meter" }, html("i")), html("span"), html("span"));
+  reconcile(rows, all, createRow, (row, entry) => {
+    const [symbol, name, meter, probability, distance] = row.children;
+    const share = verdict.probabilities[entry.label];
+    const numbers = { share: percent(share), distance: figure(entry.distance), temperature: figure(verdict.temperature) };
+    fill(row, { ...inClass(entry), title: t(`${metric}.row`, { name: entry.name, ...numbers }) });
+    if (symbol.shape !== entry.style) symbol.replaceChildren(marker(entry));
+    symbol.shape = entry.style;
+    name.textContent = entry.name;
+    meter.firstChild.style.width = `${100 * share}%`;
+    probability.textContent = numbers.share;
+    distance.textContent = numbers.distance;
+  });
+
+  nearest.style.visibility = answer ? "" : "hidden";
+  const examples = (verdict?.nearest ?? []).map((index) => answer.task.examples[index]);
+  reconcile(
+    nearest.lastChild,
+    examples,
+    ({ id, picture }) => html("img", { src: thumbnailOf(picture), "data-example": id }),
+    (image, { label }) => {
+      const entry = classAt(answer.task, label);
+      fill(image, { ...inClass(entry), alt: entry.name, title: entry.name });
+    },
+  );
+}

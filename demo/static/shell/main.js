@@ -1,0 +1,9 @@
+import { startPlayground } from "../playground/playground.js";
+import { startMenus } from "./menus.js";
+import { fillText } from "./text.js";
+
+const page = document.querySelector("#protonet .page");
+fillText(page);
+startMenus();
+await startPlayground();
+page.classList.add("ready");

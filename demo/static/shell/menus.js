@@ -1,0 +1,41 @@
+/** Drop-down menus, which are <details> elements, and the menu that opens at a thumbnail. */
+
+import { find, html } from "./dom.js";
+
+export function startMenus() {
+  document.addEventListener("pointerdown", (event) => closeMenus(event.target));
+  document.addEventListener("focusin", (event) => closeMenus(event.target));
+  document.addEventListener("keydown", (event) => {
+    if (event.key !== "Escape") return;
+    (find(".menu[open] summary") ?? find(".floating")?.opener)?.focus();
+    closeMenus();
+  });
+}
+
+function closeMenus(except = null) {
+  for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(except);
+  const floating = find(".floating");
+  if (floating && !floating.contains(except)) floating.remove();
+}
+
+export function menuItem(label, note, action, attributes = {}) {
+  const onclick = (event) => {
+    const menu = event.target.closest(".menu, .floating");
+    (menu.opener ?? menu.querySelector("summary")).focus();
+    closeMenus();
+    action();
+  };
+  return html("button", { class: "item", onclick, ...attributes }, label, note && html("small", {}, note));
+}
+
+export const menuHeading = (text) => html("h4", {}, text);
+
+export function openMenuAt(opener, items) {
+  closeMenus();
+  const menu = Object.assign(html("div", { class: "sheet floating" }, items), { opener });
+  find(".page").append(menu);
+  const { left, bottom } = opener.getBoundingClientRect();
+  menu.style.left = `${Math.max(8, Math.min(left, innerWidth - menu.offsetWidth - 8))}px`;
+  menu.style.top = `${Math.max(8, Math.min(bottom + 4, innerHeight - menu.offsetHeight - 8))}px`;
+  menu.querySelector("button:enabled").focus();
+}

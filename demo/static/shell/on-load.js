@@ -1,0 +1,1 @@
+import(new URL("page/shell/main.js", document.baseURI));

@@ -1,0 +1,74 @@
+/** Calls to demo/routes.py. While the server is away they wait, say so, and try again. */
+
+import { dismiss, notify } from "./notices.js";
+import { setup } from "./setup.js";
+import { t } from "./text.js";
+
+const ROOT = new URL("../../playground/", import.meta.url);
+const AWAY = [502, 503, 504];
+const BUSY = 429;
+
+/** The server no longer holds what the request named. */
+export class Forgotten extends Error {}
+class Refused extends Error {}
+
+export function checkLimit(name, amount, subject) {
+  const { most, text } = setup.limits[name];
+  if (amount > most) throw new Refused(t("limit", { subject, limit: text }));
+}
+
+/** `seconds` is for quick routes: a network can drop without closing the connection. */
+export const call = (route, body, seconds) => persist(route, body, (reply) => reply.json(), seconds);
+
+export const fetchFile = (route, body) => persist(route, body, (reply) => reply.blob());
+
+/** Resolves to every line of a streamed reply, telling `onProgress` those so far. */
+export const fetchLines = (route, body, onProgress) =>
+  persist(route, body, async (reply) => {
+    const reader = reply.body.pipeThrough(new TextDecoderStream()).getReader();
+    const lines = [];
+    let rest = "";
+    for (let chunk; !(chunk = await reader.read()).done; onProgress(lines)) {
+      const pieces = (rest + chunk.value).split("\n");
+      rest = pieces.pop();
+      lines.push(...pieces.map((piece) => JSON.parse(piece)));
+    }
+    if (!lines.at(-1)?.end) throw new Refused(lines.at(-1)?.error ?? t("server.cut"));
+    return lines;
+  });
+
+async function persist(route, body, read, seconds) {
+  const payload = body instanceof Blob ? body : JSON.stringify(body, wellFormed);
+  // A server that refuses a large body may hang up, which would look like being away.
+  checkLimit("UPLOAD_BYTES", payload.size ?? payload.length, body.name ?? t("server.request"));
+  for (let pause = 250; ; pause = Math.min(2 * pause, 1500)) {
+    const signal = seconds && AbortSignal.timeout(1000 * seconds);
+    try {
+      const reply = await fetch(new URL(route, ROOT), { method: "POST", body: payload, signal });
+      if (reply.status === BUSY || AWAY.includes(reply.status)) {
+        notify("away", t(reply.status === BUSY ? "server.busy" : "server.away"), { tone: "problem" });
+      } else {
+        dismiss("away");
+        if (reply.ok) return await read(reply);
+        if (reply.status === 409) throw new Forgotten();
+        const { error } = await reply.json().catch(() => ({}));
+        throw new Refused(error ?? t("server.failed", { status: reply.status }));
+      }
+    } catch (error) {
+      if (error instanceof Refused || error instanceof Forgotten) throw error;
+      await checkReadable(body);
+      notify("away", t("server.away"), { tone: "problem" });
+    }
+    await new Promise((resolve) => setTimeout(resolve, pause));
+  }
+}
+
+const wellFormed = (_key, value) => (typeof value === "string" ? value.toWellFormed() : value);
+
+/** A file that was moved after being chosen fails just as a network does. */
+async function checkReadable(body) {
+  if (!(body instanceof File)) return;
+  await body.slice(0, 1).arrayBuffer().catch(() => {
+    throw new Refused(t("file.unreadable", { name: body.name }));
+  });
+}

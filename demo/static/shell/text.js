@@ -1,0 +1,37 @@
+/** Everything that the page says comes from the catalogue in assets/texts. */
+
+import { setup } from "./setup.js";
+
+/** The phrase in pieces, so that a value may be an element. "one|many" goes by `count`. */
+export function phrase(key, values = {}) {
+  const forms = setup.text[key].split("|");
+  const form = values.count === 1 ? forms[0] : forms.at(-1);
+  return form.split(/\{(\w+)\}/).map((piece, index) => {
+    const value = index % 2 ? values[piece] : piece;
+    return value instanceof Node ? value.cloneNode(true) : String(value);
+  });
+}
+
+export const t = (key, values) => phrase(key, values).join("");
+
+export function fillText(root) {
+  for (const element of root.querySelectorAll("[data-text], [data-title], [data-label]")) {
+    const { text, title, label } = element.dataset;
+    if (text) element.textContent = t(text);
+    if (title) element.title = t(title);
+    if (label) element.ariaLabel = t(label);
+  }
+}
+
+/** Never a bare 0% or 100%, which would claim certainty. */
+export const percent = (share) =>
+  share > 0.995 ? ">99%" : share < 0.005 ? "<1%" : `${Math.round(100 * share)}%`;
+
+export const figure = (value, digits = 3) =>
+  value < 1e-7 ? "0" : value >= 10 ** digits ? value.toFixed(0) : value.toPrecision(digits);
+
+/** Two numbers, with as many digits as it takes to tell them apart. */
+export function figures(a, b) {
+  const digits = [3, 4, 5, 6].find((count) => figure(a, count) !== figure(b, count)) ?? 3;
+  return [figure(a, digits), figure(b, digits)];
+}
