@@ -34,10 +34,11 @@ class Fixed:
     """Its own kind of picture first."""
 
 
+DINOV2 = HubModel("timm/vit_small_patch14_dinov2.lvd142m", 88, {"img_size": 224})
 FIXED = {
     "photo": Fixed(
         partial(sights.colours, side=224),
-        HubModel("timm/vit_small_patch14_dinov2.lvd142m", 88, {"img_size": 224}).load,
+        DINOV2.load,
         ("photo", "drawing"),
     ),
     "resnet18": Fixed(

@@ -1,8 +1,11 @@
 """The networks that are defined here rather than downloaded."""
 
+import torch
 from torch import Tensor, nn
 
 from protonet.pictures.lines import SIDE
+
+LINES_DIMENSIONS = 128
 
 
 def paper_network(channels: int) -> nn.Sequential:
@@ -20,20 +23,26 @@ def paper_network(channels: int) -> nn.Sequential:
     return nn.Sequential(*blocks, nn.Flatten())
 
 
-def lines_network(
-    widths: tuple[int, ...] = (32, 64, 128, 192), size: int = 128, depth=(1, 2, 1)
-) -> nn.Sequential:
-    """(N, 1, SIDE, SIDE) -> (N, size). It flattens rather than pools, so that place counts."""
-    layers: list[nn.Module] = [_convolution(1, widths[0], stride=2, kernel=5)]
-    for inputs, outputs, d in zip(widths, widths[1:], depth, strict=False):
-        layers += [
-            _convolution(inputs, outputs, stride=2),
-            _Residual(*[_convolution(outputs, outputs) for _ in range(d)]),
-        ]
-    cells = (SIDE // 2 ** len(widths)) ** 2
-    return nn.Sequential(
-        *layers, nn.Flatten(), nn.Dropout(0.1), nn.Linear(widths[-1] * cells, size)
-    )
+def lines_network() -> nn.Sequential:
+    """It flattens rather than pools, so that place counts.  (N, 1, SIDE, SIDE) -> (N, 128)"""
+    layers: list[nn.Module] = [_convolution(1, 32, stride=2, kernel=5)]
+    for inputs, outputs, depth in [(32, 64, 1), (64, 128, 2), (128, 192, 1)]:
+        layers.append(_convolution(inputs, outputs, stride=2))
+        layers.append(_Residual(*(_convolution(outputs, outputs) for _ in range(depth))))
+    head = nn.Linear(192 * (SIDE // 16) ** 2, LINES_DIMENSIONS)
+    return nn.Sequential(*layers, nn.Flatten(), nn.Dropout(0.1), head)
+
+
+class Towers(nn.ModuleList):
+    """Networks side by side. Trained apart, they err apart, and the errors partly cancel."""
+
+    def forward(self, sights: Tensor) -> Tensor:
+        return torch.cat([tower(sights) for tower in self], dim=-1)
+
+
+def twin_lines_network() -> Towers:
+    """(N, 1, SIDE, SIDE) -> (N, 256)"""
+    return Towers([lines_network(), lines_network()])
 
 
 class Darkness(nn.Module):

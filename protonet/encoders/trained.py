@@ -29,6 +29,7 @@ class Architecture:
 # Saved files name these, so an entry never changes: a new design gets a new name.
 ARCHITECTURES = {
     "lines": Architecture(sights.ink_lines, networks.lines_network),
+    "twin-lines": Architecture(sights.ink_lines, networks.twin_lines_network),
     "paper": Architecture(sights.grey_page, partial(networks.paper_network, channels=1)),
     "colour": Architecture(
         partial(sights.colours, side=48), partial(networks.paper_network, channels=3)

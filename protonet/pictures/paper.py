@@ -7,6 +7,8 @@ from numpy.typing import NDArray
 from PIL import Image, ImageChops
 from scipy import ndimage
 
+Pixels = NDArray[np.uint8]
+
 _COARSE_SIDE = 160  # light changes slowly, so the paper is estimated at this size
 _WIDEST_STROKE = 19  # at that size; anything wider counts as shadow or desk
 _SAME_COLOUR = 6
@@ -22,38 +24,48 @@ class Paper:
 
 def find_paper(image: Image.Image) -> Paper:
     """Takes an "L" or "RGB" picture."""
-    colour = _plain_colour(np.atleast_3d(np.asarray(image)))
-    if colour is None:
-        return _lit_paper(image)
-    background = Image.new(image.mode, image.size, tuple(colour.tolist()))
-    plain = Paper(_strongest_band(ImageChops.difference(image, background)))
-    counts = plain.contrast.histogram()
-    if sum(counts[_SAME_COLOUR:]) < 0.2 * sum(counts):
-        return plain
-    # So much differs from the rim: a filled shape, a vignette, or a sheet on a plain desk.
-    if colour.min() > 240:
+    pixels = np.atleast_3d(np.asarray(image))
+    sides = [pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]]
+    colour = _usual_colour(rim := np.concatenate(sides))
+    if _share(rim, colour) >= 0.97:
+        plain = _plain_paper(image, colour)
+        counts = plain.contrast.histogram()
+        # Much that differs from the rim is a filled shape, a vignette, or a sheet on a plain desk.
+        certain = colour.min() > 240 or sum(counts[_SAME_COLOUR:]) < 0.2 * sum(counts)
+    else:
+        step = max(pixels.shape) // 64 + 1
+        colour = _usual_colour(sample := pixels[::step, ::step])
+        if _share(sample, colour, tolerance=1) < 0.5:
+            return _lit_paper(image)
+        plain, certain = _plain_paper(image, colour), _only_ink_at_rim(pixels, sides, colour)
+    if certain:
         return plain
     lit = _lit_paper(image)
     return lit if np.asarray(lit.contrast).max() >= 24 else plain
 
 
-def _plain_colour(pixels: NDArray[np.uint8]) -> NDArray[np.int16] | None:
-    """The background's colour, if it is the same all over, as in a paint program."""
-    sides = [side.astype(np.int16) for side in (pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1])]
-    rim = np.concatenate(sides)
-    colour = np.sort(rim, axis=0)[len(rim) // 2]
+def _usual_colour(pixels: Pixels) -> Pixels:
+    listed = pixels.reshape(-1, pixels.shape[-1])
+    return np.sort(listed, axis=0)[len(listed) // 2]
 
-    def share(part: NDArray[np.integer], tolerance: int = _SAME_COLOUR) -> float:
-        return float((np.abs(part - colour).max(axis=-1) <= tolerance).mean())
 
-    if share(rim) >= 0.97:
-        return colour
-    # In a tight crop, strokes touch the rim. A scanner's edge fills a side, and a desk a corner.
+def _share(pixels: Pixels, colour: Pixels, tolerance: int = _SAME_COLOUR) -> float:
+    return float((np.abs(pixels.astype(np.int16) - colour).max(axis=-1) <= tolerance).mean())
+
+
+def _only_ink_at_rim(pixels: Pixels, sides: list[Pixels], colour: Pixels) -> bool:
+    """Rather than a desk, which fills a corner, or a scanner's edge, which fills a side."""
     reach = max(pixels.shape) // 10 + 1
     corners = [pixels[::down, ::across][:reach, :reach] for down in (1, -1) for across in (1, -1)]
-    step = max(pixels.shape) // 64 + 1
-    flat = share(pixels[::step, ::step], tolerance=1) > 0.5
-    return colour if flat and min(map(share, [*sides, *corners])) > 0.1 else None
+    bare = [_share(side, colour) for side in sides]
+    # A tight crop touches every side, and may well fill one with a straight stroke.
+    cropped = 0.1 < max(bare) < 1
+    return min(_share(corner, colour) for corner in corners) > 0.1 and (min(bare) > 0.1 or cropped)
+
+
+def _plain_paper(image: Image.Image, colour: Pixels) -> Paper:
+    background = Image.new(image.mode, image.size, tuple(colour.tolist()))
+    return Paper(_strongest_band(ImageChops.difference(image, background)))
 
 
 def _lit_paper(image: Image.Image) -> Paper:

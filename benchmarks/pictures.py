@@ -1,0 +1,70 @@
+"""What each form of a drawing costs in accuracy, and how often `auto` picks the right encoder.
+
+python -m benchmarks.pictures [SPLIT]     # test, or val to tune on
+"""
+
+import sys
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+
+from benchmarks.forms import FORMS
+from protonet import load_encoder
+from protonet.data import omniglot, photos, quickdraw
+from protonet.encoders.catalogue import overall_kind
+from protonet.episodes import Sampler, Shape
+from protonet.files.collection import Collection
+from protonet.measuring.evaluation import accuracy
+from protonet.method import episode_distances, squared_euclidean
+from protonet.pictures.kind import Kind
+from protonet.pictures.picture import Picture
+
+QUERIES, EPISODES, SETS = 200, 4000, 1000
+SHAPE = Shape(way=5, shot=5, queries=0)
+
+
+def auto_is_right(kinds: Sequence[Kind], labels: torch.Tensor, truth: Kind) -> float:
+    """Over the hardest support sets there are: two classes of one, and five of one."""
+    rng = np.random.default_rng(0)
+    sets = [
+        s.flatten().tolist()
+        for way in (2, 5)
+        for s in Sampler(labels, Shape(way, 1, 0)).draw(rng, SETS)
+    ]
+    return float(np.mean([overall_kind(members, lambda n: kinds[n]) == truth for members in sets]))
+
+
+def main(split: str = "test") -> None:
+    encoder, everything = load_encoder("drawing"), quickdraw.load([split]).classes
+    each = QUERIES // len(everything)
+    asked = Collection({name: sources[:each] for name, sources in everything.items()})
+    clean = Collection({name: sources[each:40] for name, sources in everything.items()})
+    episodes = Sampler(clean.labels(), SHAPE).draw(np.random.default_rng(0), EPISODES)
+    support, classes = encoder.embed(clean.sources())[episodes], clean.labels()[episodes[..., 0]]
+
+    def score(pictures: list[Picture]) -> float:
+        queries = encoder.embed(pictures).unflatten(0, (-1, each))[classes]
+        return 100 * accuracy(episode_distances(support, queries, squared_euclidean))["accuracy"]
+
+    baseline = score([source.open() for source in asked.sources()])
+    print(f"Clean: {baseline:.1f}%\n\n| form | points lost | `auto` right |\n| --- | --- | --- |")
+    for name, form in FORMS.items():
+        rng = np.random.default_rng(0)
+        pictures = [Picture.from_bytes(form(s.strokes or [], rng), name) for s in asked.sources()]
+        right = auto_is_right([picture.kind for picture in pictures], asked.labels(), "drawing")
+        print(f"| {name} | {baseline - score(pictures):.1f} | {right:.1%} |", flush=True)
+    others: dict[str, tuple[Collection, Kind]] = {
+        "Omniglot": (omniglot.load(split).sample(40, 5), "drawing"),
+        "grocery photos": (photos.load_grocery(split), "photo"),
+        "flower photos": (photos.load_flowers(split), "photo"),
+    }
+    for name, (data, truth) in others.items():
+        right = auto_is_right(
+            [source.open().kind for source in data.sources()], data.labels(), truth
+        )
+        print(f"| {name} | | {right:.1%} |")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

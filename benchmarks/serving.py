@@ -1,0 +1,59 @@
+"""An app in a process of its own, on a free local port, with its own temporary folder."""
+
+import contextlib
+import os
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Self
+
+import requests
+
+ROOT = Path(__file__).parent.parent
+APP = (sys.executable, ROOT / "app.py")
+
+
+class Server:
+    def __init__(
+        self, folder: Path, command: Sequence[str | Path] = APP, **environment: str
+    ) -> None:
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            self.port = probe.getsockname()[1]
+        self.url, self.folder, self.command = f"http://127.0.0.1:{self.port}", folder, command
+        self.scratch = folder / "scratch"
+        self.scratch.mkdir(parents=True)
+        own = {"GRADIO_SERVER_PORT": str(self.port), "TMPDIR": str(self.scratch)}
+        self.environment = os.environ | environment | own
+
+    def start(self) -> Self:
+        with (self.folder / "log").open("ab") as log:
+            self.process = subprocess.Popen(
+                self.command, cwd=self.folder, env=self.environment, stdout=log, stderr=log
+            )
+        deadline = time.monotonic() + 180
+        while self.process.poll() is None and time.monotonic() < deadline:
+            with contextlib.suppress(requests.RequestException):
+                if requests.get(f"{self.url}/config", timeout=5).ok:
+                    return self
+            time.sleep(0.1)
+        self.stop()
+        raise RuntimeError(self.log())
+
+    def stop(self, *_exception: object) -> None:
+        self.process.kill()
+        self.process.wait()
+
+    __enter__, __exit__ = start, stop
+
+    def log(self) -> str:
+        return (self.folder / "log").read_text()
+
+    def files_on_disk(self) -> list[Path]:
+        return [path for path in self.scratch.rglob("*") if path.is_file()]
+
+    def post(self, route: str, **message: Any) -> requests.Response:
+        return requests.post(f"{self.url}/playground/{route}", json=message, timeout=60)

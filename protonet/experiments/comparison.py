@@ -1,0 +1,51 @@
+"""Every encoder on every test set, under both metrics."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from protonet.data.catalogue import load_data
+from protonet.encoders.catalogue import ENCODERS, load_encoder
+from protonet.episodes import Shape
+from protonet.experiments.records import TEST_EPISODES, Bench
+from protonet.measuring.evaluation import evaluate
+from protonet.measuring.lake import evaluate_lake_runs
+from protonet.task import Task
+
+
+@dataclass(frozen=True)
+class Trial:
+    data: str
+    ways: tuple[int, ...]
+    queries: int
+    sample: tuple[int, int] | None = None
+    """Classes and examples for the large pretrained networks, which take 30 to 100 ms a picture."""
+
+
+TRIALS = [
+    Trial("quickdraw:test", (5,), 15, (40, 20)),
+    Trial("omniglot-vinyals:test", (5, 20), 5, (81, 10)),
+    Trial("grocery:test", (5,), 5),
+]
+_LARGE = ("photo", "resnet18")
+
+
+def run(bench: Bench) -> Path:
+    rows = []
+    for trial in TRIALS:
+        whole = load_data(trial.data)
+        for encoder in ENCODERS:
+            data = whole.sample(*trial.sample) if trial.sample and encoder in _LARGE else whole
+            pool = Task.of(data, encoder).support
+            about = {
+                "encoder": encoder,
+                "data": trial.data,
+                "classes": len(pool.shots),
+                "pictures": len(pool.labels),
+            }
+            shapes = [Shape(way, shot, trial.queries) for way in trial.ways for shot in (1, 5)]
+            rows += [about | evaluate(pool, shape, TEST_EPISODES, seed=0) for shape in shapes]
+    rows += [
+        {"encoder": name, "data": "lake"} | evaluate_lake_runs(load_encoder(name))
+        for name in ENCODERS
+    ]
+    return bench.write("comparison", {"seed": 0, "rows": rows})

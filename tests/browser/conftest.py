@@ -1,0 +1,47 @@
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.browser.driving import Playground
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    flags = [
+        "--disable-gpu",
+        "--disable-background-networking",
+        "--use-fake-device-for-media-stream",
+        "--use-fake-ui-for-media-stream",
+    ]
+    with sync_playwright() as playwright:
+        # The system's Chromium if there is one, else the one from `playwright install chromium`.
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
+
+
+@pytest.fixture
+def visit(browser, server):
+    """Opens the playground as a new visitor. No page may throw, or call another host."""
+    contexts, faults = [], []
+
+    def open_page(url=server.url, script="", **options):
+        context = browser.new_context(**{"viewport": {"width": 1366, "height": 768}} | options)
+        contexts.append(context)
+        context.add_init_script(script)
+        context.on("weberror", lambda fault: faults.append(fault.error))
+        context.on(
+            "request", lambda r: r.url.startswith((url, "data:", "blob:")) or faults.append(r.url)
+        )
+        return Playground(context, url)
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+@pytest.fixture
+def app(visit):
+    return visit()

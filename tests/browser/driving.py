@@ -1,0 +1,82 @@
+"""The page, as a person uses it."""
+
+from playwright.sync_api import expect
+
+
+class Playground:
+    def __init__(self, context, url):
+        self.context, self.url, self.page = context, url, context.new_page()
+        self.by = self.page.get_by_test_id
+        self.page.goto(url)
+        self.settle()
+
+    def another_tab(self):
+        return Playground(self.context, self.url)
+
+    def reload(self):
+        self.page.reload()
+        self.settle()
+
+    def settle(self):
+        expect(self.by("verdict-euclidean")).to_have_attribute(
+            "aria-busy", "false", timeout=120_000
+        )
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def card(self, index):
+        return self.by("class-card").nth(index)
+
+    def notice(self, text):
+        return self.page.locator(".notice", has_text=text)
+
+    def choose(self, menu, item):
+        self.page.locator("summary", has_text=menu).click()
+        self.page.locator(".menu[open] .item", has_text=item).first.click()
+        if self.page.locator(".menu[open]").count():
+            self.page.keyboard.press("Escape")
+
+    def draw(self, strokes, lift=True):
+        self.by("pad").scroll_into_view_if_needed()
+        box = self.by("pad").bounding_box()
+        for stroke in strokes:
+            self.page.mouse.up()
+            for index, (x, y) in enumerate(stroke):
+                self.page.mouse.move(
+                    box["x"] + 40 + 1.5 * x, box["y"] + 30 + 1.5 * y, steps=3 if index else 1
+                )
+                if not index:
+                    self.page.mouse.down()
+        if lift:
+            self.page.mouse.up()
+
+    def teach(self, index, strokes):
+        self.draw(strokes)
+        self.card(index).get_by_test_id("add-example").click()
+
+    def expect_classes(self, sizes):
+        self.page.wait_for_function(
+            """wanted => JSON.stringify(wanted) === JSON.stringify(
+                [...document.querySelectorAll("[data-testid=class-card]")].map(card =>
+                    [card.querySelector("input").value, card.querySelectorAll("[data-testid=example]").length]))""",
+            arg=[list(item) for item in sizes.items()],
+        )
+
+    def expect_winner(self, name):
+        for metric in ("euclidean", "cosine"):
+            expect(self.by(f"verdict-{metric}").get_by_test_id("winner")).to_have_text(name)
+        self.settle()
+
+    def distances(self, metric):
+        self.settle()
+        rows = self.by(f"verdict-{metric}").locator(".score").all()
+        return {
+            row.locator("bdi").inner_text(): float(row.locator("span").last.inner_text())
+            for row in rows
+        }
+
+    def download(self, act):
+        with self.page.expect_download() as started:
+            act()
+        return started.value.path()

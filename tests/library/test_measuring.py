@@ -1,0 +1,70 @@
+import json
+
+import numpy as np
+import pytest
+import torch
+from scipy import stats
+from sklearn.calibration import calibration_curve
+
+from protonet.locations import ASSETS
+from protonet.measuring.calibrating import calibrate
+from protonet.measuring.evaluation import Labelled, accuracy, calibration_error, correct
+from tests.running import command
+
+
+def test_calibration_error_matches_scikit_learns_bins():
+    rng = np.random.default_rng(0)
+    confidence = rng.random(3000)
+    right = rng.random(3000) < confidence**2
+    observed, claimed = calibration_curve(right, confidence, n_bins=15)
+    expected = np.average(abs(observed - claimed), weights=np.histogram(confidence, 15, (0, 1))[0])
+    assert calibration_error(torch.tensor(confidence), torch.tensor(right)) == pytest.approx(
+        expected
+    )
+
+
+def test_the_interval_is_over_episodes():
+    distances = torch.tensor(np.random.default_rng(0).random((40, 3, 2, 3)))
+    scores = correct(distances).numpy().mean(axis=(1, 2))
+    assert accuracy(distances) == pytest.approx(
+        {"accuracy": scores.mean(), "ci95": 1.96 * stats.sem(scores)}
+    )
+
+
+def test_the_fitted_temperature_is_the_one_that_theory_gives():
+    """For unit Gaussians around widely spread means, T is about 2 (1 + 1 / shots)."""
+    rng = np.random.default_rng(0)
+    points = 3 * rng.normal(size=(300, 1, 2)) + rng.normal(size=(300, 20, 2))
+    scale = calibrate(
+        [Labelled(torch.tensor(points).flatten(0, 1), torch.arange(300).repeat_interleave(20))]
+    ).raw
+    for shots in (1, 5):
+        assert scale.temperature("euclidean", shots) == pytest.approx(2 * (1 + 1 / shots), rel=0.1)
+
+
+@pytest.mark.parametrize(
+    ("encoder", "data", "least"),
+    [
+        ("drawing", "quickdraw:test", 0.72),
+        ("drawing", "lake", 0.95),
+        ("photo", "grocery:test", 0.86),
+    ],
+)
+def test_the_recorded_figures_are_what_the_encoders_score(
+    request, public_data, encoder, data, least
+):
+    request.getfixturevalue(encoder)
+    rows = json.loads((ASSETS / "results" / "comparison.json").read_bytes())["rows"]
+    row = next(row for row in rows if (row["encoder"], row["data"]) == (encoder, data))
+    measured = command("evaluate", data, "--queries", row["queries"], "--json").json
+    assert measured["encoder"] == encoder
+    assert measured["euclidean"] == pytest.approx(row["euclidean"], abs=0.003)
+    assert measured["euclidean"]["accuracy"] >= least
+    assert measured["unfamiliar"]["fair_queries_flagged"] <= 0.1
+
+
+@pytest.mark.parametrize("experiment", ["encoder", "ablation"])
+def test_a_rehearsal_of_an_experiment_writes_its_file(public_data, tmp_path, experiment):
+    assert command("reproduce", experiment, "--budget", 0.0002, "--out", tmp_path).code == 0
+    [written] = [path for path in tmp_path.rglob("*") if path.is_file()]
+    assert (ASSETS / written.relative_to(tmp_path)).is_file()
