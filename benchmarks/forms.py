@@ -83,7 +83,7 @@ def _transparent(strokes: Strokes, rng: Generator) -> bytes:
 def _scanned(strokes: Strokes, rng: Generator) -> bytes:
     page = _painted(_coverage(strokes, rng, 400, 3), (90, 90, 90), (246, 246, 244))
     canvas = ImageDraw.Draw(page)
-    canvas.rectangle((0, 0, rng.integers(2, 9), page.height), (40, 40, 40))
+    canvas.rectangle((0, 0, int(rng.integers(2, 9)), page.height), (40, 40, 40))
     for speck in rng.uniform(0, 1, (12, 2)) * page.size:
         canvas.circle(speck.tolist(), rng.uniform(0.5, 1.2), (60, 60, 60))
     noisy = np.asarray(page.convert("L")) + rng.normal(0, 3, page.size[::-1])

@@ -27,7 +27,9 @@ class Memory(Generic[Value]):
     """Every entry lies under its visitor's token, so that a key alone opens nothing."""
 
     def __init__(self, most_bytes: int, weigh: Callable[[Value], int]) -> None:
-        self._entries = TTLCache(most_bytes, _SECONDS, getsizeof=lambda value: weigh(value) + 1000)
+        self._entries: TTLCache[tuple[str, str | None], Value] = TTLCache(
+            most_bytes, _SECONDS, getsizeof=lambda value: weigh(value) + 1000
+        )
         self._lock = threading.Lock()
 
     def put(self, token: str, key: str, value: Value) -> Value:

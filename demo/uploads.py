@@ -41,7 +41,7 @@ class _Held:
 class Uploads:
     def __init__(self) -> None:
         self._held: dict[str, _Held] = {}
-        atexit.register(lambda: [self._discard(path) for path in list(self._held)])
+        atexit.register(self._discard_all)
 
     async def receive(self, request: Request) -> Response:
         async with request.form(max_files=2) as form:
@@ -73,6 +73,10 @@ class Uploads:
             shutil.copyfileobj(file.file, stored)
         self._held[str(path)] = _Held((file.filename or "the file")[:500], file.size or 0)
         return str(path)
+
+    def _discard_all(self) -> None:
+        for path in list(self._held):
+            self._discard(path)
 
     def _discard(self, path: str) -> None:
         self._held.pop(path, None)

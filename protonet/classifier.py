@@ -24,6 +24,9 @@ class PrototypeClassifier(ClassifierMixin, BaseEstimator):
     ([[5.0, 5.0], [0.0, 1.0]], ['low'])
     """
 
+    classes_: NDArray[Any]
+    prototypes_: NDArray[np.float64]
+
     def __init__(self, metric: str = "euclidean", temperature: float = 1.0) -> None:
         self.metric = metric
         self.temperature = temperature

@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from matplotlib import font_manager, patheffects
+from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.figure import Figure
@@ -52,7 +52,7 @@ def map_figure(
     """`queries` are from `Support.place`. Without `tiles`, each example is a dot."""
     axes = _blank(
         f"t-SNE map, perplexity {fitted.perplexity:g}",
-        "Large markers are prototypes. Gaps between clusters mean little; "
+        "Large markers are prototypes, and a ring is a query. Gaps between clusters mean little; "
         "numbers are true squared distances.",
     )
     labels = fitted.support.labels.tolist()
@@ -65,7 +65,7 @@ def map_figure(
     if tiles:
         _draw_tiles(axes, tiles, thumbnails, colours)
     else:
-        axes.scatter(*centres.T, s=10, c=colours, linewidths=0, zorder=2)
+        axes.scatter(centres[:, 0], centres[:, 1], s=10, c=colours, linewidths=0, zorder=2)
     for label, at in enumerate(fitted.prototypes):
         _prototype(axes, at, legend.style(label))
         _label(axes, at, legend.names[label], legend.style(label).light, (0, -16))
@@ -193,14 +193,15 @@ def _label(
         size=size,
         family=_families(text),
         parse_math=False,  # a class may be called $5 or $10
-        path_effects=[patheffects.withStroke(linewidth=3, foreground="white")],
+        bbox={"boxstyle": "round,pad=0.12", "color": "white", "alpha": 0.75, "lw": 0},
         zorder=7,
     )
 
 
 def _families(text: str) -> list[str]:
     """Matplotlib's own font, then Chinese, Japanese and Korean, then whatever else is needed."""
-    families, missing = [], set(map(ord, "".join(text.split())))
+    families: list[str] = []
+    missing = set(map(ord, "".join(text.split())))
     for name, path in _fonts():
         if families and not missing:
             break

@@ -21,7 +21,7 @@ def results_csv(support: Support, names: Sequence[str], query: Tensor | None) ->
     if query is not None:
         for metric, verdict in support.verdicts(query[None]).items():
             numbers = [*verdict.distances[0].tolist(), *verdict.probabilities[0].tolist()]
-            rows.append(["query", "", metric, names[verdict.winners[0]], *numbers])
+            rows.append(["query", "", metric, names[int(verdict.winners)], *numbers])
 
     measured = leave_one_out_distances(support)
     for index, (label, picture) in enumerate(_examples(support)):
@@ -30,7 +30,7 @@ def results_csv(support: Support, names: Sequence[str], query: Tensor | None) ->
             if support.shots[label] > 1:
                 shots = [count - (other == label) for other, count in enumerate(support.shots)]
                 verdict = support.verdict(metric, measured[metric][index][None], shots)
-                row += [names[verdict.winners[0]], *verdict.distances[0].tolist()]
+                row += [names[int(verdict.winners)], *verdict.distances[0].tolist()]
                 row += verdict.probabilities[0].tolist()
             rows.append(row + [""] * (len(header) - len(row)))
 

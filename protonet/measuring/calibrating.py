@@ -18,7 +18,7 @@ from protonet.measuring.evaluation import (
 from protonet.method import METRICS, log_probabilities, unit_length
 
 _SHOTS = (1, 2, 3, 5, 10)
-_FAIR_QUERIES_FLAGGED = 0.05
+_FAIR_QUERIES_FLAGGED = 0.07
 _EPISODES = 600
 
 

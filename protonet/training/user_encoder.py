@@ -39,7 +39,7 @@ def training_and_validation(data: str, seed: int, way: int | None) -> tuple[Coll
     count = max(2, min(len(names) // 5, len(names) - (way or 2)))
     if way and way > len(names) - count:
         raise InputError(
-            f"{way}-way training needs {way + count} classes, as {count} are held out to validate on; "
+            f"{way}-way training needs {way + count} classes, as {count} are held out; "
             f"{data} has {len(names)}"
         )
     held_out = {names[n] for n in np.random.default_rng(seed).permutation(len(names))[:count]}

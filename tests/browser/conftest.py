@@ -5,7 +5,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.driving import Playground
 
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=20_000)
 
 
 @pytest.fixture(scope="session")
@@ -29,6 +29,7 @@ def visit(browser, server):
     def open_page(url=server.url, script="", **options):
         context = browser.new_context(**{"viewport": {"width": 1366, "height": 768}} | options)
         contexts.append(context)
+        context.set_default_timeout(20_000)
         context.add_init_script(script)
         context.on("weberror", lambda fault: faults.append(fault.error))
         context.on(

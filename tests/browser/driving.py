@@ -34,8 +34,7 @@ class Playground:
     def choose(self, menu, item):
         self.page.locator("summary", has_text=menu).click()
         self.page.locator(".menu[open] .item", has_text=item).first.click()
-        if self.page.locator(".menu[open]").count():
-            self.page.keyboard.press("Escape")
+        expect(self.page.locator(".menu[open]")).to_have_count(0)
 
     def draw(self, strokes, lift=True):
         self.by("pad").scroll_into_view_if_needed()
@@ -59,7 +58,8 @@ class Playground:
         self.page.wait_for_function(
             """wanted => JSON.stringify(wanted) === JSON.stringify(
                 [...document.querySelectorAll("[data-testid=class-card]")].map(card =>
-                    [card.querySelector("input").value, card.querySelectorAll("[data-testid=example]").length]))""",
+                    [card.querySelector("input").value,
+                     card.querySelectorAll("[data-testid=example]").length]))""",
             arg=[list(item) for item in sizes.items()],
         )
 

@@ -84,7 +84,8 @@ def test_the_page_catches_up_after_a_dropped_network_and_a_restart(visit, tmp_pa
     [
         ("indexedDB.open = () => { throw new DOMException('', 'SecurityError') }", "refuses"),
         (
-            "IDBObjectStore.prototype.put = () => { throw new DOMException('', 'QuotaExceededError') }",
+            "IDBObjectStore.prototype.put = () => "
+            "{ throw new DOMException('', 'QuotaExceededError') }",
             "is full",
         ),
     ],

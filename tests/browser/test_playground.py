@@ -71,6 +71,13 @@ def test_every_change_to_the_classes_can_be_undone(app):
     app.expect_classes(DOODLES | {"ghost": 3, "kite": 5})
 
 
+def test_an_example_can_be_moved_by_keyboard_alone(app):
+    app.card(0).get_by_test_id("example").first.focus()
+    for key in ("Tab", "Enter", "Tab", "Tab", "Enter"):
+        app.page.keyboard.press(key)
+    app.expect_classes(DOODLES | {"ghost": 3, "rocket": 5})
+
+
 def test_the_twenty_first_class_is_refused(app):
     for _ in range(17):
         app.by("add-class").click()
@@ -124,7 +131,8 @@ def test_pictures_can_be_pasted_dropped_and_photographed(app):
     transfer = app.page.evaluate_handle(
         """data => {
             const transfer = new DataTransfer();
-            transfer.items.add(new File([Uint8Array.from(atob(data), c => c.charCodeAt())], "up.png"));
+            const bytes = Uint8Array.from(atob(data), c => c.charCodeAt());
+            transfer.items.add(new File([bytes], "up.png"));
             return transfer;
         }""",
         b64encode(png(UP)).decode(),

@@ -146,7 +146,8 @@ def test_a_trained_encoder_has_learnt_and_every_command_takes_it(letters, tmp_pa
 def test_a_killed_run_resumes_to_the_same_weights(letters, tmp_path):
     def training(out):
         options = ["--episodes", "60", "--way", "4", "--queries", "1", "--device", "cpu"]
-        often = "import protonet.training.loop as loop; loop._CHECKPOINT_SECONDS = 0; import protonet.__main__"
+        often = "import protonet.training.loop as loop; loop._CHECKPOINT_SECONDS = 0; "
+        often += "import protonet.__main__"
         return subprocess.Popen(
             [sys.executable, "-c", often, "train", letters, "--out", tmp_path / out, *options],
             cwd=ROOT,

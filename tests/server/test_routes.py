@@ -148,7 +148,8 @@ def test_input_past_a_limit_is_refused_by_name(server, route, message, limit):
 def test_a_large_request_is_refused_before_it_is_sent(server, path, limit):
     with socket.create_connection(("127.0.0.1", server.port), timeout=30) as connection:
         connection.sendall(
-            f"POST /{path} HTTP/1.1\r\nHost: 127.0.0.1\r\nConnection: close\r\nContent-Length: {limit.most + 1}\r\n\r\n".encode()
+            f"POST /{path} HTTP/1.1\r\nHost: 127.0.0.1\r\nConnection: close\r\n"
+            f"Content-Length: {limit.most + 1}\r\n\r\n".encode()
         )
         assert str(limit).encode() in connection.makefile("rb").read()
 

@@ -6,7 +6,10 @@ import { t } from "../shell/text.js";
 import { allExamples, change, classWithId, exampleWithId, listed, nameKey } from "./work.js";
 import { newId, nextOrder, put, undo, work } from "./work.js";
 
-export const classRecord = ({ id, name, style, order = nextOrder() }) => [`class:${id}`, { name, style, order }];
+export const classRecord = ({ id, name, style, order = nextOrder() }) => [
+  `class:${id}`,
+  { name, style, order },
+];
 
 export const exampleRecord = (classId, picture, id = newId()) => [
   `example:${id}`,
@@ -15,7 +18,9 @@ export const exampleRecord = (classId, picture, id = newId()) => [
 
 /** The changes that remove every class and example. */
 export const removingAll = () =>
-  ["class", "example"].flatMap((kind) => listed(kind).map(({ id }) => [`${kind}:${id}`, undefined]));
+  ["class", "example"].flatMap((kind) =>
+    listed(kind).map(({ id }) => [`${kind}:${id}`, undefined]),
+  );
 
 export const classNamed = (name, classes = work.classes) =>
   classes.find((entry) => nameKey(entry.name) === nameKey(name));
@@ -27,19 +32,25 @@ export function freeStyle(classes, wanted = null) {
 }
 
 /** Shows a refusal, such as a limit, instead of throwing it. */
-export const guarded = (action) => async (...values) => {
-  try {
-    return await action(...values);
-  } catch (error) {
-    complain(error);
-  }
-};
+export const guarded =
+  (action) =>
+  async (...values) => {
+    try {
+      return await action(...values);
+    } catch (error) {
+      complain(error);
+    }
+  };
 
 export const addClass = guarded(() => {
   checkLimit("PAGE_CLASSES", work.classes.length + 1, t("class.another"));
   let number = work.classes.length + 1;
   while (classNamed(t("class.numbered", { number }))) number += 1;
-  const entry = { id: newId(), name: t("class.numbered", { number }), style: freeStyle(work.classes) };
+  const entry = {
+    id: newId(),
+    name: t("class.numbered", { number }),
+    style: freeStyle(work.classes),
+  };
   change(t("did.addClass"), [classRecord(entry)]);
   return entry.id;
 });
@@ -48,7 +59,12 @@ export function startEmpty() {
   const classes = [1, 2].map((number) =>
     classRecord({ id: newId(), name: t("class.numbered", { number }), style: number - 1 }),
   );
-  announce(t("did.empty"), [...removingAll(), ...classes, ["pad", undefined], ["credit", undefined]]);
+  announce(t("did.empty"), [
+    ...removingAll(),
+    ...classes,
+    ["pad", undefined],
+    ["credit", undefined],
+  ]);
 }
 
 /** While `typing`, a name may only be passing through another class's. */
@@ -58,7 +74,9 @@ export function renameClass(id, name, typing) {
   if (!namesake || namesake.id === id) {
     change(t("did.rename"), [classRecord({ ...entry, name: name.trim() })], `rename ${id}`);
   } else if (!typing) {
-    const moved = entry.examples.map((example) => exampleRecord(namesake.id, example.picture, example.id));
+    const moved = entry.examples.map((example) =>
+      exampleRecord(namesake.id, example.picture, example.id),
+    );
     announce(t("did.mergeClasses", { name: namesake.name }), [...moved, ...removingClass(entry)]);
   }
 }
@@ -94,7 +112,8 @@ export function moveExample(id, classId, alsoChanging = []) {
   change(t("did.move"), [exampleRecord(classId, example.picture, id), ...alsoChanging]);
 }
 
-export const deleteExample = (id) => announce(t("did.deleteExample"), [[`example:${id}`, undefined]]);
+export const deleteExample = (id) =>
+  announce(t("did.deleteExample"), [[`example:${id}`, undefined]]);
 
 export const placeOnPad = (picture, heldOut) => put([["pad", { picture, placed: true, heldOut }]]);
 

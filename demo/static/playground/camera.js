@@ -6,14 +6,22 @@ import { t } from "../shell/text.js";
 
 export async function takePhoto(take) {
   // On plain http:// there is no camera API, but a phone's file input still offers its camera.
-  if (!navigator.mediaDevices) return chooseFiles({ accept: "image/*", capture: "environment" }, take);
+  if (!navigator.mediaDevices)
+    return chooseFiles({ accept: "image/*", capture: "environment" }, take);
   let stream;
   try {
-    stream = await navigator.mediaDevices.getUserMedia({ video: { facingMode: "environment", width: 1280 } });
+    stream = await navigator.mediaDevices.getUserMedia({
+      video: { facingMode: "environment", width: 1280 },
+    });
   } catch (error) {
-    return complain(new Error(t(error.name === "NotAllowedError" ? "camera.refused" : "camera.missing")));
+    return complain(
+      new Error(t(error.name === "NotAllowedError" ? "camera.refused" : "camera.missing")),
+    );
   }
-  const video = Object.assign(html("video", { playsinline: "" }), { srcObject: stream, muted: true });
+  const video = Object.assign(html("video", { playsinline: "" }), {
+    srcObject: stream,
+    muted: true,
+  });
   const frame = html("canvas");
   try {
     await video.play();
@@ -23,7 +31,8 @@ export async function takePhoto(take) {
       Object.assign(frame, { width: video.videoWidth, height: video.videoHeight });
       frame.getContext("2d").drawImage(video, 0, 0);
     };
-    if (await asked) frame.toBlob((blob) => take([new File([blob], t("camera.photo"))]), "image/jpeg", 0.95);
+    if (await asked)
+      frame.toBlob((blob) => take([new File([blob], t("camera.photo"))]), "image/jpeg", 0.95);
   } finally {
     stream.getTracks().forEach((track) => track.stop());
   }

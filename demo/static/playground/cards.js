@@ -31,7 +31,12 @@ export function startCards() {
 function render() {
   reconcile(find("#cards"), work.classes, createCard, updateCard);
   const chip = (entry) =>
-    html("button", { ...inClass(entry), onclick: () => filePad(entry.id) }, marker(entry), nameTag(entry));
+    html(
+      "button",
+      { ...inClass(entry), onclick: () => filePad(entry.id) },
+      marker(entry),
+      nameTag(entry),
+    );
   find("#chips").replaceChildren(html("span", {}, t("pad.fileUnder")), ...work.classes.map(chip));
   find("#credit").textContent = work.credit;
 }
@@ -62,7 +67,12 @@ function createCard({ id }) {
       html("span"),
       name,
       html("span", { class: "count" }),
-      html("label", { class: "button quiet" }, t("class.upload"), onFiles(files, (chosen) => uploadExamples(id, chosen))),
+      html(
+        "label",
+        { class: "button quiet" },
+        t("class.upload"),
+        onFiles(files, (chosen) => uploadExamples(id, chosen)),
+      ),
       html("button", { class: "quiet delete", onclick: () => deleteClass(id) }, "×"),
     ),
     html("div", { class: "thumbnails" }),
@@ -82,18 +92,29 @@ function updateCard(card, entry, index) {
   const create = (item) => (item === FILE_PAD ? createFiler(entry.id) : createExample(item));
   reconcile(card.lastChild, [...entry.examples, FILE_PAD], create, (tile, item, place) => {
     if (item === FILE_PAD) {
-      const title = t(index < 9 ? "class.fileKey" : "class.file", { name: entry.name, key: index + 1 });
+      const title = t(index < 9 ? "class.fileKey" : "class.file", {
+        name: entry.name,
+        key: index + 1,
+      });
       fill(tile, { title, "aria-label": title, "data-hint": !place && t("class.hint") });
     } else {
       const label = t("example.label", { name: entry.name, number: place + 1 });
       const absent = insight.refused.has(item.picture) || work.pad?.heldOut === item.id;
-      fill(tile, { "aria-label": label, title: insight.refused.get(item.picture) ?? label, "data-absent": absent });
+      fill(tile, {
+        "aria-label": label,
+        title: insight.refused.get(item.picture) ?? label,
+        "data-absent": absent,
+      });
     }
   });
 }
 
 const createFiler = (classId) =>
-  html("button", { class: "tile dashed", "data-testid": "add-example", onclick: () => filePad(classId) }, "+");
+  html(
+    "button",
+    { class: "tile dashed", "data-testid": "add-example", onclick: () => filePad(classId) },
+    "+",
+  );
 
 function createExample({ id, picture }) {
   const remove = () => {
@@ -123,6 +144,13 @@ function choices({ id, classId, picture }, remove) {
     menuItem(t("example.try"), t("example.try.note"), () => placeOnPad(picture, id)),
     menuItem(t("example.delete"), null, remove),
     others.length && menuHeading(t("example.move")),
-    ...others.map((entry) => menuItem([marker(entry), nameTag(entry)], null, () => moveExample(id, entry.id), inClass(entry))),
+    ...others.map((entry) =>
+      menuItem(
+        [marker(entry), nameTag(entry)],
+        null,
+        () => moveExample(id, entry.id),
+        inClass(entry),
+      ),
+    ),
   ];
 }

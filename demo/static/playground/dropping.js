@@ -39,7 +39,8 @@ async function drop(event) {
     const found = new Map();
     for (const entry of entries) await collect(entry, found);
     // A card takes one folder's pictures. A folder of folders is a set of classes.
-    const flat = entries.length === 1 && [...found.keys()].every((path) => path.split("/").length === 2);
+    const flat =
+      entries.length === 1 && [...found.keys()].every((path) => path.split("/").length === 2);
     const visible = [...found.values()].filter((file) => !file.name.startsWith("."));
     return classId && flat ? uploadExamples(classId, visible) : openFolder(found);
   }
@@ -51,10 +52,13 @@ async function drop(event) {
 async function collect(entry, found) {
   checkLimit("FILES", found.size, t("import.folder"));
   if (entry.isFile) {
-    return found.set(entry.fullPath.slice(1), await new Promise((...settle) => entry.file(...settle)));
+    return found.set(
+      entry.fullPath.slice(1),
+      await new Promise((...settle) => entry.file(...settle)),
+    );
   }
   const reader = entry.createReader();
-  for (let some; (some = await new Promise((...settle) => reader.readEntries(...settle))).length; ) {
+  for (let some; (some = await new Promise((...settle) => reader.readEntries(...settle))).length;) {
     for (const child of some) await collect(child, found);
   }
 }

@@ -30,7 +30,9 @@ function reasoning({ plane: { rivals, reason }, task, unfamiliar }) {
   const [a, b] = rivals.map((rival) => nameTag(classAt(task, rival.label)));
   const values = { a, b };
   for (const measure of ["distance", "angle", "length"]) {
-    [values[`${measure}A`], values[`${measure}B`]] = figures(...rivals.map((rival) => rival[measure]));
+    [values[`${measure}A`], values[`${measure}B`]] = figures(
+      ...rivals.map((rival) => rival[measure]),
+    );
   }
   const disputed = reason === "longer" || reason === "shorter";
   const why = phrase(`why.${reason}`, values);

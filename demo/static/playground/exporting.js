@@ -14,7 +14,12 @@ export const saveProject = guarded(async () => {
     pictures: examples.map((example) => sendable(example.picture)),
   }));
   const { settings, credit, pad } = work;
-  const file = await fetchFile("save", { classes, settings, credit, query: pad && sendable(pad.picture) });
+  const file = await fetchFile("save", {
+    classes,
+    settings,
+    credit,
+    query: pad && sendable(pad.picture),
+  });
   download(file, "protonet-project.zip");
 });
 
@@ -24,7 +29,9 @@ export const exportFile = guarded(async (what, suffix) => {
     fetchFile("export", {
       ...request,
       what,
-      classes: task.classes.map((_, label) => classAt(task, label)).map(({ name, style }) => ({ name, style })),
+      classes: task.classes
+        .map((_, label) => classAt(task, label))
+        .map(({ name, style }) => ({ name, style })),
       query: insight.answer && sendable(insight.answer.picture),
       ...(["map", "plane"].includes(what) && { format: suffix }),
       ...(what === "map" && { map: insight.map?.key, thumbnails: task.examples.map(smallPicture) }),
@@ -33,4 +40,5 @@ export const exportFile = guarded(async (what, suffix) => {
   download(file, `protonet-${what}.${suffix}`);
 });
 
-const smallPicture = ({ picture: { strokes, thumbnail } }) => sendable({ strokes, data: thumbnail?.split(",")[1] });
+const smallPicture = ({ picture: { strokes, thumbnail } }) =>
+  sendable({ strokes, data: thumbnail?.split(",")[1] });

@@ -12,8 +12,14 @@ export function startHighlight() {
     mark("lit", `[data-class="${target?.closest("[data-class]")?.dataset.class}"]`);
     mark("singled", `[data-example="${target?.closest("[data-example]")?.dataset.example}"]`);
   };
-  root.addEventListener("pointerover", (event) => event.pointerType === "mouse" && light(event.target));
-  root.addEventListener("focusin", (event) => event.target.matches("button:focus-visible") && light(event.target));
+  root.addEventListener(
+    "pointerover",
+    (event) => event.pointerType === "mouse" && light(event.target),
+  );
+  root.addEventListener(
+    "focusin",
+    (event) => event.target.matches("button:focus-visible") && light(event.target),
+  );
   root.addEventListener("pointerleave", () => light(null));
   root.addEventListener("focusout", () => light(null));
 }

@@ -30,14 +30,20 @@ export const uploadQuery = guarded(async ([file, ...others]) => {
 export const uploadExamples = guarded(async (classId, files) => {
   checkLimit("PAGE_EXAMPLES", allExamples().length + files.length, t("example.more"));
   const skipped = [];
-  const read = await withProgress(t("import.pictures"), (show) => readPictures(files, skipped, show));
+  const read = await withProgress(t("import.pictures"), (show) =>
+    readPictures(files, skipped, show),
+  );
   const pictures = read.filter(Boolean);
   if (pictures.length) addExamples(classId, pictures);
   tellSkipped(skipped);
 });
 
 export const openZip = guarded(async (file, merge = false) => {
-  receive(await stream(`zip?name=${encodeURIComponent(file.name)}`, file, file.name), file.name, merge);
+  receive(
+    await stream(`zip?name=${encodeURIComponent(file.name)}`, file, file.name),
+    file.name,
+    merge,
+  );
 });
 
 export const openSet = guarded(async (name, categories) => {
@@ -51,13 +57,28 @@ export const openFolder = guarded(async (files) => {
   checkLimit("FILES", files.size, title);
   const { project, classes, skipped } = await call("arrange", { paths: [...files.keys()] });
   if (project) {
-    checkLimit("UPLOAD_BYTES", [...files.values()].reduce((sum, file) => sum + file.size, 0), title);
-    const encoded = await Promise.all([...files].map(async ([path, file]) => [path, await base64(file)]));
-    return receive(await stream("project-folder", { files: Object.fromEntries(encoded) }, title), title, false);
+    checkLimit(
+      "UPLOAD_BYTES",
+      [...files.values()].reduce((sum, file) => sum + file.size, 0),
+      title,
+    );
+    const encoded = await Promise.all(
+      [...files].map(async ([path, file]) => [path, await base64(file)]),
+    );
+    return receive(
+      await stream("project-folder", { files: Object.fromEntries(encoded) }, title),
+      title,
+      false,
+    );
   }
-  const named = classes.flatMap(([, paths]) => paths).map((path) => new File([files.get(path)], path));
+  const named = classes
+    .flatMap(([, paths]) => paths)
+    .map((path) => new File([files.get(path)], path));
   const read = await withProgress(title, (show) => readPictures(named, skipped, show));
-  const filled = classes.map(([name, paths]) => ({ name, pictures: read.splice(0, paths.length).filter(Boolean) }));
+  const filled = classes.map(([name, paths]) => ({
+    name,
+    pictures: read.splice(0, paths.length).filter(Boolean),
+  }));
   receive({ classes: filled, skipped }, title, false);
 });
 
@@ -94,7 +115,9 @@ async function readPictures(files, skipped, show) {
 async function withProgress(name, job) {
   const topic = newId();
   const show = (done, total) =>
-    notify(topic, t(total ? "import.progress" : "import.reading", { name, done, total }), { progress: [done, total] });
+    notify(topic, t(total ? "import.progress" : "import.reading", { name, done, total }), {
+      progress: [done, total],
+    });
   dismiss("problem");
   show(0, 0);
   try {
@@ -106,13 +129,17 @@ async function withProgress(name, job) {
 
 const stream = (route, body, name) =>
   withProgress(name, async (show) => {
-    const tell = ([heading, ...rest]) => heading && show(Math.min(rest.length, heading.total), heading.total);
+    const tell = ([heading, ...rest]) =>
+      heading && show(Math.min(rest.length, heading.total), heading.total);
     return assemble(await fetchLines(route, body, tell));
   });
 
 /** @returns {Incoming} */
 function assemble([heading, ...lines]) {
-  const incoming = { ...heading, classes: heading.classes.map((entry) => ({ ...entry, pictures: [] })) };
+  const incoming = {
+    ...heading,
+    classes: heading.classes.map((entry) => ({ ...entry, pictures: [] })),
+  };
   for (const { label, picture, skip } of lines) {
     if (skip) incoming.skipped.push(skip);
     else if (picture && label === null) incoming.query = picture;
@@ -140,7 +167,10 @@ function replacing({ classes, query, settings, credit }, makeId) {
   const records = classes.flatMap(({ name, style, pictures }) => {
     const entry = { id: makeId(), name, style: freeStyle(placed, style) };
     placed.push(entry);
-    return [classRecord(entry), ...pictures.map((picture) => exampleRecord(entry.id, picture, makeId()))];
+    return [
+      classRecord(entry),
+      ...pictures.map((picture) => exampleRecord(entry.id, picture, makeId())),
+    ];
   });
   return [
     ...removingAll(),
@@ -163,7 +193,9 @@ function merging({ classes, credit }) {
       records.push(classRecord(entry));
     }
     const known = new Set(entry.examples.map((example) => content(example.picture)));
-    added.push(...pictures.filter((p) => !known.has(content(p))).map((p) => exampleRecord(entry.id, p)));
+    added.push(
+      ...pictures.filter((p) => !known.has(content(p))).map((p) => exampleRecord(entry.id, p)),
+    );
   }
   checkLimit("PAGE_CLASSES", placed.length, t("import.merged"));
   checkLimit("PAGE_EXAMPLES", allExamples().length + added.length, t("import.merged"));

@@ -92,7 +92,10 @@ function review() {
 
 function usable() {
   const classes = work.classes
-    .map((entry) => ({ ...entry, examples: entry.examples.filter((e) => !insight.refused.has(e.picture)) }))
+    .map((entry) => ({
+      ...entry,
+      examples: entry.examples.filter((e) => !insight.refused.has(e.picture)),
+    }))
     .filter((entry) => entry.examples.length);
   const scored = classes.flatMap((entry, label) => entry.examples.map((e) => ({ ...e, label })));
   const heldOut = scored.findIndex(
@@ -145,13 +148,27 @@ async function describe() {
     const request = {
       token: work.token,
       settings: work.settings,
-      examples: scored.map(({ label, picture }) => ({ label, kind: picture.kind, key: keys.get(picture) })),
+      examples: scored.map(({ label, picture }) => ({
+        label,
+        kind: picture.kind,
+        key: keys.get(picture),
+      })),
       held_out: heldOut < 0 ? null : heldOut,
     };
     const { loading, missing, ...reply } = await call("support", request, PATIENCE_SECONDS);
     if (loading) await showLoading(reply.encoder, loading);
-    else if (missing) await embed(reply.encoder, missing.map((index) => scored[index].picture));
-    else return { ...reply, classes, scored, examples: scored.filter((_, index) => index !== heldOut) };
+    else if (missing)
+      await embed(
+        reply.encoder,
+        missing.map((index) => scored[index].picture),
+      );
+    else
+      return {
+        ...reply,
+        classes,
+        scored,
+        examples: scored.filter((_, index) => index !== heldOut),
+      };
   }
   return null;
 }
@@ -168,7 +185,7 @@ async function showLoading(encoder, { done, total }) {
 async function embed(encoder, pictures) {
   const began = performance.now();
   const most = ["photo", "resnet18"].includes(encoder) ? BATCH.photos : BATCH.pictures;
-  for (let done = 0; done < pictures.length && !stale.task; ) {
+  for (let done = 0; done < pictures.length && !stale.task;) {
     if (performance.now() - began > 300) {
       const progress = [done, pictures.length];
       notify("preparing", t("encoder.embedding", { done, total: pictures.length }), { progress });
@@ -177,10 +194,15 @@ async function embed(encoder, pictures) {
     const batch = pictures
       .slice(done, done + most)
       .filter((picture, index) => (size += picture.data?.length ?? 0) < BATCH.characters || !index);
-    const reply = await call("embed", { token: work.token, encoder, pictures: batch.map(sendable) });
+    const reply = await call("embed", {
+      token: work.token,
+      encoder,
+      pictures: batch.map(sendable),
+    });
     batch.forEach((picture, index) => {
       keys.set(picture, reply.keys[index]);
-      if (reply.keys[index] in reply.errors) insight.refused.set(picture, reply.errors[reply.keys[index]]);
+      if (reply.keys[index] in reply.errors)
+        insight.refused.set(picture, reply.errors[reply.keys[index]]);
     });
     if (Object.keys(reply.errors).length) {
       notify("problem", t("example.refused", { encoder }), { tone: "problem" });
@@ -197,7 +219,12 @@ async function updateAnswer() {
   if (!task || !work.pad) return;
   const { picture } = work.pad;
   const map = insight.map?.task === task ? insight.map : null;
-  const request = { token: work.token, support: task.key, map: map?.key, picture: sendable(picture) };
+  const request = {
+    token: work.token,
+    support: task.key,
+    map: map?.key,
+    picture: sendable(picture),
+  };
   const reply = await call("decide", request, PATIENCE_SECONDS);
   if (work.pad) insight.answer = { ...reply, task, map, picture };
 }

@@ -16,11 +16,14 @@ export function shortened(name) {
 /** Small boxes along a line, so that labels keep off it. */
 export function along([x0, y0], [x1, y1]) {
   const count = Math.min(60, Math.ceil(Math.hypot(x1 - x0, y1 - y0) / 10));
-  return Array.from({ length: count }, (_, n) => around([x0 + ((x1 - x0) * n) / count, y0 + ((y1 - y0) * n) / count], 2));
+  return Array.from({ length: count }, (_, n) =>
+    around([x0 + ((x1 - x0) * n) / count, y0 + ((y1 - y0) * n) / count], 2),
+  );
 }
 
 const overlap = (a, b) =>
-  Math.max(0, Math.min(a[2], b[2]) - Math.max(a[0], b[0])) * Math.max(0, Math.min(a[3], b[3]) - Math.max(a[1], b[1]));
+  Math.max(0, Math.min(a[2], b[2]) - Math.max(a[0], b[0])) *
+  Math.max(0, Math.min(a[3], b[3]) - Math.max(a[1], b[1]));
 
 /**
  * A <text> of one or more lines beside `at`, `gap` away. Its box joins `taken`.
@@ -30,7 +33,16 @@ export function label(lines, at, gap, taken, frame, attributes = {}) {
   ruler.font = `600 12px ${getComputedStyle(document.querySelector("#protonet .page")).fontFamily}`;
   const width = Math.max(...lines.map((line) => ruler.measureText(line).width)) + 4;
   const height = LINE * lines.length;
-  const sides = [[0, 1], [0, -1], [1, 0], [-1, 0], [1, 1], [-1, 1], [1, -1], [-1, -1]];
+  const sides = [
+    [0, 1],
+    [0, -1],
+    [1, 0],
+    [-1, 0],
+    [1, 1],
+    [-1, 1],
+    [1, -1],
+    [-1, -1],
+  ];
   const clamp = (value, half, most) => Math.max(half, Math.min(most - half, value));
   const options = [gap, gap + 14].flatMap((reach) =>
     sides.map(([across, down]) => {

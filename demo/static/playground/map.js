@@ -12,7 +12,10 @@ const PROTOTYPE_RADIUS = 9;
 const QUERY_RADIUS = 16;
 
 const layers = Object.fromEntries(
-  ["ties", "tiles", "links", "query", "prototypes", "names", "distances"].map((name) => [name, svg("g", { class: name })]),
+  ["ties", "tiles", "links", "query", "prototypes", "names", "distances"].map((name) => [
+    name,
+    svg("g", { class: name }),
+  ]),
 );
 let [chart, frame, toScreen, taken, prototypes] = [null, [1, 1], null, [], []];
 
@@ -20,7 +23,10 @@ export const mapAspect = () => chart.clientWidth / chart.clientHeight;
 
 export function startMap() {
   chart = fill(byTestId("map"), {}, Object.values(layers));
-  layers.query.append(svg("circle", { r: QUERY_RADIUS }), svg("image", { x: -11, y: -11, width: 22, height: 22 }));
+  layers.query.append(
+    svg("circle", { r: QUERY_RADIUS }),
+    svg("image", { x: -11, y: -11, width: 22, height: 22 }),
+  );
   find("#perplexity").oninput = ({ target }) => setSetting("perplexity", target.valueAsNumber);
   find("#perplexity-auto").onclick = () => setSetting("perplexity", null);
 
@@ -48,14 +54,28 @@ function renderExamples() {
   renderPerplexity(map);
   const [left, top, right, bottom] = map?.view ?? [0, 0, 1, 1];
   const scale = Math.min(frame[0] / (right - left), frame[1] / (bottom - top));
-  toScreen = ([x, y]) => [frame[0] / 2 + scale * (x - (left + right) / 2), frame[1] / 2 + scale * (y - (top + bottom) / 2)];
+  toScreen = ([x, y]) => [
+    frame[0] / 2 + scale * (x - (left + right) / 2),
+    frame[1] / 2 + scale * (y - (top + bottom) / 2),
+  ];
   const side = Math.min(64, scale * (map?.side ?? 0));
-  const classes = (map?.prototypes ?? []).map((at, number) => ({ ...classAt(map.task, number), at: toScreen(at) }));
-  const examples = (map?.task.examples ?? []).map((example, n) => ({ ...example, at: toScreen(map.tiles[n]) }));
+  const classes = (map?.prototypes ?? []).map((at, number) => ({
+    ...classAt(map.task, number),
+    at: toScreen(at),
+  }));
+  const examples = (map?.task.examples ?? []).map((example, n) => ({
+    ...example,
+    at: toScreen(map.tiles[n]),
+  }));
 
-  reconcile(layers.ties, examples, () => svg("path"), (tie, { at, label: number }) => {
-    fill(tie, { ...inClass(classes[number]), d: `M${at}L${classes[number].at}` });
-  });
+  reconcile(
+    layers.ties,
+    examples,
+    () => svg("path"),
+    (tie, { at, label: number }) => {
+      fill(tie, { ...inClass(classes[number]), d: `M${at}L${classes[number].at}` });
+    },
+  );
   reconcile(layers.tiles, examples, createTile, (tile, { at, label: number }) => {
     moveTo(fill(tile, inClass(classes[number])), at);
     const [border, image, tooltip] = tile.children;
@@ -63,11 +83,22 @@ function renderExamples() {
     fill(image, { x: -0.44 * side, y: -0.44 * side, width: 0.88 * side, height: 0.88 * side });
     tooltip.textContent = t("map.example", classes[number]);
   });
-  reconcile(layers.prototypes, classes, () => svg("polygon", {}, svg("title")), (shape, entry) => {
-    moveTo(fill(shape, { ...inClass(entry), points: markerPoints(entry, PROTOTYPE_RADIUS) }), entry.at);
-    shape.firstChild.textContent = t("map.prototype", entry);
-  });
-  taken = [...examples.map(({ at }) => around(at, side / 2)), ...classes.map(({ at }) => around(at, PROTOTYPE_RADIUS))];
+  reconcile(
+    layers.prototypes,
+    classes,
+    () => svg("polygon", {}, svg("title")),
+    (shape, entry) => {
+      moveTo(
+        fill(shape, { ...inClass(entry), points: markerPoints(entry, PROTOTYPE_RADIUS) }),
+        entry.at,
+      );
+      shape.firstChild.textContent = t("map.prototype", entry);
+    },
+  );
+  taken = [
+    ...examples.map(({ at }) => around(at, side / 2)),
+    ...classes.map(({ at }) => around(at, PROTOTYPE_RADIUS)),
+  ];
   prototypes = classes;
 }
 
@@ -85,7 +116,16 @@ function renderQuery() {
   const at = map && answer?.map === map ? toScreen(answer.point) : null;
   const obstacles = [...taken, ...(at ? Array(3).fill(around(at, QUERY_RADIUS + 1)) : [])];
   layers.names.replaceChildren(
-    ...prototypes.map((entry) => label([shortened(entry.name)], entry.at, PROTOTYPE_RADIUS + 2, obstacles, frame, inClass(entry))),
+    ...prototypes.map((entry) =>
+      label(
+        [shortened(entry.name)],
+        entry.at,
+        PROTOTYPE_RADIUS + 2,
+        obstacles,
+        frame,
+        inClass(entry),
+      ),
+    ),
   );
   layers.query.style.visibility = at ? "" : "hidden";
   layers.links.replaceChildren();
@@ -99,7 +139,16 @@ function renderQuery() {
     const end = prototypes[rival.label].at;
     const middle = [(at[0] + end[0]) / 2, (at[1] + end[1]) / 2];
     layers.links.append(svg("path", { d: `M${at}L${end}` }));
-    layers.distances.append(label([t("map.distance", { distance: texts[index] })], middle, 2, obstacles, frame, inClass(prototypes[rival.label])));
+    layers.distances.append(
+      label(
+        [t("map.distance", { distance: texts[index] })],
+        middle,
+        2,
+        obstacles,
+        frame,
+        inClass(prototypes[rival.label]),
+      ),
+    );
   });
 }
 

@@ -23,7 +23,12 @@ let undoing = false;
 
 export function startPad() {
   canvas = byTestId("pad");
-  Object.assign(canvas, { onpointerdown: down, onpointermove: move, onpointerup: up, onpointercancel: up });
+  Object.assign(canvas, {
+    onpointerdown: down,
+    onpointermove: move,
+    onpointerup: up,
+    onpointercancel: up,
+  });
   canvas.oncontextmenu = (event) => pen && event.preventDefault();
   find("#undo-stroke").onclick = undoStroke;
   byTestId("clear-pad").onclick = () => put([["pad", undefined]]);
@@ -45,7 +50,10 @@ export function startPad() {
 }
 
 /** Whether the pad was last changed after the classes were, and not along with them. */
-export const padIsLatest = () => Boolean(earlier.length) && earlier.at(-1).after === work.lastStep?.id && !earlier.at(-1).alongside;
+export const padIsLatest = () =>
+  Boolean(earlier.length) &&
+  earlier.at(-1).after === work.lastStep?.id &&
+  !earlier.at(-1).alongside;
 
 export function undoStroke() {
   const strokes = work.pad?.picture.strokes;
@@ -57,7 +65,8 @@ export function undoStroke() {
 
 function remember(pad) {
   const step = work.lastStep;
-  const alongside = step?.id !== earlier.at(-1)?.after && step?.inverse.some(([key]) => key === "pad");
+  const alongside =
+    step?.id !== earlier.at(-1)?.after && step?.inverse.some(([key]) => key === "pad");
   earlier.push({ pad, after: step?.id, alongside: alongside && !pen });
   if (earlier.length > MOST_REMEMBERED) earlier.shift();
 }
@@ -72,7 +81,13 @@ function down(event) {
   document.activeElement?.blur();
   const before = work.pad && !work.pad.placed ? work.pad.picture.strokes : [];
   if (!before.length) view = naturalView();
-  pen = { id: event.pointerId, type: event.pointerType, before, stroke: [], used: before.flat().length };
+  pen = {
+    id: event.pointerId,
+    type: event.pointerType,
+    before,
+    stroke: [],
+    used: before.flat().length,
+  };
   remember(work.pad);
   if (event.isTrusted) canvas.setPointerCapture(event.pointerId);
   move(event);
@@ -89,7 +104,8 @@ function move(event) {
       view.y + (clientY - box.y - box.height / 2) / view.scale,
     ].map((value) => Math.round(10 * value) / 10);
     const last = stroke.at(-1);
-    if (!last || Math.hypot(point[0] - last[0], point[1] - last[1]) * view.scale > 1.5) stroke.push(point);
+    if (!last || Math.hypot(point[0] - last[0], point[1] - last[1]) * view.scale > 1.5)
+      stroke.push(point);
   }
   if (stroke.length === pen.stroke.length) return;
   try {
@@ -109,7 +125,11 @@ function up(event) {
   put([["pad", work.pad]]);
 }
 
-const naturalView = () => ({ x: 0, y: 0, scale: Math.min(canvas.clientWidth, canvas.clientHeight) / UNITS || 1 });
+const naturalView = () => ({
+  x: 0,
+  y: 0,
+  scale: Math.min(canvas.clientWidth, canvas.clientHeight) / UNITS || 1,
+});
 
 /** A drawing from elsewhere is centred, as is one that no longer fits. */
 function fitView() {
@@ -117,7 +137,9 @@ function fitView() {
   if (!work.pad?.picture.strokes) return;
   const { x, y, width, height } = extent(work.pad.picture.strokes);
   const { clientWidth, clientHeight } = canvas;
-  const fits = (2 * Math.abs(x) + width) * view.scale <= clientWidth && (2 * Math.abs(y) + height) * view.scale <= clientHeight;
+  const fits =
+    (2 * Math.abs(x) + width) * view.scale <= clientWidth &&
+    (2 * Math.abs(y) + height) * view.scale <= clientHeight;
   if (fits && !work.pad.placed) return;
   const scale = 0.72 * Math.min(clientWidth / width, clientHeight / height);
   view = { x, y, scale: Number.isFinite(scale) && scale > 0 ? scale : 1 };
@@ -143,7 +165,11 @@ function paint() {
   context.scale(view.scale * devicePixelRatio, view.scale * devicePixelRatio);
   context.translate(-view.x, -view.y);
   context.strokeStyle = getComputedStyle(canvas).color;
-  Object.assign(context, { lineWidth: PEN_PIXELS / view.scale, lineCap: "round", lineJoin: "round" });
+  Object.assign(context, {
+    lineWidth: PEN_PIXELS / view.scale,
+    lineCap: "round",
+    lineJoin: "round",
+  });
   context.stroke(new Path2D(pathOf(picture.strokes)));
 }
 
@@ -151,7 +177,8 @@ function describe() {
   const home = classWithId(exampleWithId(work.pad?.heldOut)?.classId);
   const note = find("#pad-note");
   note.className = work.pad ? "" : "invitation";
-  if (home) note.textContent = t(home.examples.length > 1 ? "pad.heldOut" : "pad.onlyExample", home);
+  if (home)
+    note.textContent = t(home.examples.length > 1 ? "pad.heldOut" : "pad.onlyExample", home);
   else note.textContent = work.pad ? (work.pad.placed ? t("pad.placed") : "") : t("pad.invitation");
 }
 

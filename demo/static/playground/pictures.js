@@ -16,18 +16,29 @@ export function extent(strokes) {
     const values = strokes.flat().map((point) => point[axis]);
     return [Math.min(...values), Math.max(...values)];
   });
-  return { x: (left + right) / 2, y: (top + bottom) / 2, width: right - left, height: bottom - top };
+  return {
+    x: (left + right) / 2,
+    y: (top + bottom) / 2,
+    width: right - left,
+    height: bottom - top,
+  };
 }
 
 /** SVG path data. Each stroke repeats its first point, so that a dot shows. */
-export const pathOf = (strokes) => strokes.map((stroke) => `M${stroke[0]}L${stroke.join(" ")}`).join("");
+export const pathOf = (strokes) =>
+  strokes.map((stroke) => `M${stroke[0]}L${stroke.join(" ")}`).join("");
 
 export function thumbnailOf(picture) {
   if (!picture.strokes) return picture.thumbnail;
   if (!thumbnails.has(picture)) {
     const { x, y, width, height } = extent(picture.strokes);
     const side = 1.25 * Math.max(width, height) || 1;
-    const pen = { fill: "none", stroke: "#1c2333", "stroke-linecap": "round", "stroke-linejoin": "round" };
+    const pen = {
+      fill: "none",
+      stroke: "#1c2333",
+      "stroke-linecap": "round",
+      "stroke-linejoin": "round",
+    };
     const drawing = svg(
       "svg",
       { viewBox: [x - side / 2, y - side / 2, side, side].join(" "), width: 96, height: 96 },
@@ -48,7 +59,9 @@ export const inClass = (entry) => ({
 });
 
 export const markerPoints = (entry, radius) =>
-  styleOf(entry).marker.map(([x, y]) => `${radius * x},${radius * y}`).join(" ");
+  styleOf(entry)
+    .marker.map(([x, y]) => `${radius * x},${radius * y}`)
+    .join(" ");
 
 export const marker = (entry) =>
   svg(

@@ -33,20 +33,39 @@ function render() {
 function drawing({ plane, task }) {
   // One scale for both axes, or the bisectors would not look like bisectors.
   const [left, bottom, right, top] = plane.view;
-  const scale = Math.min((frame[0] - 2 * MARGIN[0]) / (right - left), (frame[1] - 2 * MARGIN[1]) / (top - bottom));
-  const toScreen = ([x, y]) => [frame[0] / 2 + scale * (x - (left + right) / 2), frame[1] / 2 - scale * (y - (top + bottom) / 2)];
+  const scale = Math.min(
+    (frame[0] - 2 * MARGIN[0]) / (right - left),
+    (frame[1] - 2 * MARGIN[1]) / (top - bottom),
+  );
+  const toScreen = ([x, y]) => [
+    frame[0] / 2 + scale * (x - (left + right) / 2),
+    frame[1] / 2 - scale * (y - (top + bottom) / 2),
+  ];
   const through = (points) => points.length && `M${points.map(toScreen).join("L")}`;
   const [origin, query] = [toScreen([0, 0]), toScreen(plane.query)];
-  const rivals = plane.rivals.map((rival) => ({ ...rival, entry: classAt(task, rival.label), at: toScreen(rival.at) }));
+  const rivals = plane.rivals.map((rival) => ({
+    ...rival,
+    entry: classAt(task, rival.label),
+    at: toScreen(rival.at),
+  }));
 
   const regions = plane.regions.map(({ euclidean, cosine, corners }) => {
-    const look = euclidean === cosine ? { class: "region", ...inClass(classAt(task, euclidean)) } : { class: "disputed" };
+    const look =
+      euclidean === cosine
+        ? { class: "region", ...inClass(classAt(task, euclidean)) }
+        : { class: "disputed" };
     return svg("path", { ...look, d: `${through(corners)}Z` });
   });
-  const boundaries = Object.entries(plane.boundaries).map(([metric, line]) => svg("path", { class: metric, d: through(line) || null }));
+  const boundaries = Object.entries(plane.boundaries).map(([metric, line]) =>
+    svg("path", { class: metric, d: through(line) || null }),
+  );
   const shapes = rivals.flatMap(({ entry, at }) => [
     svg("path", { class: "ray", ...inClass(entry), d: `M${origin}L${at}` }),
-    svg("polygon", { ...inClass(entry), points: markerPoints(entry, 9), transform: `translate(${at})` }),
+    svg("polygon", {
+      ...inClass(entry),
+      points: markerPoints(entry, 9),
+      transform: `translate(${at})`,
+    }),
   ]);
 
   const taken = [
@@ -54,9 +73,15 @@ function drawing({ plane, task }) {
     ...rivals.flatMap(({ at }) => along(at, origin)),
     [origin[0] - 2, 0, origin[0] + 2, frame[1]], // the cosine boundary
   ];
-  const [distances, angles, lengths] = ["distance", "angle", "length"].map((m) => figures(...rivals.map((rival) => rival[m])));
+  const [distances, angles, lengths] = ["distance", "angle", "length"].map((m) =>
+    figures(...rivals.map((rival) => rival[m])),
+  );
   const names = rivals.map(({ entry, at }, n) => {
-    const facts = [t("plane.facts", { distance: distances[n], angle: angles[n] }), t("plane.length", { length: lengths[n] })];
+    const facts = [
+      t("plane.distance", { distance: distances[n] }),
+      t("plane.angle", { angle: angles[n] }),
+      t("plane.length", { length: lengths[n] }),
+    ];
     return label([shortened(entry.name), ...facts], at, 13, taken, frame, inClass(entry));
   });
   const originShows = origin.every((value, axis) => value >= 0 && value <= frame[axis]);
@@ -68,6 +93,8 @@ function drawing({ plane, task }) {
     svg("circle", { class: "query", cx: query[0], cy: query[1], r: 6 }),
     ...names,
     label([t("plane.query")], query, 10, taken, frame),
-    ...(originShows ? [label([t("plane.origin")], origin, 6, taken, frame, { class: "faint" })] : []),
+    ...(originShows
+      ? [label([t("plane.origin")], origin, 6, taken, frame, { class: "faint" })]
+      : []),
   ];
 }

@@ -19,32 +19,62 @@ export function startScoreboard() {
   insightChanged.listen(() => {
     if (insight.task === shown?.task && work.classes === shown.classes) return;
     // Holding an example out changes the task but not the scores: keep the cell's focus.
-    const content = JSON.stringify([insight.task?.scoreboard, insight.task?.scored.map((e) => e.id)]);
+    const content = JSON.stringify([
+      insight.task?.scoreboard,
+      insight.task?.scored.map((e) => e.id),
+    ]);
     if (content !== shown?.content || work.classes !== shown.classes) render(insight.task);
     shown = { task: insight.task, classes: work.classes, content };
   });
 }
 
 function render(task) {
-  const lonely = (task?.classes ?? []).flatMap((entry, label) => (entry.examples.length === 1 ? [classAt(task, label).name] : []));
+  const lonely = (task?.classes ?? []).flatMap((entry, label) =>
+    entry.examples.length === 1 ? [classAt(task, label).name] : [],
+  );
   const scorable = task && lonely.length < task.classes.length;
-  find("#matrices").replaceChildren(...(scorable ? METRICS.map((metric) => matrix(task, metric)) : []));
-  const note = lonely.length ? t("score.unscored", { names: lonely.join(", "), count: lonely.length }) : "";
+  find("#matrices").replaceChildren(
+    ...(scorable ? METRICS.map((metric) => matrix(task, metric)) : []),
+  );
+  const note = lonely.length
+    ? t("score.unscored", { names: lonely.join(", "), count: lonely.length })
+    : "";
   find("#unscored").textContent = task ? note : t("score.empty");
 }
 
 function matrix(task, metric) {
   const said = task.scoreboard[metric];
   const classes = task.classes.map((_, label) => classAt(task, label));
-  const scored = task.scored.map((example, n) => ({ ...example, said: said[n] })).filter((e) => e.said !== UNSCORED);
-  const heading = (entry, scope) => html("th", { scope, title: entry.name, "aria-label": entry.name, ...inClass(entry) }, marker(entry));
+  const scored = task.scored
+    .map((example, n) => ({ ...example, said: said[n] }))
+    .filter((e) => e.said !== UNSCORED);
+  const heading = (entry, scope) =>
+    html(
+      "th",
+      { scope, title: entry.name, "aria-label": entry.name, ...inClass(entry) },
+      marker(entry),
+    );
   const row = (entry, label) => {
     const members = scored.filter((example) => example.label === label);
     const cells = classes.map((verdict, column) => {
       const examples = members.filter((example) => example.said === column);
-      const title = t("score.cell", { count: examples.length, name: entry.name, verdict: verdict.name });
-      const attributes = { class: column === label ? "right" : "wrong", title, "aria-label": title };
-      const button = examples.length && html("button", { ...attributes, onclick: () => showNext(examples) }, String(examples.length));
+      const title = t("score.cell", {
+        count: examples.length,
+        name: entry.name,
+        verdict: verdict.name,
+      });
+      const attributes = {
+        class: column === label ? "right" : "wrong",
+        title,
+        "aria-label": title,
+      };
+      const button =
+        examples.length &&
+        html(
+          "button",
+          { ...attributes, onclick: () => showNext(examples) },
+          String(examples.length),
+        );
       return html("td", {}, members.length ? button : "–");
     });
     return html("tr", {}, heading(entry, "row"), cells);
@@ -53,15 +83,25 @@ function matrix(task, metric) {
   return html(
     "table",
     { "data-metric": metric },
-    html("caption", {}, t("score.total", { metric: t(`${metric}.title`), right, total: scored.length })),
-    html("tr", {}, html("td"), classes.map((entry) => heading(entry, "col"))),
+    html(
+      "caption",
+      {},
+      t("score.total", { metric: t(`${metric}.title`), right, total: scored.length }),
+    ),
+    html(
+      "tr",
+      {},
+      html("td"),
+      classes.map((entry) => heading(entry, "col")),
+    ),
     classes.map(row),
   );
 }
 
 /** Each click shows the next of these. */
 function showNext(examples) {
-  const { id, picture } = examples[(examples.findIndex((e) => e.id === work.pad?.heldOut) + 1) % examples.length];
+  const { id, picture } =
+    examples[(examples.findIndex((e) => e.id === work.pad?.heldOut) + 1) % examples.length];
   placeOnPad(picture, id);
   find(".paper").scrollIntoView({ block: "nearest", behavior: "smooth" });
 }
@@ -76,7 +116,9 @@ async function findDisagreement() {
   const drawn = scored.map((example) => example.picture.strokes).filter(Boolean);
   const drawings = drawn.filter((_, n) => n % Math.ceil(drawn.length / MOST_SEARCHED) === 0);
   notify("hint", t("score.searching"), { progress: [0, 0] });
-  const { strokes } = await whenSettled((_, request) => call("disagreement", { ...request, drawings }));
+  const { strokes } = await whenSettled((_, request) =>
+    call("disagreement", { ...request, drawings }),
+  );
   if (strokes) placeOnPad({ kind: "drawing", strokes });
   notify("hint", t(strokes ? "score.unfinished" : "score.none"), { seconds: 10 });
   if (strokes) find(".paper").scrollIntoView({ block: "nearest", behavior: "smooth" });

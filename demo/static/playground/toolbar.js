@@ -18,7 +18,10 @@ export function startToolbar() {
   find("#undo").onclick = undo;
   find("#redo").onclick = redo;
   fill(find("#sets-menu"), {}, setsMenu());
-  fill(find("#encoder-menu"), {}, encoderMenu());
+  // The menu lies over the map, so a click closes it. Arrow keys, which also click, do not.
+  const onclick = (event) =>
+    event.detail && setTimeout(() => (find("#encoder-menu").parentNode.open = false));
+  fill(find("#encoder-menu"), { onclick }, encoderMenu());
   fill(find("#more-menu"), {}, moreMenu());
   workChanged.listen(render);
   insightChanged.listen(renderEncoder);
@@ -29,8 +32,10 @@ const item = (key, action) => menuItem(t(key), t(`${key}.note`), action);
 
 function setsMenu() {
   const set = (name) => item(`sets.${name}`, () => openSet(name));
-  const takeFolder = (files) => openFolder(new Map(files.map((file) => [file.webkitRelativePath, file])));
-  const takeZip = (merge) => () => chooseFiles({ accept: ".zip" }, ([file]) => openZip(file, merge));
+  const takeFolder = (files) =>
+    openFolder(new Map(files.map((file) => [file.webkitRelativePath, file])));
+  const takeZip = (merge) => () =>
+    chooseFiles({ accept: ".zip" }, ([file]) => openZip(file, merge));
   return [
     menuHeading(t("sets.offline")),
     set("doodles"),
@@ -47,25 +52,60 @@ function setsMenu() {
 }
 
 async function askCategories() {
-  const input = html("input", { type: "text", placeholder: t("quickdraw.placeholder"), "aria-label": t("quickdraw.label") });
-  const names = () => input.value.split(",").map((name) => name.trim()).filter(Boolean);
+  const input = html("input", {
+    type: "text",
+    placeholder: t("quickdraw.placeholder"),
+    "aria-label": t("quickdraw.label"),
+  });
+  const names = () =>
+    input.value
+      .split(",")
+      .map((name) => name.trim())
+      .filter(Boolean);
   const onchange = ({ target }) => {
     input.value = [...names(), target.value].join(", ");
     target.value = "";
   };
-  const options = [html("option", { value: "" }, t("quickdraw.browse")), ...setup.categories.map((name) => html("option", {}, name))];
-  const content = [html("p", {}, t("quickdraw.help")), input, html("select", { onchange, "aria-label": t("quickdraw.browse") }, options)];
+  const options = [
+    html("option", { value: "" }, t("quickdraw.browse")),
+    ...setup.categories.map((name) => html("option", {}, name)),
+  ];
+  const content = [
+    html("p", {}, t("quickdraw.help")),
+    input,
+    html("select", { onchange, "aria-label": t("quickdraw.browse") }, options),
+  ];
   if (await ask(t("sets.quickdraw"), content, t("quickdraw.load"))) openSet("quickdraw", names());
 }
 
 function encoderMenu() {
   const choice = (key, attributes) =>
-    html("label", { class: "item choice" }, html("input", attributes), t(key), html("small", {}, t(`${key}.note`)));
+    html(
+      "label",
+      { class: "item choice" },
+      html("input", attributes),
+      t(key),
+      html("small", {}, t(`${key}.note`)),
+    );
   const encoder = (value) =>
-    choice(`encoder.${value}`, { type: "radio", name: "encoder", value, onchange: () => setSetting("encoder", value) });
+    choice(`encoder.${value}`, {
+      type: "radio",
+      name: "encoder",
+      value,
+      onchange: () => setSetting("encoder", value),
+    });
   const toggle = (name) =>
-    choice(`setting.${name}`, { type: "checkbox", name, onchange: ({ target }) => setSetting(name, target.checked) });
-  return [...setup.encoders.map(encoder), menuHeading(t("setting.heading")), toggle("normalise"), toggle("unscaled")];
+    choice(`setting.${name}`, {
+      type: "checkbox",
+      name,
+      onchange: ({ target }) => setSetting(name, target.checked),
+    });
+  return [
+    ...setup.encoders.map(encoder),
+    menuHeading(t("setting.heading")),
+    toggle("normalise"),
+    toggle("unscaled"),
+  ];
 }
 
 function moreMenu() {
@@ -75,7 +115,9 @@ function moreMenu() {
       "div",
       { class: "row" },
       ["png", "svg", "pdf"].map((suffix) =>
-        menuItem(suffix.toUpperCase(), null, () => exportFile(what, suffix), { "aria-label": `${t(`export.${what}`)}: ${suffix.toUpperCase()}` }),
+        menuItem(suffix.toUpperCase(), null, () => exportFile(what, suffix), {
+          "aria-label": `${t(`export.${what}`)}: ${suffix.toUpperCase()}`,
+        }),
       ),
     ),
   ];
@@ -91,11 +133,15 @@ function moreMenu() {
 }
 
 function render() {
-  for (const [id, step] of [["undo", work.lastStep], ["redo", work.nextStep]]) {
+  for (const [id, step] of [
+    ["undo", work.lastStep],
+    ["redo", work.nextStep],
+  ]) {
     fill(find(`#${id}`), { disabled: !step, title: step && t(`history.${id}.title`, step) });
   }
   for (const input of find("#encoder-menu").querySelectorAll("input")) {
-    input.checked = input.type === "radio" ? input.value === work.settings.encoder : work.settings[input.name];
+    input.checked =
+      input.type === "radio" ? input.value === work.settings.encoder : work.settings[input.name];
   }
   renderEncoder();
 }
@@ -103,7 +149,13 @@ function render() {
 function renderEncoder() {
   const { encoder, normalise, unscaled } = work.settings;
   const chosen = encoder === "auto" && insight.task?.encoder;
-  const notes = [chosen && t("encoder.automatic"), normalise && t("setting.normalise.on"), unscaled && t("setting.unscaled.on")];
-  const name = t("encoder.menu", { encoder: chosen || encoder }) + (notes.some(Boolean) ? ` (${notes.filter(Boolean).join(", ")})` : "");
-  if (find("#encoder-name").textContent !== name) find("#encoder-name").textContent = name;
+  const notes = [
+    chosen && t("encoder.automatic"),
+    normalise && t("setting.normalise.on"),
+    unscaled && t("setting.unscaled.on"),
+  ];
+  const name =
+    (chosen || encoder) + (notes.some(Boolean) ? ` (${notes.filter(Boolean).join(", ")})` : "");
+  const shown = find("#encoder-name").lastChild;
+  if (shown.textContent !== name) shown.textContent = name;
 }

@@ -13,8 +13,14 @@ const MOST_ROWS = 5;
 export function startVerdicts() {
   for (const metric of METRICS) {
     byTestId(`verdict-${metric}`).append(
-      html("div", { class: "caption" }, html("h3", {}, t(`${metric}.title`)), html("span", {}, t(`${metric}.caption`))),
+      html(
+        "div",
+        { class: "caption" },
+        html("h3", {}, t(`${metric}.title`)),
+        html("span", {}, t(`${metric}.caption`)),
+      ),
       html("div", { class: "winner" }, html("span"), html("bdi", { "data-testid": "winner" })),
+      html("div", { class: "columns" }, t(`${metric}.columns`)),
       html("div", { class: "rows" }),
       html("div", { class: "nearest small" }, html("span", {}, t("verdict.nearest")), html("div")),
     );
@@ -34,27 +40,46 @@ function render() {
   const winners = METRICS.map((metric) => answer?.verdicts[metric].winner);
   find(".verdicts").classList.toggle("disputed", winners[0] !== winners[1]);
   // Rows keep their room when empty, so that the pad never moves under the pen.
-  find(".verdicts").style.setProperty("--rows", Math.min(MOST_ROWS, Math.max(2, work.classes.length)));
+  find(".verdicts").style.setProperty(
+    "--rows",
+    Math.min(MOST_ROWS, Math.max(2, work.classes.length)),
+  );
   for (const metric of METRICS) renderVerdict(metric, answer);
   explain();
 }
 
 function renderVerdict(metric, answer) {
-  const [, winner, rows, nearest] = byTestId(`verdict-${metric}`).children;
+  const [, winner, columns, rows, nearest] = byTestId(`verdict-${metric}`).children;
   const verdict = answer?.verdicts[metric];
   const best = answer && classAt(answer.task, verdict.winner);
   fill(winner, best ? inClass(best) : { style: null, "data-class": null });
   winner.firstChild.replaceChildren(best ? marker(best) : "");
   winner.lastChild.textContent = best?.name ?? "";
 
-  const all = (verdict?.distances ?? []).map((distance, label) => ({ ...classAt(answer.task, label), label, distance }));
+  const all = (verdict?.distances ?? []).map((distance, label) => ({
+    ...classAt(answer.task, label),
+    label,
+    distance,
+  }));
   if (all.length > MOST_ROWS) all.sort((a, b) => a.distance - b.distance);
   const createRow = () =>
-    html("div", { class: "score" }, html("span"), html("bdi"), html("span", { class: "meter" }, html("i")), html("span"), html("span"));
+    html(
+      "div",
+      { class: "score" },
+      html("span"),
+      html("bdi"),
+      html("span", { class: "meter" }, html("i")),
+      html("span"),
+      html("span"),
+    );
   reconcile(rows, all, createRow, (row, entry) => {
     const [symbol, name, meter, probability, distance] = row.children;
     const share = verdict.probabilities[entry.label];
-    const numbers = { share: percent(share), distance: figure(entry.distance), temperature: figure(verdict.temperature) };
+    const numbers = {
+      share: percent(share),
+      distance: figure(entry.distance),
+      temperature: figure(verdict.temperature),
+    };
     fill(row, { ...inClass(entry), title: t(`${metric}.row`, { name: entry.name, ...numbers }) });
     if (symbol.shape !== entry.style) symbol.replaceChildren(marker(entry));
     symbol.shape = entry.style;
@@ -64,7 +89,7 @@ function renderVerdict(metric, answer) {
     distance.textContent = numbers.distance;
   });
 
-  nearest.style.visibility = answer ? "" : "hidden";
+  columns.style.visibility = nearest.style.visibility = answer ? "" : "hidden";
   const examples = (verdict?.nearest ?? []).map((index) => answer.task.examples[index]);
   reconcile(
     nearest.lastChild,

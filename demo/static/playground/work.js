@@ -45,7 +45,9 @@ export const exampleWithId = (id) => allExamples().find((example) => example.id 
 export const nameKey = (name) => name.trim().normalize("NFC").toUpperCase().toLowerCase();
 
 export const newId = () =>
-  [...crypto.getRandomValues(new Uint8Array(16))].map((n) => n.toString(16).padStart(2, "0")).join("");
+  [...crypto.getRandomValues(new Uint8Array(16))]
+    .map((n) => n.toString(16).padStart(2, "0"))
+    .join("");
 
 export const nextOrder = () => (latestOrder = Math.max(latestOrder + 1, 1000 * Date.now()));
 
@@ -87,7 +89,9 @@ export function redo() {
 
 function record(label, changes, run) {
   const step = { label, run, order: nextOrder(), inverse: inverseOf(changes) };
-  const expired = listed("step").slice(0, 1 - MOST_STEPS).map(({ id }) => [`step:${id}`, undefined]);
+  const expired = listed("step")
+    .slice(0, 1 - MOST_STEPS)
+    .map(({ id }) => [`step:${id}`, undefined]);
   put([...changes, ...expired, [`step:${newId()}`, step]]);
 }
 
@@ -113,13 +117,15 @@ function derive() {
   const byId = new Map();
   // Two tabs can race: same-named classes show as one, and no example is left without a class.
   const admit = (entry) => {
-    if (!byName.has(nameKey(entry.name))) byName.set(nameKey(entry.name), { ...entry, examples: [] });
+    if (!byName.has(nameKey(entry.name)))
+      byName.set(nameKey(entry.name), { ...entry, examples: [] });
     byId.set(entry.id, byName.get(nameKey(entry.name)));
   };
   listed("class").forEach(admit);
   for (const example of listed("example")) {
     const { classId: id, order } = example;
-    if (!byId.has(id)) admit({ id, order, name: t("class.recovered"), style: setup.styles.length - 1 });
+    if (!byId.has(id))
+      admit({ id, order, name: t("class.recovered"), style: setup.styles.length - 1 });
     byId.get(id).examples.push({ ...example, classId: byId.get(id).id });
   }
   const settings = Object.entries(setup.settings).map(([name, usual]) => {

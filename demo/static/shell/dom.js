@@ -10,7 +10,8 @@ export const svg = (tag, ...rest) => fill(document.createElementNS(SVG, tag), ..
 /** Sets attributes, and `on…` handlers; false and null remove one. Appends the children. */
 export function fill(element, attributes = {}, ...children) {
   for (const [name, value] of Object.entries(attributes)) {
-    if (name.startsWith("on")) element[name] = value;
+    // What a handler returns is dropped, as `false` would cancel the event.
+    if (name.startsWith("on")) element[name] = (event) => void value(event);
     else if (value === false || value == null) element.removeAttribute(name);
     else if (element.getAttribute(name) !== String(value)) element.setAttribute(name, value);
   }

@@ -25,7 +25,12 @@ export function menuItem(label, note, action, attributes = {}) {
     closeMenus();
     action();
   };
-  return html("button", { class: "item", onclick, ...attributes }, label, note && html("small", {}, note));
+  return html(
+    "button",
+    { class: "item", onclick, ...attributes },
+    label,
+    note && html("small", {}, note),
+  );
 }
 
 export const menuHeading = (text) => html("h4", {}, text);

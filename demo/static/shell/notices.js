@@ -24,8 +24,17 @@ export function notify(topic, message, { tone, actions = [], details, progress, 
     actions.map(([label, action]) => html("button", { onclick: act(action) }, label)),
     progress
       ? html("progress", progress[1] ? { value: progress[0], max: progress[1] } : {})
-      : html("button", { class: "quiet", "aria-label": t("close"), onclick: () => dismiss(topic) }, "×"),
-    details?.length && html("ul", {}, details.map((line) => html("li", {}, line))),
+      : html(
+          "button",
+          { class: "quiet", "aria-label": t("close"), onclick: () => dismiss(topic) },
+          "×",
+        ),
+    details?.length &&
+      html(
+        "ul",
+        {},
+        details.map((line) => html("li", {}, line)),
+      ),
   );
   if (shown.has(topic)) shown.get(topic).replaceWith(notice);
   else find("#notices").append(notice);

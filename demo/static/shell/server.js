@@ -18,7 +18,8 @@ export function checkLimit(name, amount, subject) {
 }
 
 /** `seconds` is for quick routes: a network can drop without closing the connection. */
-export const call = (route, body, seconds) => persist(route, body, (reply) => reply.json(), seconds);
+export const call = (route, body, seconds) =>
+  persist(route, body, (reply) => reply.json(), seconds);
 
 export const fetchFile = (route, body) => persist(route, body, (reply) => reply.blob());
 
@@ -46,7 +47,9 @@ async function persist(route, body, read, seconds) {
     try {
       const reply = await fetch(new URL(route, ROOT), { method: "POST", body: payload, signal });
       if (reply.status === BUSY || AWAY.includes(reply.status)) {
-        notify("away", t(reply.status === BUSY ? "server.busy" : "server.away"), { tone: "problem" });
+        notify("away", t(reply.status === BUSY ? "server.busy" : "server.away"), {
+          tone: "problem",
+        });
       } else {
         dismiss("away");
         if (reply.ok) return await read(reply);
@@ -68,7 +71,10 @@ const wellFormed = (_key, value) => (typeof value === "string" ? value.toWellFor
 /** A file that was moved after being chosen fails just as a network does. */
 async function checkReadable(body) {
   if (!(body instanceof File)) return;
-  await body.slice(0, 1).arrayBuffer().catch(() => {
-    throw new Refused(t("file.unreadable", { name: body.name }));
-  });
+  await body
+    .slice(0, 1)
+    .arrayBuffer()
+    .catch(() => {
+      throw new Refused(t("file.unreadable", { name: body.name }));
+    });
 }
