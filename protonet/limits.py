@@ -35,6 +35,8 @@ JSON_VALUES = Limit(3_000_000, "values in a request or project.json")
 STROKES = Limit(1_000, "strokes in a drawing")
 POINTS = Limit(20_000, "points in a drawing")
 NAME = Limit(120, "characters in a class's name")
+TABLE_BYTES = Limit(20 * MB, "bytes for an attribute table")
+ATTRIBUTES = Limit(5_000, "attributes")
 MAP_EXAMPLES = Limit(10_000, "examples on a map")
 
 PAGE_CLASSES = Limit(20, "classes in the page")

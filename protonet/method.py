@@ -60,6 +60,11 @@ def episode_distances(support: Tensor, queries: Tensor, distance: Distance) -> T
     return distance(queries.flatten(-3, -2), prototypes).unflatten(-2, (way, -1))
 
 
+def linear_layer(prototypes: Tensor) -> tuple[Tensor, Tensor]:
+    """-|z - c|^2 = w . z + b - |z|^2.  (..., K, D) -> (..., K, D), (..., K)"""
+    return 2 * prototypes, -prototypes.square().sum(dim=-1)
+
+
 def unit_length(vectors: Tensor) -> Tensor:
     """z / |z|; a zero vector stays zero.  (..., D) -> (..., D)"""
     return normalize(vectors, dim=-1)

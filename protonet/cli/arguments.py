@@ -9,7 +9,9 @@ _NAMED = (
     "Named sets: quickdraw, omniglot, omniglot-vinyals (each with :train, :val or :test), "
     "quickdraw:cat,dog,... grocery, starter:doodles and starter:alphabet."
 )
-EXPERIMENTS = ("encoder", "calibration", "comparison", "omniglot", "ablation")
+EXPERIMENTS = (
+    "encoder", "calibration", "comparison", "omniglot", "ablation", "shots", "zero-shot", "birds",
+)  # fmt: skip
 
 
 def parser() -> ArgumentParser:
@@ -21,6 +23,7 @@ def parser() -> ArgumentParser:
         ("map", "draw the t-SNE map, and the decision plane", _map),
         ("evaluate", "measure both metrics over seeded episodes", _evaluate),
         ("train", "train an encoder with the paper's Algorithm 1", _train),
+        ("zero-shot", "recognise classes from their attributes, with no example", _zero_shot),
         ("reproduce", "rebuild the shipped encoder or a table of results", _reproduce),
     ]:
         add_arguments(commands.add_parser(name, help=purpose, description=purpose))
@@ -83,6 +86,23 @@ def _train(command: ArgumentParser) -> None:
         "--as-paper", action="store_true", help="the paper's learning rate, and no jitter"
     )
     _device_option(command)
+    _json_option(command)
+
+
+def _zero_shot(command: ArgumentParser) -> None:
+    command.add_argument("data", metavar="DATA", help=_CLASSES)
+    command.add_argument(
+        "table", metavar="TABLE", type=Path, help="a CSV: a row a class, a column an attribute"
+    )
+    command.add_argument("queries", metavar="QUERY", nargs="*", help="a picture or a folder")
+    command.add_argument(
+        "--unseen",
+        metavar="CLASS",
+        nargs="+",
+        help="classes not to learn from, or a file with one a line (default: those of the table "
+        "that have no pictures)",
+    )
+    command.add_argument("--encoder", help="as for classify")
     _json_option(command)
 
 

@@ -16,7 +16,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         # Only now, so that --help and mistakes do not wait for torch.
-        return import_module(f"protonet.cli.{arguments.command}").run(arguments) or 0
+        module = arguments.command.replace("-", "_")
+        return import_module(f"protonet.cli.{module}").run(arguments) or 0
     except (ProtoNetError, OSError) as error:
         tell(f"error: {error}")
         return 1

@@ -9,6 +9,7 @@ from protonet.training.hardware import Hardware
 
 def run(arguments: Namespace) -> None:
     bench = Bench(arguments.out, Hardware.choose(arguments.device), arguments.budget)
-    written = import_module(f"protonet.experiments.{arguments.experiment}").run(bench)
+    module = arguments.experiment.replace("-", "_")
+    written = import_module(f"protonet.experiments.{module}").run(bench)
     bench.discard_checkpoints(arguments.experiment)
     print(f"Wrote {written}")

@@ -8,17 +8,17 @@ from protonet.pictures.lines import SIDE
 LINES_DIMENSIONS = 128
 
 
-def paper_network(channels: int) -> nn.Sequential:
-    """The paper's four blocks.  (N, channels, 28, 28) -> (N, 64)"""
+def paper_network(channels: int, filters: int = 64) -> nn.Sequential:
+    """The paper's four blocks.  (N, channels, 28, 28) -> (N, filters)"""
     blocks = [
         # Pooling before the ReLU gives the same numbers as after it, with a quarter of the work.
         nn.Sequential(
-            nn.Conv2d(inputs, 64, 3, padding=1, bias=False),
-            nn.BatchNorm2d(64),
+            nn.Conv2d(inputs, filters, 3, padding=1, bias=False),
+            nn.BatchNorm2d(filters),
             nn.MaxPool2d(2),
             nn.ReLU(),
         )
-        for inputs in (channels, 64, 64, 64)
+        for inputs in (channels, filters, filters, filters)
     ]
     return nn.Sequential(*blocks, nn.Flatten())
 

@@ -7,7 +7,7 @@ from protonet.data.catalogue import load_data
 from protonet.encoders.catalogue import ENCODERS, load_encoder
 from protonet.episodes import Shape
 from protonet.experiments.records import TEST_EPISODES, Bench
-from protonet.measuring.evaluation import evaluate
+from protonet.measuring.evaluation import evaluate, length_spread
 from protonet.measuring.lake import evaluate_lake_runs
 from protonet.task import Task
 
@@ -41,6 +41,7 @@ def run(bench: Bench) -> Path:
                 "data": trial.data,
                 "classes": len(pool.shots),
                 "pictures": len(pool.labels),
+                "length_spread": length_spread(pool.examples),
             }
             shapes = [Shape(way, shot, trial.queries) for way in trial.ways for shot in (1, 5)]
             rows += [about | evaluate(pool, shape, TEST_EPISODES, seed=0) for shape in shapes]

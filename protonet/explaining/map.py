@@ -4,22 +4,18 @@ from dataclasses import dataclass
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
-from scipy.linalg import orthogonal_procrustes
 from torch import Tensor
 
+from protonet.explaining.projection import Positions, aligned, principal_components, tsne
 from protonet.method import squared_euclidean
 from protonet.support import Support
-
-Positions = NDArray[np.float64]
-"""(P, 2), with y running down."""
 
 
 @dataclass(frozen=True, eq=False)
 class Map:
     support: Support
     positions: Positions
-    """The examples, then the prototypes."""
+    """The examples, then the prototypes, with y running down."""
     perplexity: float
     most_perplexity: float
 
@@ -68,17 +64,17 @@ def fit_map(
     earlier = earlier[distinct]
     known = ~np.isnan(earlier[:, 0])
     if len(distinct) < 4:
-        positions = _principal_components(points[distinct].numpy())  # exact for three points
+        positions = principal_components(points[distinct].numpy())  # exact for three points
     elif known.sum() < 3 or not np.ptp(earlier[known], axis=0).any():
-        start = _principal_components(points[distinct].numpy())
-        fitted = _tsne(distances, start * 1e-4 / start[:, 0].std(), perplexity, exaggeration=4)
-        positions = _principal_components(fitted)  # long side across, like a screen
+        start = principal_components(points[distinct].numpy())
+        fitted = tsne(distances, start * 1e-4 / start[:, 0].std(), perplexity, exaggeration=4)
+        positions = principal_components(fitted)  # long side across, like a screen
     else:
         start = earlier.copy()
         start[~known] = _among_neighbours(distances[~known][:, known], earlier[known])
-        positions = _tsne(distances, start, perplexity, exaggeration=1)
+        positions = tsne(distances, start, perplexity, exaggeration=1)
     if known.sum() >= 2:
-        positions = _aligned(positions, known, earlier[known])
+        positions = aligned(positions, known, earlier[known])
     return Map(support, positions[slots], perplexity, most)
 
 
@@ -86,42 +82,8 @@ def _points(support: Support) -> Tensor:
     return torch.cat([support.examples, support.prototypes])
 
 
-def _tsne(
-    distances: Positions, start: Positions, perplexity: float, exaggeration: int
-) -> Positions:
-    from sklearn.manifold import TSNE  # a second of imports that a verdict must not wait for
-
-    # Points that start in one place, or in one line, would stay there.
-    nudge = np.random.default_rng(0).normal(0, 1e-3 * start.std(), start.shape)
-    tsne = TSNE(
-        perplexity=perplexity,
-        early_exaggeration=exaggeration,
-        # The default, 50 at least, throws a handful of points about.
-        learning_rate=max(len(start) / 12, 0.5),
-        max_iter=300 if exaggeration == 1 else 500,
-        metric="precomputed",
-        init=start + nudge,
-        method="exact" if len(start) < 200 else "barnes_hut",
-    )
-    # scikit-learn squares them again.
-    return np.asarray(tsne.fit_transform(np.sqrt(distances / distances.max())), dtype=np.float64)
-
-
-def _principal_components(points: Positions) -> Positions:
-    left, spread, _ = np.linalg.svd(points - points.mean(axis=0), full_matrices=False)
-    components = (left * spread)[:, :2]
-    return np.pad(components, ((0, 0), (0, 2 - components.shape[1])))
-
-
 def _among_neighbours(distances: Positions, positions: Positions) -> Positions:
     """A mean weighted steeply by nearness: in many dimensions, all distances are alike."""
     distances = np.maximum(distances, 1e-12)
     weights = (distances.min(axis=1, keepdims=True) / distances) ** 4
     return weights @ positions / weights.sum(axis=1, keepdims=True)
-
-
-def _aligned(positions: Positions, known: NDArray[np.bool_], earlier: Positions) -> Positions:
-    """Turned, mirrored and shifted to lie as near as it can to the earlier map."""
-    centred = positions - positions[known].mean(axis=0)
-    turn, _ = orthogonal_procrustes(centred[known], earlier - earlier.mean(axis=0))
-    return centred @ turn + earlier.mean(axis=0)

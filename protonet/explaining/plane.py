@@ -10,14 +10,12 @@ from typing import Literal
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor
 
+from protonet.explaining.regions import Point, Region, Vector, linear_scores, regions, square
 from protonet.method import unit_length
 from protonet.support import Verdict
 
-Point = tuple[float, float]
-Vector = NDArray[np.float64]
 Reason = Literal["agree", "tie", "longer", "shorter"]
 """Why the verdicts differ: cosine's winner is longer, or shorter, than Euclidean's.
 
@@ -38,13 +36,6 @@ class Rival:
     """Squared Euclidean, from the query."""
     angle: float
     """In degrees, from the query."""
-
-
-@dataclass(frozen=True)
-class Region:
-    euclidean: int
-    cosine: int
-    corners: list[Point]
 
 
 @dataclass(frozen=True)
@@ -91,12 +82,7 @@ def decision_plane(query: Tensor, prototypes: Tensor, verdicts: dict[str, Verdic
     lengths: Reason = "longer" if rivals[1].length > rivals[0].length else "shorter"
     reason: Reason = "tie" if tied else "agree" if agree else lengths
 
-    # A point p goes to `left` where p . normal >= offset.
-    directions = unit_length(torch.tensor(np.stack([a, b]))).numpy()
-    sides = {
-        "euclidean": (a - b, float(a @ a - b @ b) / 2),
-        "cosine": (directions[0] - directions[1], 0.0),
-    }
+    scores = linear_scores(torch.tensor(np.stack([a, b])))
     view = _view(a, b, q)
     reach = 8 * max(view[2] - view[0], view[3] - view[1])
     centre = np.array([view[0] + view[2], view[1] + view[3]]) / 2
@@ -104,8 +90,8 @@ def decision_plane(query: Tensor, prototypes: Tensor, verdicts: dict[str, Verdic
         rivals,
         _point(q),
         reason,
-        {metric: _boundary(*side, centre, reach) for metric, side in sides.items()},
-        _regions(sides, left, right, centre, reach),
+        {metric: _boundary(rows[0] - rows[1], centre, reach) for metric, rows in scores.items()},
+        regions(scores, (left, right), square(centre, reach)),
         view,
     )
 
@@ -137,44 +123,14 @@ def _view(a: Vector, b: Vector, q: Vector) -> tuple[float, float, float, float]:
     return *_point(points.min(axis=0) - room), *_point(points.max(axis=0) + room)
 
 
-def _boundary(normal: Vector, offset: float, centre: Vector, reach: float) -> list[Point]:
+def _boundary(lead: Vector, centre: Vector, reach: float) -> list[Point]:
+    normal, offset = lead[:2], -lead[2]
     length = float(np.hypot(*normal))
     if length < _TINY:
         return []
     foot = centre + normal * (offset - centre @ normal) / length**2
     along = np.array([-normal[1], normal[0]]) * reach / length
     return [_point(foot - along), _point(foot + along)]
-
-
-def _regions(
-    sides: dict[str, tuple[Vector, float]], left: int, right: int, centre: Vector, reach: float
-) -> list[Region]:
-    def divide(corners: list[Vector], metric: str) -> list[tuple[int, list[Vector]]]:
-        normal, offset = sides[metric]
-        if np.hypot(*normal) < _TINY:
-            return [(left, corners)]
-        return [(left, _clip(corners, normal, offset)), (right, _clip(corners, -normal, -offset))]
-
-    square = list(centre + reach * np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]))
-    return [
-        Region(euclidean, cosine, [_point(corner) for corner in corners])
-        for euclidean, half in divide(square, "euclidean")
-        for cosine, corners in divide(half, "cosine")
-        if len(corners) > 2
-    ]
-
-
-def _clip(corners: list[Vector], normal: Vector, offset: float) -> list[Vector]:
-    """The part of a convex polygon where p . normal >= offset."""
-    heights = [corner @ normal - offset for corner in corners]
-    kept = []
-    for index, (corner, height) in enumerate(zip(corners, heights, strict=True)):
-        before, was = corners[index - 1], heights[index - 1]
-        if (was < 0) != (height < 0):
-            kept.append(before + (corner - before) * was / (was - height))
-        if height >= 0:
-            kept.append(corner)
-    return kept
 
 
 def _point(vector: Vector) -> Point:

@@ -93,6 +93,12 @@ def separation(members: Tensor, outsiders: Tensor) -> float:
     return float(roc_auc_score(truth, torch.cat([members, outsiders])))
 
 
+def length_spread(points: Tensor) -> float:
+    """The standard deviation of the vectors' lengths, as a share of their mean."""
+    lengths = points.norm(dim=-1)
+    return (lengths.std() / lengths.mean().clamp(min=1e-12)).item()
+
+
 def evaluate(pool: Support, shape: Shape, episodes: int, seed: int) -> dict[str, Any]:
     """What `protonet evaluate --json` prints, for episodes drawn from the pool's examples."""
     distances = measure_distances(Labelled(pool.examples, pool.labels), shape, episodes, seed)

@@ -205,4 +205,4 @@ def test_without_a_network_hub_encoders_say_so(tmp_path, monkeypatch):
 
 def test_every_experiment_has_its_module():
     modules = {path.stem for path in (ROOT / "protonet" / "experiments").glob("[a-z]*.py")}
-    assert modules - {"records"} == set(EXPERIMENTS)
+    assert modules - {"records"} == {name.replace("-", "_") for name in EXPERIMENTS}

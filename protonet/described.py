@@ -1,0 +1,109 @@
+"""From a folder of pictures and a table of attributes to verdicts on classes never seen."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from protonet.errors import InputError
+from protonet.files.attributes import Attributes
+from protonet.measuring.calibrating import fit_temperature
+from protonet.measuring.evaluation import Labelled
+from protonet.method import log_probabilities
+from protonet.pictures.picture import Source
+from protonet.task import Task, embed_readable
+from protonet.zero_shot import ZeroShot, learn
+
+FEWEST_SEEN = 4
+
+
+def unseen_rows(table: Attributes, pictured: Sequence[str], named: Sequence[str]) -> list[int]:
+    """The table's rows for the `named` classes, or else for those with no pictures."""
+    with_pictures = set(table.rows(pictured))
+    unseen = sorted(set(table.rows(named)) or set(range(len(table.classes))) - with_pictures)
+    if (seen := len(with_pictures - set(unseen))) < FEWEST_SEEN:
+        raise InputError(f"learning needs {FEWEST_SEEN} seen classes with pictures; found {seen}")
+    return unseen
+
+
+def among(data: Labelled, classes: Sequence[int]) -> Labelled:
+    """Those classes' pictures, numbered in the order given."""
+    pictures, labels = (data.labels[:, None] == torch.tensor(classes)).nonzero(as_tuple=True)
+    return Labelled(data.points[pictures], labels)
+
+
+def score(model: ZeroShot, data: Labelled, attributes: Tensor) -> dict[str, Any]:
+    """Each picture chooses among all these classes, and each class counts equally."""
+    right = model(data.points, attributes).argmin(dim=-1) == data.labels
+    by_class = data.labels.bincount(right.double()) / data.labels.bincount()
+    return {"accuracy": by_class.nanmean().item(), "way": len(attributes), "pictures": len(right)}
+
+
+@dataclass(frozen=True)
+class Described:
+    task: Task
+    model: ZeroShot
+    unseen: list[str]
+    attributes: Tensor
+    """The unseen classes'."""
+    scores: dict[str, Any]
+
+    @classmethod
+    def of(cls, task: Task, table: Attributes, named: Sequence[str] = ()) -> "Described":
+        rows = table.rows(task.classes)
+        unseen = unseen_rows(table, task.classes, named)
+        seen = [row for row in rows if row not in unseen]
+        data = Labelled(task.support.embeddings, torch.tensor(rows)[task.support.labels])
+
+        def learned(classes: list[int]) -> ZeroShot:
+            pictured = among(data, classes)
+            return learn(pictured.points, pictured.labels, table.values[classes])
+
+        # A trial without some seen classes says how far to trust the rest, and sets the scale.
+        spared = seen[1 :: min(5, len(seen) // 2)]
+        trial, held = learned([row for row in seen if row not in spared]), among(data, spared)
+        model = learned(seen)
+        model.temperature.fill_(_temperature(trial, held, table.values[spared]))
+        tested = among(data, unseen)
+        scores = {
+            "seen": len(seen),
+            "validation": score(trial, held, table.values[spared]),
+            "test": score(model, tested, table.values[unseen]) if len(tested.labels) else None,
+        }
+        return cls(task, model, [table.classes[n] for n in unseen], table.values[unseen], scores)
+
+    def report(self, queries: Sequence[Source]) -> dict[str, Any]:
+        """What `protonet zero-shot --json` prints."""
+        if queries and len(self.unseen) < 2:
+            raise InputError(
+                "a query needs two unseen classes to choose between: "
+                "add rows with no pictures to the table, or name them with --unseen"
+            )
+        embedded = embed_readable(self.task.encoder, queries)
+        outcomes: dict[int, dict[str, Any]] = {n: {"error": e} for n, e in embedded.errors.items()}
+        for place, embedding in zip(embedded.positions, embedded.embeddings, strict=True):
+            distances = self.model(embedding[None], self.attributes)[0]
+            probabilities = log_probabilities(distances, self.model.temperature).exp()
+            outcomes[place] = {
+                "label": self.unseen[distances.argmin()],
+                "distances": dict(zip(self.unseen, distances.tolist(), strict=True)),
+                "probabilities": dict(zip(self.unseen, probabilities.tolist(), strict=True)),
+            }
+        return {
+            "encoder": self.task.encoder.name,
+            "classes": self.unseen,
+            **self.scores,
+            "skipped": self.task.skipped,
+            "results": [{"query": query.name, **outcomes[n]} for n, query in enumerate(queries)],
+        }
+
+
+def _temperature(model: ZeroShot, data: Labelled, attributes: Tensor) -> float:
+    # A class of few pictures repeats them, so that every class counts equally.
+    turns = torch.arange(int(data.labels.bincount().max()))
+    by_class = (data.points[data.labels == label] for label in range(len(attributes)))
+    queries = torch.stack([points[turns % len(points)] for points in by_class])
+    distances = model(queries, attributes)
+    return fit_temperature([(distances - distances.amin(dim=-1, keepdim=True))[None]])

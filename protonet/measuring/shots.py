@@ -1,0 +1,36 @@
+"""Accuracy against shots, for prototypes and for two rivals that keep every example."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from torch import Tensor
+
+from protonet.episodes import Shape
+from protonet.matching import matching_distances
+from protonet.measuring.evaluation import Head, Labelled, accuracy, measure_distances
+from protonet.method import Distance, episode_distances
+
+
+def nearest_neighbour(support: Tensor, queries: Tensor, distance: Distance) -> Tensor:
+    """To each class's nearest example; shaped like `method.episode_distances`."""
+    way = support.shape[-3]
+    to_examples = distance(queries.flatten(-3, -2), support.flatten(-3, -2))
+    return to_examples.unflatten(-1, (way, -1)).amin(dim=-1).unflatten(-2, (way, -1))
+
+
+def methods(matching_temperature: float) -> dict[str, Head]:
+    return {
+        "prototypes": episode_distances,
+        "matching": partial(matching_distances, temperature=matching_temperature),
+        "nearest": nearest_neighbour,
+    }
+
+
+def compare(
+    data: Labelled, shape: Shape, episodes: int, heads: Mapping[str, Head]
+) -> dict[str, dict[str, float]]:
+    """Each method's Euclidean accuracy, on the same episodes."""
+    return {
+        name: accuracy(measure_distances(data, shape, episodes, 0, head)["euclidean"])
+        for name, head in heads.items()
+    }

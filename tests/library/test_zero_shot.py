@@ -1,0 +1,119 @@
+import numpy as np
+import pytest
+import torch
+from PIL import Image
+from scipy.spatial.distance import cdist
+
+from protonet import limits
+from protonet.errors import InputError
+from protonet.files.attributes import read_attributes
+from protonet.zero_shot import learn
+from tests.running import command
+
+CLEAN = "class,wings,größe\nöwl,1,0.5\ncat,0,2.25\n"
+
+
+def table(tmp_path, text, encoding="utf-8"):
+    (tmp_path / "table.csv").write_bytes(text.encode(encoding))
+    return read_attributes(tmp_path / "table.csv")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN,
+        CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        "class;wings;größe\nöwl;1;0,5\ncat;0;2,25\n",
+        "sep=;\nclass;wings;größe\nöwl;1;0,5\ncat;0;2,25\n",
+        'class,wings,größe\nöwl,1,"0,5"\ncat,0,"2,25"\n',
+        "class\twings\tgröße\nöwl\t1\t0,5\ncat\t0\t2,25\n",
+        "Animals, by size;;\n;;\nclass;wings;größe\nöwl;1;0,5\ncat;0;2,25\n;;\n",
+        "Animals,2024\nclass,wings,größe\nöwl,1,0.5\ncat,0,2.25\n",
+        "Animals\n,wings,größe\n öwl , TRUE , 50%\ncat,FALSE,225%",
+        ",class,wings,größe,\n,öwl,x,5E-1,\n,cat,,2.25,\n",
+    ],
+)
+def test_a_table_reads_the_same_however_it_was_saved(tmp_path, text, encoding):
+    read = table(tmp_path, text, encoding)
+    assert (read.classes, read.names) == (["öwl", "cat"], ["wings", "größe"])
+    assert read.values.tolist() == [[1, 0.5], [0, 2.25]]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("class;a;b\nowl;1,5;2.5\n", "one decimal mark"),
+        ("class;a\nowl;1,250\ncat;3\n", "thousands separator"),
+        ("class,a\nowl,0.5\ncat,\n", "row 3, 'a': a blank"),
+        ("class,a\nowl,1\ncat,#N/A\n", "row 3, 'a': '#n/a'"),
+        ("class,a\nowl,1\nOWL ,0\n", "rows 2 and 3"),
+        ("class,a,b\nowl,1,2\ncat,1,2,5\n", "row 3 has a value under no attribute"),
+        ("owl,1\ncat,0\n", "must name the attributes"),
+        ("class,a\n", "no row has"),
+        ("class" + ",a" * 5001 + "\nowl,1\n", str(limits.ATTRIBUTES)),
+    ],
+    ids=lambda text: text[:30],
+)
+def test_a_doubtful_table_gets_a_message_that_names_the_cause(tmp_path, text, message):
+    with pytest.raises(InputError, match=message):
+        table(tmp_path, text)
+
+
+def test_unseen_classes_are_found_from_their_attributes_in_any_unit():
+    rng = np.random.default_rng(0)
+    attributes = torch.tensor(rng.integers(0, 2, (45, 12)), dtype=torch.float32)
+    labels = torch.arange(45).repeat_interleave(10)
+    points = attributes[labels] @ torch.tensor(rng.normal(size=(12, 20)), dtype=torch.float32)
+    points += torch.tensor(rng.normal(0, 0.3, points.shape), dtype=torch.float32)
+    seen = labels < 40
+    answers = []
+    for described in (attributes, 100 * attributes + 7):
+        model = learn(points[seen], labels[seen], described[:40])
+        answers.append(model(points[~seen], described[40:]))
+    assert (answers[0].argmin(dim=-1) + 40 == labels[~seen]).double().mean() > 0.9
+    assert torch.allclose(*answers, rtol=0.02)
+
+    g = described[40:].numpy() @ model.g.weight.numpy().T + model.g.bias.numpy()
+    unit = g / np.linalg.norm(g, axis=1, keepdims=True)
+    expected = cdist(model.head(points[~seen]), unit, "sqeuclidean")
+    assert answers[1].numpy() == pytest.approx(expected, rel=1e-3)
+
+
+@pytest.fixture
+def colours(tmp_path):
+    """A folder for each mix of red, green and blue, but yellow and navy have no pictures."""
+    rng = np.random.default_rng(0)
+    mixes = {f"mix {n}": rng.uniform(0.1, 0.9, 3) for n in range(12)}
+    unseen = {"yellow": np.array([0.9, 0.9, 0.1]), "navy": np.array([0.1, 0.1, 0.5])}
+
+    def swatch(mix, path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        Image.fromarray((255 * mix + rng.uniform(-20, 20, (32, 32, 3))).astype("uint8")).save(path)
+
+    for name, mix in mixes.items():
+        for n in range(3):
+            swatch(mix, tmp_path / "data" / name / f"{n}.png")
+    for name, mix in unseen.items():
+        swatch(mix, tmp_path / "queries" / f"{name}.png")
+    rows = [f"{name};{r:.2f};{g:.2f};{b:.2f}" for name, (r, g, b) in (mixes | unseen).items()]
+    text = "\r\n".join(["Colours", "name;red;green;blue", *rows]).replace(".", ",")
+    (tmp_path / "table.csv").write_text(text)
+    return tmp_path
+
+
+def test_the_command_names_classes_that_have_no_pictures(colours):
+    given = [colours / "data", colours / "table.csv", colours / "queries", "--encoder", "pixels"]
+    answer = command("zero-shot", *given, "--json").json
+    assert (answer["seen"], answer["classes"], answer["test"]) == (12, ["yellow", "navy"], None)
+    assert [result["label"] for result in answer["results"]] == ["navy", "yellow"]
+    assert "navy (" in command("zero-shot", *given).out
+
+
+def test_the_command_scores_the_classes_that_it_is_told_to_leave_unseen(colours):
+    given = [colours / "data", colours / "table.csv", "--encoder", "pixels", "--json"]
+    answer = command("zero-shot", *given, "--unseen", "mix 0", "MIX 1").json
+    assert (answer["seen"], answer["test"]["way"], answer["test"]["pictures"]) == (10, 2, 6)
+    refused = command("zero-shot", *given, "--unseen", "teal", "navy")
+    assert refused.code == 1 and "no row for 'teal'" in refused.err
