@@ -3,7 +3,8 @@
 import hashlib
 import threading
 from collections.abc import Callable
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
+from weakref import WeakSet
 
 from cachetools import TTLCache
 
@@ -31,6 +32,7 @@ class Memory(Generic[Value]):
             most_bytes, _SECONDS, getsizeof=lambda value: weigh(value) + 1000
         )
         self._lock = threading.Lock()
+        _memories.add(self)
 
     def put(self, token: str, key: str, value: Value) -> Value:
         with self._lock:
@@ -50,3 +52,11 @@ class Memory(Generic[Value]):
         with self._lock:
             for entry in [entry for entry in self._entries if entry[0] == token]:
                 self._entries.pop(entry, None)
+
+
+_memories = WeakSet[Memory[Any]]()
+
+
+def forget_everywhere(token: str) -> None:
+    for memory in list(_memories):
+        memory.forget(token)

@@ -17,7 +17,7 @@ from .importing import lines_of
 def page_setup(encoders: Encoders) -> dict[str, Any]:
     trained = "trained" in encoders.sources
     return {
-        "text": json.loads((ASSETS / "texts" / "en.json").read_bytes()),
+        "text": json.loads((ASSETS / "texts" / "en" / "page.json").read_bytes()),
         "styles": [asdict(style) for style in STYLES],
         "limits": {
             name: {"most": limit.most, "text": str(limit)}

@@ -22,7 +22,7 @@ from protonet.support import Support
 
 from .encoders import Encoders
 from .importing import data_url
-from .memory import Memory, key_for
+from .memory import Memory, forget_everywhere, key_for
 from .messages import Decide, Describe, Embed, Lay, OnSupport, Search, Sent, Visit
 
 Reply = dict[str, Any]
@@ -34,6 +34,8 @@ _NEAREST_SHOWN = 3
 class Prepared:
     encoder: Encoder
     support: Support
+    whole: Support
+    """With the example that is on the pad, if one is."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ class Playground:
         self.encoders = encoders
         self.embeddings = Memory[Tensor](48 * MB, lambda vector: vector.nbytes)
         self.queries = Memory[Query](2 * MB, lambda query: query.embedding.nbytes + len(query.seen))
-        self.supports = Memory[Prepared](40 * MB, lambda ready: 3 * ready.support.embeddings.nbytes)
+        self.supports = Memory[Prepared](40 * MB, lambda ready: 6 * ready.whole.embeddings.nbytes)
         self.maps = Memory[Map](40 * MB, lambda fitted: 3 * fitted.support.embeddings.nbytes)
 
     def embed(self, request: Embed) -> Reply:
@@ -90,7 +92,7 @@ class Playground:
         kept = [index for index in range(len(found)) if index != request.held_out]
         support = replace(whole, embeddings=whole.embeddings[kept], labels=whole.labels[kept])
         key = key_for(token, request.model_dump_json().encode())
-        self.supports.put(token, key, Prepared(encoder, support))
+        self.supports.put(token, key, Prepared(encoder, support, whole))
         scoreboard = {metric: said.tolist() for metric, said in leave_one_out(whole).items()}
         return {"encoder": name, "key": key, "scoreboard": scoreboard}
 
@@ -144,8 +146,7 @@ class Playground:
         return {"strokes": found}
 
     def forget(self, request: Visit) -> Reply:
-        for memory in (self.embeddings, self.queries, self.supports, self.maps):
-            memory.forget(request.token)
+        forget_everywhere(request.token)
         return {}
 
     def prepared(self, request: OnSupport) -> Prepared:

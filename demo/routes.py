@@ -16,10 +16,14 @@ from protonet import limits
 from protonet.errors import DownloadError, InputError, LimitError, ProtoNetError, first_problem
 
 from . import exporting, importing, messages
+from .lessons import catalogue as lessons
 from .memory import ForgottenError
 from .playground import Playground
 
 PREFIX = "/playground/"
+
+# Threads for each kind of work, so that a verdict never queues behind an import or a training run.
+_LANES = {"quick": 4, "heavy": 2, "training": 1}
 
 
 @dataclass(frozen=True)
@@ -28,16 +32,15 @@ class Endpoint:
     """None for a file, which comes as the body, with its name in the address."""
     handle: Callable[..., Any]
     limit: limits.Limit = limits.REQUEST_BYTES
-    quick: bool = False
-    """Quick work has threads of its own, so that it never queues behind an import."""
+    lane: str = "heavy"
 
 
 def endpoints(playground: Playground) -> dict[str, Endpoint]:
     large = limits.UPLOAD_BYTES
     return {
-        "support": Endpoint(messages.Describe, playground.describe, quick=True),
-        "decide": Endpoint(messages.Decide, playground.decide, quick=True),
-        "forget": Endpoint(messages.Visit, playground.forget, quick=True),
+        "support": Endpoint(messages.Describe, playground.describe, lane="quick"),
+        "decide": Endpoint(messages.Decide, playground.decide, lane="quick"),
+        "forget": Endpoint(messages.Visit, playground.forget, lane="quick"),
         "embed": Endpoint(messages.Embed, playground.embed),
         "map": Endpoint(messages.Lay, playground.lay),
         "disagreement": Endpoint(messages.Search, playground.search),
@@ -48,15 +51,22 @@ def endpoints(playground: Playground) -> dict[str, Endpoint]:
         "set": Endpoint(messages.PublicSet, importing.import_set),
         "save": Endpoint(messages.Project, exporting.save_project, large),
         "export": Endpoint(messages.Export, partial(exporting.export, playground)),
+        "lessons": Endpoint(lessons.Contents, lessons.contents),
+        "lesson": Endpoint(lessons.Opening, lessons.open_lesson),
+    } | {
+        f"scene/{lane}": Endpoint(
+            lessons.Showing, partial(lessons.show, playground, lane), lane=lane
+        )
+        for lane in _LANES
     }
 
 
 def routes(table: dict[str, Endpoint]) -> list[Route]:
-    lanes = {True: CapacityLimiter(4), False: CapacityLimiter(2)}
+    lanes = {name: CapacityLimiter(threads) for name, threads in _LANES.items()}
 
     def route(name: str, endpoint: Endpoint) -> Route:
         async def respond(request: Request) -> Response:
-            body, lane = await request.body(), lanes[endpoint.quick]
+            body, lane = await request.body(), lanes[endpoint.lane]
             file_name = request.query_params.get("name", "the file")[:500]
             try:
                 reply = await to_thread.run_sync(_answer, endpoint, body, file_name, limiter=lane)

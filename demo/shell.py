@@ -3,13 +3,14 @@
 import os
 import threading
 from importlib import import_module
+from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 import gradio as gr
 import torch
 from starlette.middleware import Middleware
-from starlette.responses import JSONResponse, Response
+from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
@@ -87,10 +88,16 @@ def _additions(encoders: Encoders, uploads: Uploads) -> dict[str, Any]:
             *routes(table),
             Route(UPLOAD_ROUTE, uploads.receive, methods=["POST"]),
             Route("/page/setup.json", lambda _request: JSONResponse(setup)),
+            Route("/page/math.ttf", lambda _request: FileResponse(_math_font())),
             Mount("/page", _FreshFiles(directory=STATIC)),
         ],
         "middleware": [Middleware(Guard, writable), Middleware(OnlyUploads, uploads)],
     }
+
+
+def _math_font() -> str:
+    """STIX Two Math: without a font of that kind, a browser sets formulas badly."""
+    return str(files("ziamath.fonts") / "STIXTwoMath-Regular.ttf")
 
 
 def _static(name: str) -> str:

@@ -2,6 +2,7 @@
 
 import { find } from "../shell/dom.js";
 import { checkLimit } from "../shell/server.js";
+import { openTab } from "../shell/tabs.js";
 import { t } from "../shell/text.js";
 import { guarded, moveExample } from "./actions.js";
 import { openFolder, openZip, uploadExamples, uploadQuery } from "./importing.js";
@@ -21,7 +22,9 @@ export function startDropping() {
   document.addEventListener("drop", guarded(drop));
   document.addEventListener("paste", ({ clipboardData, target }) => {
     const typing = target.matches?.("input") && clipboardData.getData("text/plain");
-    if (clipboardData.files.length && !typing) uploadQuery([...clipboardData.files]);
+    if (!clipboardData.files.length || typing) return;
+    openTab("playground");
+    uploadQuery([...clipboardData.files]);
   });
 }
 
@@ -32,6 +35,7 @@ async function drop(event) {
   const classId = targetOf(event)?.dataset.class;
   const exampleId = dataTransfer.getData(EXAMPLE_TYPE);
   if (exampleId) return classId && moveExample(exampleId, classId);
+  if (dataTransfer.files.length) openTab("playground");
 
   const files = [...dataTransfer.files];
   const entries = [...dataTransfer.items].map((item) => item.webkitGetAsEntry()).filter(Boolean);

@@ -1,0 +1,1 @@
+"""The lessons: each module works out what one lesson's pictures show."""

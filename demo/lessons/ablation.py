@@ -1,0 +1,58 @@
+"""What matters in training."""
+
+from typing import Literal
+
+from protonet.experiments.records import recorded
+from protonet.matching import matching_distances
+from protonet.method import episode_loss
+
+from .scene import Lesson, Reply, Scene, Visitor
+
+FACTORS = {
+    "metric": ("cosine", "euclidean"),
+    "way": (5, 20),
+    "shot": (1, 5),
+    "method": ("matching", "prototypical"),
+    "learn_temperature": (False, True),
+}
+
+
+class Arms(Scene, frozen=True):
+    factor: Literal["metric", "way", "shot", "method", "learn_temperature"] = "metric"
+    pair: int = 0
+
+    def show(self, visitor: Visitor) -> Reply:
+        """Every two arms that differ in this factor alone."""
+        rows, others = recorded("ablation")["rows"], [f for f in FACTORS if f != self.factor]
+        pairs = [
+            {
+                "same": {factor: before[factor] for factor in others},
+                "ours": [before["accuracy"], after["accuracy"]],
+                "intervals": [before["ci95"], after["ci95"]],
+                "paper": None if None in (published := _published(before, after)) else published,
+                "gain": after["accuracy"] - before["accuracy"],
+                "paperGain": None if None in published else published[1] - published[0],
+            }
+            for before in rows
+            for after in rows
+            if (before[self.factor], after[self.factor]) == FACTORS[self.factor]
+            and all(before[factor] == after[factor] for factor in others)
+            and (self.factor == "learn_temperature" or not before["learn_temperature"])
+        ]
+        return {
+            "values": FACTORS[self.factor],
+            "pairs": pairs,
+            "pair": self.pair % len(pairs),
+            "episodes": rows[0]["episodes"],
+        }
+
+
+def _published(*rows: Reply) -> list[float]:
+    return [row["paper_on_miniimagenet"] for row in rows]
+
+
+LESSON = Lesson(
+    {"arms": Arms},
+    check=[Arms(pair=2), Arms(factor="learn_temperature", pair=2)],
+    code=[episode_loss, matching_distances],
+)

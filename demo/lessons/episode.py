@@ -1,0 +1,66 @@
+"""One episode."""
+
+from typing import Annotated
+
+import numpy as np
+import torch
+from pydantic import Field
+
+from protonet.episodes import Sampler, Shape
+from protonet.explaining.projection import principal_axes
+from protonet.method import (
+    episode_distances,
+    episode_loss,
+    log_probabilities,
+    squared_euclidean,
+)
+
+from .cast import starter_sets
+from .scene import Lesson, Reply, Scene, Seed, Visitor
+
+
+class Steps(Scene, frozen=True):
+    step: Annotated[int, Field(ge=0, le=5)] = 0
+    way: Annotated[int, Field(ge=2, le=5)] = 4
+    shot: Annotated[int, Field(ge=1, le=3)] = 2
+    seed: Seed = 0
+    slip: bool = False
+    own: bool = False
+
+    def show(self, visitor: Visitor) -> Reply:
+        pool = visitor.own or starter_sets().support
+        sampler = Sampler(pool.labels, Shape(self.way, self.shot, queries=1))
+        chosen = sampler.draw(np.random.default_rng(self.seed), 1)[0]
+        support, queries = sampler.split(pool.examples[chosen])
+        # Dividing the sum by N_C is the same as scaling every support vector by N_S / N_C.
+        factor = self.shot / self.way if self.slip else 1
+        temperature = pool.scale.temperature("euclidean", self.shot)
+        distances = episode_distances(factor * support, queries, squared_euclidean)[:, 0]
+        log_p = log_probabilities(distances, temperature)
+        means = support.mean(dim=1)
+        # A linear shadow keeps means as means, and the origin as the origin.
+        axes = torch.from_numpy(principal_axes(pool.examples[chosen.flatten()].numpy()))
+        return {
+            "chosen": chosen,
+            "classes": pool.labels[chosen[:, 0]],
+            "dimensions": pool.examples.shape[1],
+            "shadows": pool.examples[chosen] @ axes,
+            "means": means @ axes,
+            "prototypes": factor * means @ axes,
+            "factor": factor,
+            "temperature": temperature,
+            "distances": distances,
+            "winners": distances.argmin(dim=-1),
+            "probabilities": log_p.exp(),
+            "losses": -log_p.diagonal(),
+            "loss": episode_loss(factor * support, queries, temperature=temperature),
+            "trueLoss": episode_loss(support, queries, temperature=temperature),
+        }
+
+
+LESSON = Lesson(
+    {"steps": Steps},
+    check=[Steps(step=3, way=way, shot=3, slip=True) for way in (5, 4, 3)],
+    code=[Sampler.draw, episode_distances, episode_loss],
+    cast=lambda: starter_sets().shown,
+)

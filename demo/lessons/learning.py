@@ -1,0 +1,89 @@
+"""Learning the embedding. A run moves only while its page keeps asking, so leaving stops it."""
+
+import time
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import Field
+
+from protonet.explaining.projection import aligned, principal_components
+from protonet.limits import MB
+from protonet.training.live import HANDS, LiveRun, unseen_letters
+
+from ..memory import Memory
+from .scene import Lesson, Reply, Scene, Seed, Visitor
+
+EPISODES = 300
+SHOWN = 5  # classes on the chart
+_EXAMINED_EVERY = 5
+_TURN_SECONDS = 0.25
+
+
+class Watched:
+    def __init__(self, run: LiveRun) -> None:
+        self.run = run
+        self.accuracies: list[tuple[int, float]] = []
+        self.shadows: list[np.ndarray] = []
+        self._examine()
+
+    def advance(self, episodes: int) -> None:
+        """Towards so many in all, but only for a moment, so that other visitors get a turn."""
+        deadline = time.monotonic() + _TURN_SECONDS
+        while len(self.run.losses) < episodes and time.monotonic() < deadline:
+            for _ in range(_EXAMINED_EVERY):
+                self.run.learn_from_episode()
+            self._examine()
+
+    def _examine(self) -> None:
+        accuracy, embeddings = self.run.examine()
+        self.accuracies.append((len(self.run.losses), accuracy))
+        shadow = principal_components(embeddings[: SHOWN * HANDS].double().numpy())
+        if self.shadows:
+            shadow = aligned(shadow, np.ones(len(shadow), dtype=bool), self.shadows[-1])
+        self.shadows.append(shadow)
+
+
+_runs = Memory[Watched](40 * MB, lambda _: MB // 2)
+
+
+class Training(Scene, frozen=True):
+    way: Literal[2, 5, 20] = 20
+    shot: Literal[1, 5] = 1
+    metric: Literal["euclidean", "cosine"] = "euclidean"
+    seed: Seed = 0
+    episodes: Annotated[int, Field(ge=0, le=EPISODES, multiple_of=_EXAMINED_EVERY)] = 0
+
+    lane = "training"
+
+    def show(self, visitor: Visitor) -> Reply:
+        key = f"{self.way} {self.shot} {self.metric} {self.seed}"
+        watched = _runs.get(visitor.token, key) or _runs.put(
+            visitor.token, key, Watched(LiveRun(self.way, self.shot, self.metric, self.seed))
+        )
+        watched.advance(self.episodes)
+        done = min(self.episodes, len(watched.run.losses))
+        examined = done // _EXAMINED_EVERY
+        return {
+            "done": done,
+            "most": EPISODES,
+            "stride": _EXAMINED_EVERY,
+            "accuracies": watched.accuracies[: examined + 1],
+            "loss": np.mean(watched.run.losses[done - _EXAMINED_EVERY : done]) if done else None,
+            "shadow": watched.shadows[examined],
+        }
+
+
+def shown_letters() -> Reply:
+    drawings = unseen_letters().drawings[: SHOWN * HANDS]
+    return {
+        "names": [chr(ord("A") + label) for label in range(SHOWN)],
+        "examples": [{"label": n // HANDS, "strokes": s} for n, s in enumerate(drawings)],
+    }
+
+
+LESSON = Lesson(
+    {"training": Training},
+    check=[Training(way=way, episodes=100) for way in (2, 20)],
+    code=[LiveRun.learn_from_episode, LiveRun.examine],
+    cast=shown_letters,
+)

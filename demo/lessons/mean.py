@@ -1,0 +1,73 @@
+"""A prototype is a mean."""
+
+from typing import Annotated
+
+import numpy as np
+import torch
+from pydantic import Field
+
+from protonet.episodes import Shape
+from protonet.errors import InputError
+from protonet.experiments.records import recorded
+from protonet.explaining.regions import cells, linear_scores, square
+from protonet.measuring.evaluation import Labelled
+from protonet.measuring.shots import compare, methods, nearest_neighbour
+from protonet.method import class_means, squared_euclidean
+
+from .scene import REACH, Lesson, Reply, Scene, Spot, Visitor, tensor
+
+Members = Annotated[list[Spot], Field(min_length=1, max_length=8)]
+
+_OTHERS = ([(1.5, 2.4), (2.9, 2.9), (3.1, 1.3)], [(0.4, -2.6), (1.9, -1.6), (2.5, -3.0)])
+_THREE = [(-4.2, 1.2), (-3.0, -0.6), (-1.8, 0.9)]
+
+
+class Points(Scene, frozen=True):
+    classes: tuple[Members, Members, Members] = (_THREE, *_OTHERS)
+    query: Spot = (-0.8, -0.8)
+
+    def show(self, visitor: Visitor) -> Reply:
+        examples = tensor([spot for members in self.classes for spot in members])
+        labels = torch.tensor([n for n, members in enumerate(self.classes) for _ in members])
+        prototypes = class_means(examples, labels)
+        distances = squared_euclidean(tensor([self.query]), prototypes)[0]
+        scores = linear_scores(prototypes)["euclidean"]
+        return {
+            "prototypes": prototypes,
+            "cells": cells(scores, square(np.zeros(2), 2 * max(REACH))),
+            "distances": distances,
+            "winner": distances.argmin(),
+        }
+
+
+class Shots(Scene, frozen=True):
+    shot: Annotated[int, Field(ge=1, le=20)] = 5
+    own: bool = False
+
+    lane = "heavy"
+
+    def show(self, visitor: Visitor) -> Reply:
+        if visitor.own is None:
+            return recorded("shots")
+        own = visitor.own
+        sizes = sorted(own.shots, reverse=True)
+        if sizes[1] < 2:
+            raise InputError("this needs two classes with two examples or more each")
+        # The same classes at every number of shots, or the curve would compare different tasks.
+        usable = [size for size in sizes if size >= min(sizes[1], max(2, sizes[0] // 2))]
+        kept = own.labels.bincount()[own.labels] >= usable[-1]
+        data, way = Labelled(own.examples[kept], own.labels[kept]), min(5, len(usable))
+        heads = methods(own.scale.temperature("euclidean", 1))
+        rows = [
+            {"shot": shot} | compare(data, Shape(way, shot, 1), 200, heads)
+            for shot in (1, 2, 3, 5, 10, 20)
+            if shot < usable[-1]
+        ]
+        return {"way": way, "episodes": 200, "rows": rows}
+
+
+LESSON = Lesson(
+    {"points": Points, "shots": Shots},
+    check=[Points(), Points(classes=([*_THREE, (5.0, 0.5)], *_OTHERS))],
+    code=[class_means, squared_euclidean, nearest_neighbour],
+)

@@ -1,0 +1,78 @@
+"""What a lesson is made of."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Annotated, Any, ClassVar
+
+import torch
+from contourpy import contour_generator
+from pydantic import BaseModel, Field
+from torch import Tensor
+
+from protonet.support import Support
+
+Reply = dict[str, Any]
+
+REACH = (6.0, 4.0)
+"""Half the width and half the height of the plane in which points are dragged."""
+Spot = tuple[
+    Annotated[float, Field(ge=-REACH[0], le=REACH[0])],
+    Annotated[float, Field(ge=-REACH[1], le=REACH[1])],
+]
+ThreeSpots = tuple[Spot, Spot, Spot]
+Seed = Annotated[int, Field(ge=0, le=9999)]
+
+
+@dataclass(frozen=True)
+class Visitor:
+    token: str
+    own: Support | None = None
+    """Their classes from the playground, if the scene is set to use them."""
+
+
+class Scene(BaseModel, frozen=True, extra="forbid", allow_inf_nan=False):
+    """One picture. Its fields are its controls, and are what its URL carries."""
+
+    lane: ClassVar[str] = "quick"
+
+    def show(self, visitor: Visitor) -> Reply:
+        """Tensors in the reply are sent as lists."""
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class Lesson:
+    scenes: Mapping[str, type[Scene]]
+    check: Sequence[Scene]
+    """Shown one after another, these answer the lesson's question to predict."""
+    code: Sequence[Callable[..., Any]]
+    cast: Callable[[], Reply] = dict
+    """What its pictures need only once, such as the drawings in them."""
+
+
+def tensor(values: Any) -> Tensor:
+    return torch.tensor(values, dtype=torch.float64)
+
+
+def grid(low: Sequence[float], high: Sequence[float], columns: int, rows: int) -> Tensor:
+    """(rows, columns, 2)"""
+    xs, ys = (
+        torch.linspace(low[axis], high[axis], count, dtype=torch.float64)
+        for axis, count in enumerate((columns, rows))
+    )
+    return torch.stack(torch.meshgrid(xs, ys, indexing="xy"), dim=-1)
+
+
+def above(spots: Tensor, heights: Tensor, levels: Sequence[float]) -> list[list[Any]]:
+    """For each level, the rings around where a surface over a `grid` is higher."""
+    x, y = spots.numpy().transpose(2, 0, 1)
+    contours = contour_generator(x, y, heights.reshape(x.shape).numpy())
+    return [
+        [
+            points[start:stop].round(2).tolist()
+            for points, offsets in zip(*contours.filled(level, float("inf")), strict=True)
+            for start, stop in pairwise(offsets)
+        ]
+        for level in levels
+    ]

@@ -1,0 +1,83 @@
+"""How to read t-SNE."""
+
+from typing import Annotated, Literal
+
+import numpy as np
+import torch
+from pydantic import Field
+from scipy.spatial.distance import pdist, squareform
+from scipy.stats import spearmanr
+from torch import Tensor
+
+from protonet.errors import InputError
+from protonet.explaining.projection import neighbours, neighbours_kept, principal_components, tsne
+from protonet.limits import MB
+
+from ..memory import Memory, key_for
+from .cast import letters
+from .scene import Lesson, Reply, Scene, Seed, Visitor
+
+NEIGHBOURS = 3
+_MOST_POINTS = 150
+
+_layouts = Memory[np.ndarray](4 * MB, lambda layout: layout.nbytes)
+
+
+def _made(name: str) -> tuple[Tensor, Tensor]:
+    """Sixty points in ten dimensions: one cloud, or three of unequal sizes and gaps."""
+    noise = torch.from_numpy(np.random.default_rng(0).normal(size=(60, 10)))
+    if name == "noise":
+        return noise, torch.zeros(60, dtype=torch.long)
+    labels = torch.arange(60) // 20
+    centres = torch.tensor([[0.0], [10.0], [80.0]]) * torch.eye(10)[0]
+    return centres[labels] + noise * torch.tensor([[0.3], [0.3], [3.0]])[labels], labels
+
+
+class Views(Scene, frozen=True):
+    points: Literal["letters", "uneven", "noise"] = "letters"
+    perplexity: Literal[2, 3, 5, 10, 20, 30, 50] = 10
+    seed: Seed = 0
+    focus: Annotated[int, Field(ge=0, le=9999)] = 0
+    own: bool = False
+
+    lane = "heavy"
+
+    def show(self, visitor: Visitor) -> Reply:
+        pool = visitor.own or (letters().support if self.points == "letters" else None)
+        points, labels = (pool.examples, pool.labels) if pool else _made(self.points)
+        shown = np.linspace(0, len(points) - 1, min(len(points), _MOST_POINTS)).astype(int)
+        vectors = points.numpy()[shown]
+        if len(np.unique(vectors, axis=0)) < NEIGHBOURS + 3:
+            raise InputError(f"this needs {NEIGHBOURS + 3} different examples or more")
+        true, focus = squareform(pdist(vectors)), self.focus % len(shown)
+        perplexity = min(self.perplexity, len(shown) - 2)
+        key = key_for(visitor.token, vectors.tobytes(), f"{perplexity} {self.seed}".encode())
+        if (layout := _layouts.get(visitor.token, key)) is None:
+            start = np.random.default_rng(self.seed).normal(0, 1e-4, (len(shown), 2))
+            layout = _layouts.put(visitor.token, key, tsne(true**2, start, perplexity, 4))
+        return {
+            "labels": labels[shown],
+            "perplexity": perplexity,
+            "bits": np.log2(perplexity),
+            "focus": focus,
+            "true": true[focus],
+            "neighbours": neighbours(true, NEIGHBOURS)[focus],
+            "tsne": _judged(layout, true),
+            "pca": _judged(principal_components(vectors), true),
+        }
+
+
+def _judged(layout: np.ndarray, true: np.ndarray) -> Reply:
+    drawn = squareform(pdist(layout))
+    return {
+        "layout": layout,
+        "kept": neighbours_kept(true, drawn, NEIGHBOURS),
+        "order": np.nan_to_num(spearmanr(squareform(true), squareform(drawn)).statistic),
+    }
+
+
+LESSON = Lesson(
+    {"views": Views},
+    check=[Views(points="uneven")],
+    code=[tsne, principal_components, neighbours_kept],
+)

@@ -1,0 +1,52 @@
+/** The Lessons tab: its contents, and the lesson that the address names. */
+
+import { fill, find, html } from "../shell/dom.js";
+import { complain } from "../shell/notices.js";
+import { call } from "../shell/server.js";
+import { t } from "../shell/text.js";
+import { lessonInAddress } from "./address.js";
+import { article } from "./article.js";
+
+const styled = new Promise((onload) => {
+  const href = new URL("lessons.css", import.meta.url);
+  document.head.append(html("link", { rel: "stylesheet", href, onload }));
+});
+const [{ lessons }] = await Promise.all([call("lessons", {}), styled]);
+const links = lessons.map(({ name, title }, index) =>
+  html(
+    "a",
+    { href: `#lessons/${name}`, "data-testid": "lesson-link", title },
+    html("b", {}, String(index + 1)),
+    html("span", {}, title),
+  ),
+);
+const reader = html("div", { class: "reader" });
+find("#lessons").append(html("nav", { "aria-label": t("tab.lessons") }, links), reader);
+
+let leaving = new AbortController();
+
+export async function followAddress() {
+  leaving.abort();
+  const { signal } = (leaving = new AbortController());
+  reader.replaceChildren();
+  if (lessonInAddress() === null) return;
+  const index = Math.max(
+    0,
+    lessons.findIndex(({ name }) => name === lessonInAddress()),
+  );
+  const { name } = lessons[index];
+  links.forEach((link, n) => fill(link, { "aria-current": n === index && "page" }));
+  try {
+    const [content, views] = await Promise.all([
+      call("lesson", { lesson: name }),
+      import(`./views/${name}.js`),
+    ]);
+    if (signal.aborted) return;
+    const place = { number: index + 1, count: lessons.length, next: lessons[index + 1] };
+    reader.append(article({ name, ...content, ...place }, views, signal));
+    reader.scrollTop = 0;
+    scrollTo(0, 0);
+  } catch (error) {
+    complain(error);
+  }
+}

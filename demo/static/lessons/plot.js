@@ -1,0 +1,213 @@
+/** A chart in SVG, with handles that follow a pointer, a finger or the arrow keys. */
+
+import { inClass, markerPoints } from "../playground/pictures.js";
+import { fill, reconcile, svg } from "../shell/dom.js";
+import { t } from "../shell/text.js";
+import { number, pair } from "./controls.js";
+
+/**
+ * @typedef {object} Handle
+ * @property {string} id
+ * @property {string} name
+ * @property {number[]} at
+ * @property {() => Node[]} look Drawn around (0, 0).
+ * @property {(at: number[]) => object} moved The scene's new fields.
+ * @property {number[][]} [bounds] Least and most, for x and for y.
+ * @property {number} [step] What a position is rounded to.
+ */
+
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+let plots = 0;
+
+export class Plot {
+  /** `margin` is left, top, right and bottom. With no `height`, both axes have one scale. */
+  constructor(label, { x, y, height, margin = [0, 0, 0, 0] }) {
+    Object.assign(this, { x, y, height, margin });
+    const id = `plot-${++plots}`;
+    this.window = svg("rect");
+    this.ground = svg("g");
+    this.content = svg("g", { "clip-path": `url(#${id})` });
+    this.notes = svg("g");
+    this.grips = svg("g");
+    this.element = svg(
+      "svg",
+      { class: "plot", role: "group", "aria-label": label },
+      svg("clipPath", { id }, this.window),
+      [this.ground, this.content, this.notes, this.grips],
+    );
+  }
+
+  /** Call before drawing: it takes the width that the page gives it. */
+  measure() {
+    const [left, top, right, bottom] = this.margin;
+    const width = Math.max(1, this.element.clientWidth - left - right);
+    const span = ([low, high]) => high - low;
+    const height = this.height?.(width) ?? (width * span(this.y)) / span(this.x);
+    this.box = { x: left, y: top, width, height };
+    fill(this.window, this.box);
+    this.element.style.height = `${Math.round(top + height + bottom)}px`;
+    return this;
+  }
+
+  /** Sets the ranges to hold the points, at one scale for both axes. */
+  frame(points, room = 0.1) {
+    const { width, height } = this.measure().box;
+    const ranges = [0, 1].map((axis) => {
+      const values = points.map((point) => point[axis]);
+      return [Math.min(...values), Math.max(...values)];
+    });
+    const needs = ranges.map(([low, high], axis) => (high - low) / [width, height][axis]);
+    const unit = (1 + 2 * room) * Math.max(...needs) || 1;
+    [this.x, this.y] = ranges.map(([low, high], axis) =>
+      [-1, 1].map((side) => (low + high + side * unit * [width, height][axis]) / 2),
+    );
+  }
+
+  at([x, y]) {
+    const { box } = this;
+    return [
+      box.x + (box.width * (x - this.x[0])) / (this.x[1] - this.x[0]),
+      box.y + (box.height * (this.y[1] - y)) / (this.y[1] - this.y[0]),
+    ].map((value) => Math.round(10 * value) / 10);
+  }
+
+  line(points, attributes) {
+    return svg("path", { d: this.#through(points), ...attributes });
+  }
+
+  area(rings, attributes) {
+    const d = rings.filter((ring) => ring.length).map((ring) => `${this.#through(ring)}Z`);
+    return svg("path", { d: d.join(""), "fill-rule": "evenodd", ...attributes });
+  }
+
+  place(point, ...shapes) {
+    return svg("g", { transform: `translate(${this.at(point)})` }, ...shapes);
+  }
+
+  /** Lines at the ticks, numbered in the margin if there is one. */
+  axes(xs, ys, { xText = tick, yText = tick, xTitle, yTitle } = {}) {
+    const { x, y, width, height } = this.box;
+    const rule = (value) => ({ class: value ? "rule" : "rule zero" });
+    const [numberedY, , , numberedX] = this.margin;
+    this.ground.replaceChildren(
+      ...xs.map((v) =>
+        this.line(
+          [
+            [v, this.y[0]],
+            [v, this.y[1]],
+          ],
+          rule(v),
+        ),
+      ),
+      ...ys.map((v) =>
+        this.line(
+          [
+            [this.x[0], v],
+            [this.x[1], v],
+          ],
+          rule(v),
+        ),
+      ),
+      ...(numberedX ? xs : []).map((v) => this.place([v, this.y[0]], note(xText(v), 0, 19))),
+      ...(numberedY ? ys : []).map((v) => this.place([this.x[0], v], note(yText(v), -6, 4, "end"))),
+      xTitle ? note(xTitle, x + width / 2, y + height + 35) : "",
+      yTitle ? note(yTitle, 0, y - 9, "start") : "",
+    );
+    return this;
+  }
+
+  /** `notes` may reach into the margin. */
+  draw(content, notes = []) {
+    this.content.replaceChildren(...content.flat(3).filter(Boolean));
+    this.notes.replaceChildren(...notes.flat(3).filter(Boolean));
+    this.showHandles?.();
+  }
+
+  /** `list` gives the handles for a state. They move at once; the picture follows. */
+  handles(scene, list) {
+    this.showHandles = () => {
+      if (!this.box) return;
+      const create = ({ look }) => this.#grip(scene, look);
+      reconcile(this.grips, list(scene.state), create, (grip, handle) => {
+        grip.handle = handle;
+        fill(grip, {
+          transform: `translate(${this.at(handle.at)})`,
+          "aria-label": t("lesson.handle", { name: handle.name, place: pair(handle.at) }),
+        });
+      });
+    };
+    scene.changed.listen(this.showHandles);
+    return this;
+  }
+
+  #grip(scene, look) {
+    const moveTo = (point) => {
+      const { bounds = [this.x, this.y].map(inset), step = 0.1, moved, at } = grip.handle;
+      const next = point.map((value, axis) => {
+        const [least, most] = bounds[axis];
+        return Math.max(least, Math.min(most, +(step * Math.round(value / step)).toFixed(3)));
+      });
+      if (String(next) !== String(at)) scene.set(moved(next));
+    };
+    let held = null;
+    const grip = svg(
+      "g",
+      {
+        class: "grip",
+        tabindex: 0,
+        role: "button",
+        onpointerdown: (event) => {
+          const [x, y] = this.#under(event);
+          held = [grip.handle.at[0] - x, grip.handle.at[1] - y];
+          grip.setPointerCapture(event.pointerId);
+        },
+        onpointermove: (event) => held && moveTo(this.#under(event).map((v, n) => v + held[n])),
+        onkeydown: (event) => {
+          if (!(event.key in ARROWS)) return;
+          event.preventDefault();
+          const stride = (grip.handle.step ?? 0.1) * (event.shiftKey ? 5 : 1);
+          moveTo(grip.handle.at.map((v, n) => v + stride * ARROWS[event.key][n]));
+        },
+      },
+      svg("circle", { class: "reach" }),
+      look(),
+    );
+    grip.addEventListener("lostpointercapture", () => (held = null));
+    // Safari ignores touch-action inside an SVG.
+    grip.addEventListener("touchstart", (event) => event.preventDefault(), { passive: false });
+    return grip;
+  }
+
+  #under({ clientX, clientY }) {
+    const { left, top } = this.element.getBoundingClientRect();
+    const { x, y, width, height } = this.box;
+    return [
+      this.x[0] + ((clientX - left - x) / width) * (this.x[1] - this.x[0]),
+      this.y[1] - ((clientY - top - y) / height) * (this.y[1] - this.y[0]),
+    ];
+  }
+
+  #through(points) {
+    return `M${points.map((point) => this.at(point)).join("L")}`;
+  }
+}
+
+const inset = ([low, high]) => [+(low + 0.2).toFixed(1), +(high - 0.2).toFixed(1)];
+const tick = (value) => number(value, 0);
+
+export const steps = (from, to, by = 1) =>
+  Array.from(
+    { length: Math.floor((to - from) / by + 1e-9) + 1 },
+    (_, n) => +(from + n * by).toFixed(6),
+  );
+
+export const note = (words, x = 0, y = 0, anchor = "middle", attributes = { class: "faint" }) =>
+  svg("text", { x, y, "text-anchor": anchor, ...attributes }, words);
+
+export const caption = (words, x = 0, y = -14, entry = null, anchor = "middle") =>
+  note(words, x, y, anchor, entry ? inClass(entry) : {});
+
+export const symbol = (entry, radius, kind = "") =>
+  svg("polygon", { class: kind, points: markerPoints(entry, radius), ...inClass(entry) });
+
+export const ring = (radius = 7) => svg("circle", { class: "query", r: radius });

@@ -1,0 +1,111 @@
+/** One picture's controls, and the server's answer to them, with one question in flight. */
+
+import { classAt, whenSettled } from "../playground/insight.js";
+import { work } from "../playground/work.js";
+import { signal } from "../shell/dom.js";
+import { notify, sentence } from "../shell/notices.js";
+import { call } from "../shell/server.js";
+import { t } from "../shell/text.js";
+import { stateInAddress } from "./address.js";
+
+export const lessonClass = (label, name = "ABC"[label]) => ({
+  id: `lesson-${label}`,
+  style: label,
+  name,
+});
+
+export class Scene {
+  /** Fires as soon as a control moves. */
+  changed = signal();
+  /** Fires when `shown` or `problem` is new. */
+  answered = signal();
+  busy = signal();
+  /** The latest reply, and the state that it answers. Pictures are drawn from this pair alone. */
+  shown = null;
+  problem = null;
+  #following = null;
+  #stale = false;
+
+  constructor(lesson, name, leaving) {
+    Object.assign(this, { lesson, name, leaving }, lesson.scenes[name]);
+    this.state = this.defaults;
+    const { names = [], examples = [] } = lesson.cast;
+    this.builtIn = {
+      classes: names.map((text, label) => lessonClass(label, text)),
+      examples: examples.map(({ label, strokes }) => ({ label, picture: { strokes } })),
+    };
+  }
+
+  /** The classes and examples that the reply's numbers refer to. */
+  get cast() {
+    return this.shown?.cast ?? this.builtIn;
+  }
+
+  /** A phrase from the lesson's own words. */
+  say(key, values = {}) {
+    return this.lesson.words[key].replace(/\{(\w+)\}/g, (_, name) => values[name]);
+  }
+
+  /** A link's settings are used only once the server has found them sound. */
+  async start() {
+    try {
+      const linked = stateInAddress(this.name);
+      if (Object.keys(linked).length) {
+        const { state } = await this.#request({ ...this.defaults, ...linked });
+        this.state = state;
+      }
+    } catch {
+      notify("problem", t("lesson.badLink"), { seconds: 8 });
+    }
+    return this.set({});
+  }
+
+  reset() {
+    this.onReset?.();
+    return this.set(this.defaults);
+  }
+
+  /** Resolves when the picture shows the change. */
+  set(change) {
+    if (this.leaving.aborted) return;
+    this.state = { ...this.state, ...change };
+    this.#stale = true;
+    this.changed.fire(this.state);
+    return (this.#following ??= this.#follow());
+  }
+
+  async #follow() {
+    this.busy.fire(true);
+    while (this.#stale && !this.leaving.aborted) {
+      this.#stale = false;
+      const { state } = this;
+      try {
+        this.shown = await (state.own ? this.#requestOwn(state) : this.#request(state));
+        this.problem = null;
+      } catch (error) {
+        const problem = sentence(error);
+        this.problem = state.own
+          ? t("lesson.ownProblem", { problem: problem[0].toLowerCase() + problem.slice(1) })
+          : problem[0].toUpperCase() + problem.slice(1);
+      }
+      this.answered.fire();
+    }
+    this.#following = null;
+    this.busy.fire(false);
+  }
+
+  #requestOwn(state) {
+    return whenSettled(async (task, { support }) => ({
+      ...(await this.#request(state, support)),
+      cast: {
+        classes: task.classes.map((_, label) => classAt(task, label)),
+        examples: task.scored,
+      },
+    }));
+  }
+
+  #request(state, support) {
+    const request = { lesson: this.lesson.name, scene: this.name, token: work.token, support };
+    return call(`scene/${this.lane}`, { ...request, state }, 60);
+  }
+}
