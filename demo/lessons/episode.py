@@ -29,18 +29,22 @@ class Steps(Scene, frozen=True):
 
     def show(self, visitor: Visitor) -> Reply:
         pool = visitor.own or starter_sets().support
-        sampler = Sampler(pool.labels, Shape(self.way, self.shot, queries=1))
+        # A visitor's classes may be too few or too small for the episode that was asked for.
+        shot = max(1, min(self.shot, sorted(pool.shots)[-2] - 1))
+        way = max(2, min(self.way, sum(size > shot for size in pool.shots)))
+        sampler = Sampler(pool.labels, Shape(way, shot, queries=1))
         chosen = sampler.draw(np.random.default_rng(self.seed), 1)[0]
         support, queries = sampler.split(pool.examples[chosen])
         # Dividing the sum by N_C is the same as scaling every support vector by N_S / N_C.
-        factor = self.shot / self.way if self.slip else 1
-        temperature = pool.scale.temperature("euclidean", self.shot)
+        factor = shot / way if self.slip else 1
+        temperature = pool.scale.temperature("euclidean", shot)
         distances = episode_distances(factor * support, queries, squared_euclidean)[:, 0]
         log_p = log_probabilities(distances, temperature)
         means = support.mean(dim=1)
         # A linear shadow keeps means as means, and the origin as the origin.
         axes = torch.from_numpy(principal_axes(pool.examples[chosen.flatten()].numpy()))
         return {
+            "shape": {"way": way, "shot": shot},
             "chosen": chosen,
             "classes": pool.labels[chosen[:, 0]],
             "dimensions": pool.examples.shape[1],

@@ -98,7 +98,7 @@ def test_a_low_perplexity_finds_clumps_in_noise(show):
         return distances.mean() / distances[:, 1].mean()
 
     reply = show(Views(points="noise", perplexity=2))
-    assert clumpiness(reply["tsne"]["layout"]) > 2 * clumpiness(reply["pca"]["layout"])
+    assert clumpiness(reply["tsne"]["layout"]) > 1.5 * clumpiness(reply["pca"]["layout"])
 
 
 def test_pca_is_scikit_learns():

@@ -1,5 +1,6 @@
 """What lessons 1 to 5 claim. The maths behind lesson 4 is in library/test_bregman.py."""
 
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -162,3 +163,10 @@ def test_the_slip_is_harmless_only_with_as_many_ways_as_shots(checked):
     five, four, three = checked("episode")
     assert torch.allclose(five["prototypes"], 3 / 5 * five["means"], atol=1e-5)
     assert four["loss"] != four["trueLoss"] and three["loss"] == three["trueLoss"]
+
+
+def test_an_episode_shrinks_to_fit_a_visitors_classes(show):
+    whole = letters().support
+    kept = [0, 1, 2, 10, 11, 20]
+    own = replace(whole, embeddings=whole.embeddings[kept], labels=whole.labels[kept])
+    assert show(Steps(way=5, shot=3), own)["shape"] == {"way": 2, "shot": 1}

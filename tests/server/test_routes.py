@@ -51,6 +51,12 @@ def prepare(server):
             "settings": {},
             "query": {"data": b64encode(png(UP)).decode()},
         },
+        "lesson": {"lesson": "mean"},
+        "scene/quick": on
+        | {"lesson": "metrics", "scene": "regions", "state": {"query": [0, 1], "centre": True}},
+        "scene/heavy": on
+        | {"lesson": "mean", "scene": "shots", "state": {"shot": 2}}
+        | {"support": None},
         "arrange": {"paths": ["a/1.png", "b/1.png"]},
         "project-folder": {"files": {"a/1.png": b64encode(png(UP)).decode()}},
     }
@@ -58,7 +64,7 @@ def prepare(server):
 
 def test_one_visitor_cannot_reach_anothers_work(server):
     theirs, stranger = prepare(server), {"token": secrets.token_hex(16)}
-    for route in ("decide", "map", "export", "disagreement"):
+    for route in ("decide", "map", "export", "disagreement", "scene/quick"):
         assert server.post(route, **theirs[route] | stranger).status_code == 409
     assert server.post("support", **theirs["support"] | stranger).json()["missing"] == [0, 1, 2]
     keys = [server.post("embed", **theirs["embed"] | who).json()["keys"] for who in ({}, stranger)]

@@ -15,6 +15,7 @@ export function steps(scene) {
   scene.changed.listen(({ step }) =>
     lines.forEach((line, n) => fill(line, { "aria-current": n === step && "step" })),
   );
+  const shrunk = html("p", { class: "small" });
   const pool = html("div", { class: "pool" });
   const plot = new Plot(scene.say("steps.picture"), { height: () => 230 });
   const numbers = table();
@@ -28,6 +29,7 @@ export function steps(scene) {
       ownToggle(scene),
     ],
     picture: [
+      shrunk,
       html(
         "ol",
         { class: "algorithm" },
@@ -36,8 +38,10 @@ export function steps(scene) {
       html("div", { class: "halves" }, pool, plot.element),
       numbers.element,
     ],
-    draw(state, reply) {
+    draw(asked, reply) {
+      const state = { ...asked, ...reply.shape };
       const { step, shot, way, slip } = state;
+      shrunk.textContent = way < asked.way || shot < asked.shot ? scene.say("shrunk", state) : "";
       showPool(scene, pool, state, reply);
       plot.element.style.display = step < EMBED ? "none" : "";
       if (step >= EMBED) drawShadow(scene, plot, state, reply);
@@ -51,7 +55,6 @@ export function steps(scene) {
         divisor: slip ? way : shot,
         factor: number(reply.factor, 2),
         T: figure(reply.temperature),
-        terms: reply.losses.map(precise).join(" + "),
         loss: precise(reply.loss),
         trueLoss: precise(reply.trueLoss),
       };
