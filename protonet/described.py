@@ -18,6 +18,9 @@ from protonet.zero_shot import ZeroShot, learn
 
 FEWEST_SEEN = 4
 
+Trial = tuple[ZeroShot, Labelled, Tensor]
+"""A model, and the pictures and attributes of classes that it was spared."""
+
 
 def unseen_rows(table: Attributes, pictured: Sequence[str], named: Sequence[str]) -> list[int]:
     """The table's rows for the `named` classes, or else for those with no pictures."""
@@ -57,19 +60,28 @@ class Described:
         seen = [row for row in rows if row not in unseen]
         data = Labelled(task.support.embeddings, torch.tensor(rows)[task.support.labels])
 
-        def learned(classes: list[int]) -> ZeroShot:
+        def learned(classes: list[int], standardise: bool) -> ZeroShot:
             pictured = among(data, classes)
-            return learn(pictured.points, pictured.labels, table.values[classes])
+            return learn(pictured.points, pictured.labels, table.values[classes], standardise)
 
-        # A trial without some seen classes says how far to trust the rest, and sets the scale.
-        spared = seen[1 :: min(5, len(seen) // 2)]
-        trial, held = learned([row for row in seen if row not in spared]), among(data, spared)
-        model = learned(seen)
-        model.temperature.fill_(_temperature(trial, held, table.values[spared]))
+        def trial(spared: list[int], standardise: bool) -> Trial:
+            others = [row for row in seen if row not in spared]
+            return learned(others, standardise), among(data, spared), table.values[spared]
+
+        # Columns in different units must be standardised; in one unit, that magnifies rare ones.
+        # Trials without some seen classes settle which this is, and the softmax's scale.
+        folds = min(3, len(seen) // 2)
+        trials = {
+            standardise: [trial(seen[fold::folds], standardise) for fold in range(folds)]
+            for standardise in (True, False)
+        }
+        standardise = max(trials, key=lambda choice: _overall(trials[choice])["accuracy"])
+        model = learned(seen, standardise)
+        model.temperature.fill_(fit_temperature([_leads(*t) for t in trials[standardise]]))
         tested = among(data, unseen)
         scores = {
             "seen": len(seen),
-            "validation": score(trial, held, table.values[spared]),
+            "validation": _overall(trials[standardise]),
             "test": score(model, tested, table.values[unseen]) if len(tested.labels) else None,
         }
         return cls(task, model, [table.classes[n] for n in unseen], table.values[unseen], scores)
@@ -100,10 +112,19 @@ class Described:
         }
 
 
-def _temperature(model: ZeroShot, data: Labelled, attributes: Tensor) -> float:
+def _overall(trials: list[Trial]) -> dict[str, Any]:
+    scores = [score(*trial) for trial in trials]
+    return {
+        "accuracy": sum(scored["accuracy"] for scored in scores) / len(scores),
+        "way": min(scored["way"] for scored in scores),
+        "pictures": sum(scored["pictures"] for scored in scores),
+    }
+
+
+def _leads(model: ZeroShot, data: Labelled, attributes: Tensor) -> Tensor:
     # A class of few pictures repeats them, so that every class counts equally.
     turns = torch.arange(int(data.labels.bincount().max()))
     by_class = (data.points[data.labels == label] for label in range(len(attributes)))
     queries = torch.stack([points[turns % len(points)] for points in by_class])
     distances = model(queries, attributes)
-    return fit_temperature([(distances - distances.amin(dim=-1, keepdim=True))[None]])
+    return (distances - distances.amin(dim=-1, keepdim=True))[None]

@@ -1,16 +1,15 @@
 """Zero-shot learning: a class's prototype comes from a description, with no example.
 
-Shapes are as in `method.py`, with A attributes.
+Shapes are as in `method.py`, with A attributes. The paper learns its two maps by gradient
+descent. Least squares did better on validation classes, and has one exact answer.
 """
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import nll_loss
 
-from protonet.method import log_probabilities, squared_euclidean, unit_length
+from protonet.method import class_means, squared_euclidean, unit_length
 
-_SHARED_DIMENSIONS = 96
-_STEPS = 200
+_DAMPING = 3  # times the mean variance; without it, whitening would magnify noise
 
 
 class ZeroShot(nn.Module):
@@ -20,12 +19,13 @@ class ZeroShot(nn.Module):
 
     def __init__(self, dimensions: int, attributes: int) -> None:
         super().__init__()
-        self.head = nn.Linear(dimensions, _SHARED_DIMENSIONS)
-        self.g = nn.Linear(attributes, _SHARED_DIMENSIONS)
+        self.head = nn.Linear(dimensions, dimensions)
+        self.g = nn.Linear(attributes, dimensions)
         self.register_buffer("temperature", torch.ones(()))
+        self.requires_grad_(False)
 
     def prototypes(self, attributes: Tensor) -> Tensor:
-        """c = g(v), at unit length.  (K, A) -> (K, 96)"""
+        """c = g(v), at unit length.  (K, A) -> (K, D)"""
         return unit_length(self.g(attributes))
 
     def forward(self, embeddings: Tensor, attributes: Tensor) -> Tensor:
@@ -34,36 +34,33 @@ class ZeroShot(nn.Module):
 
 
 def learn(
-    embeddings: Tensor, labels: Tensor, attributes: Tensor, penalty: float = 0.003
+    embeddings: Tensor, labels: Tensor, attributes: Tensor, standardise: bool = False
 ) -> ZeroShot:
-    """On classes that have both pictures and attributes.  (N, D), (N,), (K, A)"""
-    with torch.random.fork_rng(devices=[]):
-        torch.manual_seed(0)
-        model = ZeroShot(embeddings.shape[1], attributes.shape[1])
-    # Learned on standard scores, so that units do not matter.
-    scores = [_Scores(embeddings), _Scores(attributes)]
-    pictures, described = scores[0].of(embeddings), scores[1].of(attributes)
-    optimiser = torch.optim.Adam(model.parameters(), lr=0.01)
-    for _ in range(_STEPS):
-        loss = nll_loss(log_probabilities(model(pictures, described)), labels)
-        optimiser.zero_grad()
-        (loss + penalty * model.head.weight.square().sum()).backward()
-        optimiser.step()
-    for layer, score in zip((model.head, model.g), scores, strict=True):
-        score.fold_into(layer)
-    return model.requires_grad_(False)
+    """From classes that have both pictures and attributes.  (N, D), (N,), (K, A)"""
+    model = ZeroShot(embeddings.shape[1], attributes.shape[1])
+    _apply_centred(model.head, embeddings, _whitening(embeddings))
+    means = class_means(model.head(embeddings), labels)
+    spread = attributes.std(dim=0)
+    gain = (1 / spread).where(spread > 1e-9, 0) if standardise else torch.ones_like(spread)
+    described = unit_length((attributes - attributes.mean(dim=0)) * gain)
+    _apply_centred(model.g, attributes, gain[:, None] * ridge(described, means))
+    return model
 
 
-class _Scores:
-    def __init__(self, values: Tensor) -> None:
-        spread = values.std(dim=0)
-        # A column that never varies teaches nothing, and so must count for nothing.
-        self.mean, self.gain = values.mean(dim=0), (1 / spread).where(spread > 1e-9, 0)
+def ridge(inputs: Tensor, targets: Tensor) -> Tensor:
+    """The W for which inputs @ W is nearest the targets, kept small.  (K, A), (K, D) -> (A, D)"""
+    classes, attributes = inputs.shape
+    penalty = classes / attributes * torch.eye(attributes)
+    return torch.linalg.solve(inputs.T @ inputs + penalty, inputs.T @ targets)
 
-    def of(self, values: Tensor) -> Tensor:
-        return (values - self.mean) * self.gain
 
-    @torch.no_grad()
-    def fold_into(self, layer: nn.Linear) -> None:
-        layer.weight.mul_(self.gain)
-        layer.bias.sub_(layer.weight @ self.mean)
+def _whitening(embeddings: Tensor) -> Tensor:
+    """Shrinks the directions that vary most, and gives lengths of about 1.  (N, D) -> (D, D)"""
+    variances, axes = torch.linalg.eigh(embeddings.T.cov())
+    damped = (variances + _DAMPING * variances.mean()).clamp(min=1e-12)
+    return axes / (damped * (variances / damped).sum().clamp(min=1e-12)).sqrt()
+
+
+def _apply_centred(layer: nn.Linear, inputs: Tensor, matrix: Tensor) -> None:
+    layer.weight.copy_(matrix.T)
+    layer.bias.copy_(-inputs.mean(dim=0) @ matrix)

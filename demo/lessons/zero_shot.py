@@ -15,7 +15,7 @@ from protonet.explaining.projection import principal_axes
 from protonet.method import log_probabilities, squared_euclidean
 from protonet.pictures.picture import Picture
 from protonet.pictures.strokes import CheckedStrokes
-from protonet.zero_shot import ZeroShot, learn
+from protonet.zero_shot import ZeroShot, ridge
 
 from .scene import Lesson, Reply, Scene, Visitor
 
@@ -97,6 +97,6 @@ def vocabulary() -> Reply:
 LESSON = Lesson(
     {"described": Described},
     check=[Described(), Described(classes=(_CLASSES[1], _CLASSES[0], _CLASSES[2]), editing=1)],
-    code=[ZeroShot.prototypes, ZeroShot.forward, learn],
+    code=[ZeroShot.prototypes, ZeroShot.forward, ridge],
     cast=vocabulary,
 )

@@ -34,7 +34,7 @@ def run(arguments: Namespace) -> int:
 
 def _print(report: dict) -> None:
     print(f"Learned from {report['seen']} seen classes; {len(report['classes'])} are unseen.")
-    for name, label in [("validation", "seen classes held out for a trial"), ("test", "unseen")]:
+    for name, label in [("validation", "seen classes held out in turn"), ("test", "unseen")]:
         if scored := report[name]:
             print("{0}: {accuracy:.1%}, {way}-way, on {pictures} pictures".format(label, **scored))
     rows = [

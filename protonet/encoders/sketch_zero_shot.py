@@ -23,4 +23,4 @@ def sketch_model() -> ZeroShot:
     weights = load_file(WEIGHTS)
     model = ZeroShot(weights["head.weight"].shape[1], weights["g.weight"].shape[1])
     model.load_state_dict(weights)
-    return model.requires_grad_(False)
+    return model

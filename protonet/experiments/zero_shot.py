@@ -3,7 +3,6 @@
 from pathlib import Path
 
 import numpy as np
-import torch
 from safetensors.torch import save_file
 from torch import Tensor
 
@@ -38,10 +37,9 @@ def run(bench: Bench) -> Path:
     model = learn(training.support.embeddings, training.support.labels, table.of(training.classes))
     model.temperature.fill_(fit_temperature([episode_distances(model, validation)]))
     save_file(model.state_dict(), bench.file("encoders", WEIGHTS.name))
-    with torch.no_grad():
-        scores = {
-            name: accuracy(episode_distances(model, task))
-            for name, task in [("validation", validation), ("test", test)]
-        }
+    scores = {
+        name: accuracy(episode_distances(model, task))
+        for name, task in [("validation", validation), ("test", test)]
+    }
     settings = {"attributes": len(table.names), "seen": len(training.classes), "seed": 0}
     return bench.write("zero-shot", settings | vars(SHAPE) | {"episodes": TEST_EPISODES} | scores)

@@ -3,11 +3,12 @@ import pytest
 import torch
 from PIL import Image
 from scipy.spatial.distance import cdist
+from sklearn.linear_model import Ridge
 
 from protonet import limits
 from protonet.errors import InputError
 from protonet.files.attributes import read_attributes
-from protonet.zero_shot import learn
+from protonet.zero_shot import learn, ridge
 from tests.running import command
 
 CLEAN = "class,wings,größe\nöwl,1,0.5\ncat,0,2.25\n"
@@ -69,8 +70,8 @@ def test_unseen_classes_are_found_from_their_attributes_in_any_unit():
     points += torch.tensor(rng.normal(0, 0.3, points.shape), dtype=torch.float32)
     seen = labels < 40
     answers = []
-    for described in (attributes, 100 * attributes + 7):
-        model = learn(points[seen], labels[seen], described[:40])
+    for described in (attributes, torch.logspace(-2, 3, 12) * attributes + 1):
+        model = learn(points[seen], labels[seen], described[:40], standardise=True)
         answers.append(model(points[~seen], described[40:]))
     assert (answers[0].argmin(dim=-1) + 40 == labels[~seen]).double().mean() > 0.9
     assert torch.allclose(*answers, rtol=0.02)
@@ -79,6 +80,13 @@ def test_unseen_classes_are_found_from_their_attributes_in_any_unit():
     unit = g / np.linalg.norm(g, axis=1, keepdims=True)
     expected = cdist(model.head(points[~seen]), unit, "sqeuclidean")
     assert answers[1].numpy() == pytest.approx(expected, rel=1e-3)
+
+
+def test_ridge_is_scikit_learns():
+    rng = np.random.default_rng(0)
+    inputs, targets = (rng.standard_normal((12, n), dtype=np.float32) for n in (4, 3))
+    expected = Ridge(alpha=3, fit_intercept=False).fit(inputs, targets).coef_.T
+    assert ridge(*map(torch.tensor, (inputs, targets))).numpy() == pytest.approx(expected, abs=1e-5)
 
 
 @pytest.fixture
@@ -97,7 +105,9 @@ def colours(tmp_path):
             swatch(mix, tmp_path / "data" / name / f"{n}.png")
     for name, mix in unseen.items():
         swatch(mix, tmp_path / "queries" / f"{name}.png")
-    rows = [f"{name};{r:.2f};{g:.2f};{b:.2f}" for name, (r, g, b) in (mixes | unseen).items()]
+    rows = [
+        f"{name};{1000 * r:.0f};{g:.2f};{b:.2f}" for name, (r, g, b) in (mixes | unseen).items()
+    ]
     text = "\r\n".join(["Colours", "name;red;green;blue", *rows]).replace(".", ",")
     (tmp_path / "table.csv").write_text(text)
     return tmp_path

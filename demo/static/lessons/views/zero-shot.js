@@ -75,7 +75,7 @@ export function described(scene) {
         CLASSES.map((entry, n) => [
           tag({ ...entry, name: [entry.name, presetOf(classes[n])].filter(Boolean).join(": ") }),
           html("span", { class: "small" }, alike[n].join(", ")),
-          distances ? html(n === winner ? "mark" : "span", {}, number(distances[n])) : "–",
+          distances ? html(n === winner ? "mark" : "span", {}, number(distances[n], 2)) : "–",
           distances ? meter(entry, probabilities[n]) : "–",
         ]),
       );
@@ -83,7 +83,7 @@ export function described(scene) {
         name: CLASSES[editing].name,
         ticks: classes[editing].length,
         attributes: attributes.length,
-        distance: distances && number(distances[editing]),
+        distance: distances && number(distances[editing], 2),
         seen: doodles.seen,
         doodles: share(doodles.test.accuracy),
         birds: share(birds.test.accuracy),
