@@ -1,4 +1,6 @@
+import sys
+
 from protonet.cli.main import main
 
 if __name__ == "__main__":
-    raise SystemExit(main(["app"]))
+    raise SystemExit(main(["app", *sys.argv[1:]]))

@@ -1,7 +1,6 @@
 """How often a dragged picture updates, how soon training shows, and what it costs a drawer."""
 
 import secrets
-import shutil
 import tempfile
 import threading
 import time
@@ -9,9 +8,9 @@ from pathlib import Path
 from statistics import median
 
 import numpy as np
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Page
 
-from benchmarks.serving import Server
+from benchmarks.serving import Server, chromium_page
 
 DRAGGED = {
     "mean": ["points"],
@@ -88,12 +87,8 @@ def main() -> None:
     with (
         tempfile.TemporaryDirectory() as scratch,
         Server(Path(scratch)) as server,
-        sync_playwright() as playwright,
+        chromium_page() as page,
     ):
-        browser = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=["--disable-gpu"]
-        )
-        page = browser.new_page(viewport={"width": 1366, "height": 768})
         for lesson, scenes in DRAGGED.items():
             for scene in scenes:
                 page.goto("about:blank")
@@ -101,7 +96,7 @@ def main() -> None:
                 print(f"{lesson}, {scene}: {updates_a_second(page, scene):.0f} updates a second")
         page.goto(f"{server.url}/#lessons/learning")
         print(f"20 points of learning: {seconds_to_learn(page):.1f} s")
-        browser.close()
+        page.close()
         for trainers in (0, 10):
             taken = embedding_milliseconds(server, trainers)
             print(f"a drawing embedded beside {trainers} training visitors: {taken:.1f} ms")

@@ -2,29 +2,43 @@
 
 import contextlib
 import os
+import shutil
 import socket
 import subprocess
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, Self
 
 import requests
+from playwright.sync_api import Page, sync_playwright
 
 ROOT = Path(__file__).parent.parent
 APP = (sys.executable, ROOT / "app.py")
 
 
+@contextlib.contextmanager
+def chromium_page() -> Iterator[Page]:
+    with sync_playwright() as playwright:
+        program = shutil.which("chromium")
+        browser = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
+        yield browser.new_page(viewport={"width": 1366, "height": 768})
+
+
 class Server:
     def __init__(
-        self, folder: Path, command: Sequence[str | Path] = APP, **environment: str
+        self,
+        folder: Path,
+        command: Sequence[str | Path] = APP,
+        inside: Path | None = None,
+        **environment: str,
     ) -> None:
         with socket.socket() as probe:
             probe.bind(("127.0.0.1", 0))
             self.port = probe.getsockname()[1]
         self.url, self.folder, self.command = f"http://127.0.0.1:{self.port}", folder, command
-        self.scratch = folder / "scratch"
+        self.scratch, self.inside = folder / "scratch", inside or folder
         self.scratch.mkdir(parents=True)
         own = {"GRADIO_SERVER_PORT": str(self.port), "TMPDIR": str(self.scratch)}
         self.environment = os.environ | environment | own
@@ -32,7 +46,7 @@ class Server:
     def start(self) -> Self:
         with (self.folder / "log").open("ab") as log:
             self.process = subprocess.Popen(
-                self.command, cwd=self.folder, env=self.environment, stdout=log, stderr=log
+                self.command, cwd=self.inside, env=self.environment, stdout=log, stderr=log
             )
         deadline = time.monotonic() + 180
         while self.process.poll() is None and time.monotonic() < deadline:

@@ -9,10 +9,10 @@ from statistics import median
 
 import numpy as np
 from gradio_client import Client, handle_file
-from playwright.sync_api import sync_playwright
 
-from benchmarks.serving import ROOT, Server
+from benchmarks.serving import ROOT, Server, chromium_page
 from protonet.data import quickdraw
+from protonet.files.collection import Collection
 from protonet.pictures.picture import Source
 
 SIZES = [(5, 5), (20, 20)]
@@ -34,6 +34,15 @@ _STOPWATCH = """() => {
 }"""
 
 
+def write_support(support: Collection, folder: Path) -> Path:
+    """As a folder for the stock app, and as the zip that it returns for the page."""
+    for name, sources in support.classes.items():
+        (folder / "support" / name).mkdir(parents=True)
+        for number, source in enumerate(sources):
+            source.open().image.save(folder / "support" / name / f"{number}.png")
+    return Path(shutil.make_archive(str(folder / "all"), "zip", folder / "support"))
+
+
 def stock_milliseconds(folder: Path, queries: list[Source]) -> float:
     command = [sys.executable, str(ROOT / "benchmarks" / "stock_app.py"), str(folder / "support")]
     laps = []
@@ -50,17 +59,11 @@ def stock_milliseconds(folder: Path, queries: list[Source]) -> float:
 
 def page_milliseconds(folder: Path, queries: list[Source], examples: int) -> float:
     laps = []
-    with Server(folder / "page") as server, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=["--disable-gpu"]
-        )
-        page = browser.new_page(viewport={"width": 1366, "height": 768})
+    with Server(folder / "page") as server, chromium_page() as page:
         mouse = page.context.new_cdp_session(page)
         page.goto(server.url)
         page.wait_for_selector(".page.ready")
-        page.get_by_test_id("open-project").set_input_files(
-            shutil.make_archive(str(folder / "all"), "zip", folder / "support")
-        )
+        page.get_by_test_id("open-project").set_input_files(folder / "all.zip")
         page.wait_for_function(
             "n => document.querySelectorAll('.tiles g').length === n", arg=examples
         )
@@ -94,10 +97,7 @@ def main() -> None:
     for way, shot in SIZES:
         with tempfile.TemporaryDirectory() as scratch:
             folder, support = Path(scratch), categories.sample(way, shot)
-            for name, sources in support.classes.items():
-                (folder / "support" / name).mkdir(parents=True)
-                for number, source in enumerate(sources):
-                    source.open().image.save(folder / "support" / name / f"{number}.png")
+            write_support(support, folder)
             names = list(support.classes)
             queries = [
                 categories.classes[names[n % way]][shot + n // way] for n in range(QUERIES + 1)

@@ -6,6 +6,7 @@ from protonet.explaining import tables
 from protonet.explaining.plane import decision_plane
 from protonet.explaining.tiles import lay_tiles
 from protonet.files.collection import Collection
+from protonet.files.link import write_link
 from protonet.files.project import write_project
 from protonet.pictures.keeping import kept_copy
 from protonet.pictures.picture import Source
@@ -15,13 +16,21 @@ from .playground import Playground
 
 
 def save_project(request: Project) -> bytes:
+    return write_project(_collection(request))
+
+
+def make_link(request: Project) -> dict[str, str | None]:
+    return {"link": write_link(_collection(request))}
+
+
+def _collection(request: Project) -> Collection:
     limits.PAGE_EXAMPLES.check(sum(len(entry.pictures) for entry in request.classes), "the project")
     collection = Collection(credit=request.credit, settings=request.settings)
     collection.query = _clean(request.query) if request.query else None
     for entry in request.classes:
         name = collection.add(entry.name, list(map(_clean, entry.pictures)))
         collection.styles[name] = entry.style
-    return write_project(collection)
+    return collection
 
 
 def _clean(picture: Sent) -> Source:

@@ -4,10 +4,12 @@ Left alone, Gradio would relay any URL, serve any upload and keep any file that 
 """
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 
 from starlette.datastructures import Headers
 from starlette.requests import ClientDisconnect
+from starlette.routing import compile_path
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from protonet import limits
@@ -15,17 +17,20 @@ from protonet.errors import InputError, LimitError
 
 from .routes import refusal
 
+# These are counted apart, since a whole class fetches them in the same second.
+_STATIC = re.compile(
+    r"/(|config/?|theme\.css|favicon\.ico|manifest\.json|robots\.txt|(assets|static|svelte|page)/.+)"
+)
 _READABLE = re.compile(
-    r"/(|config/?|theme\.css|favicon\.ico|manifest\.json|robots\.txt|(assets|static|svelte|page)/.+"
-    r"|gradio_api/(info/?|app_id/?|startup-events|queue/data|heartbeat/[\w-]+|call/classify/\w+))"
+    r"/gradio_api/(info/?|app_id/?|startup-events|queue/data|heartbeat/[\w-]+|call/classify/\w+)"
 )
 
 
 class Guard:
     def __init__(self, app: ASGIApp, writable: Mapping[str, limits.Limit]) -> None:
         """`writable` has each route that takes a body, and the most that it takes."""
-        self.app, self.writable = app, writable
-        self.requests = self.held = 0
+        self.writable = [(compile_path(path)[0], most) for path, most in writable.items()]
+        self.app, self.requests, self.held = app, Counter[limits.Limit](), 0
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -33,16 +38,21 @@ class Guard:
         if scope["type"] != "http":
             return await send({"type": "websocket.close"})
         path = scope["path"].removeprefix(scope.get("root_path", ""))
-        if scope["method"] in ("GET", "HEAD") and _READABLE.fullmatch(path):
-            limit = limits.REQUEST_BYTES
-        elif scope["method"] == "POST" and path in self.writable:
-            limit = self.writable[path]
-        else:
+        reading, crowd = scope["method"] in ("GET", "HEAD"), limits.REQUESTS_AT_ONCE
+        limit = limits.REQUEST_BYTES if reading and _READABLE.fullmatch(path) else None
+        if reading and _STATIC.fullmatch(path):
+            limit, crowd = limits.REQUEST_BYTES, limits.STATIC_AT_ONCE
+        elif scope["method"] == "POST":
+            limit = next((most for route, most in self.writable if route.fullmatch(path)), None)
+        if limit is None:
             return await refusal(InputError("there is no such route"), 404)(scope, receive, send)
-        if self.requests >= limits.REQUESTS_AT_ONCE.most:
-            busy = limits.REQUESTS_AT_ONCE.error("the server is busy")
-            return await refusal(busy, 429)(scope, receive, send)
-        return await self._admit(limit, scope, receive, send)
+        if self.requests[crowd] >= crowd.most:
+            return await refusal(crowd.error("the server is busy"), 429)(scope, receive, send)
+        self.requests[crowd] += 1
+        try:
+            return await self._admit(limit, scope, receive, send)
+        finally:
+            self.requests[crowd] -= 1
 
     async def _admit(self, limit: limits.Limit, scope: Scope, receive: Receive, send: Send) -> None:
         size = 0
@@ -65,12 +75,10 @@ class Guard:
 
         if int(Headers(scope=scope).get("content-length", 0)) > limit.most:
             return await refusal(limit.error("the request"))(scope, receive, send)
-        self.requests += 1
         try:
             await self.app(scope, counted, unless_failed)
         except ClientDisconnect:
             pass
         finally:
-            self.requests -= 1
             self.held -= size
         return await refusal(*failure)(scope, receive, send) if failure else None

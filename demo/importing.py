@@ -14,13 +14,14 @@ from protonet.data import omniglot, photos, quickdraw, starters
 from protonet.errors import InputError
 from protonet.files.collection import Collection
 from protonet.files.layout import arrange
+from protonet.files.link import read_link
 from protonet.files.project import find_manifest
 from protonet.files.reading import collection_in
 from protonet.files.tree import File, zip_tree
 from protonet.pictures.keeping import kept_copy
 from protonet.pictures.picture import Picture, Source, encode
 
-from .messages import Folder, Paths, PublicSet
+from .messages import Folder, Link, Paths, PublicSet
 
 Line = dict[str, Any]
 
@@ -35,11 +36,15 @@ def data_url(image: Image.Image) -> str:
 
 
 def import_picture(data: bytes, name: str) -> Line:
-    return _kept(Source.of_file(name, lambda: data))
+    return as_kept(Source.of_file(name, lambda: data))
 
 
 def import_zip(data: bytes, name: str) -> Iterator[Line]:
     return lines_of(collection_in(zip_tree(data, name)), name)
+
+
+def import_link(request: Link) -> Iterator[Line]:
+    return lines_of(read_link(request.link), "the link")
 
 
 def arrange_folder(request: Paths) -> Line:
@@ -101,7 +106,7 @@ def lines_of(collection: Collection, subject: str) -> Iterator[Line]:
     members = zip(collection.labels().tolist(), collection.sources(), strict=True)
     for label, source in [*members, *([(None, collection.query)] if collection.query else [])]:
         try:
-            yield {"label": label, "picture": _kept(source)}
+            yield {"label": label, "picture": as_kept(source)}
         except InputError as error:
             yield {"label": label, "skip": str(error)}
     yield {"end": True}
@@ -114,7 +119,8 @@ def _check_size(names: list[str], examples: int, subject: str) -> None:
         limits.NAME.check(len(name), f"{name[:40]}…")
 
 
-def _kept(source: Source) -> Line:
+def as_kept(source: Source) -> Line:
+    """Small, upright and without metadata."""
     if source.strokes:
         return {"kind": "drawing", "strokes": source.strokes}
     original = source.read() if source.read else encode(source.open().image)

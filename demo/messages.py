@@ -87,6 +87,7 @@ class OnSupport(Visit):
 
 class Lay(OnSupport):
     perplexity: Annotated[float, Field(ge=1, le=100)] | None = None
+    refit: bool = True
     aspect: Annotated[float, Field(ge=0.3, le=5)]
     previous: Annotated[list[tuple[_Coordinate, _Coordinate] | None], _FAST, _EXAMPLES]
 
@@ -123,6 +124,10 @@ class Project(BaseModel):
     query: Sent | None = None
     settings: Settings
     credit: Text = ""
+
+
+class Link(BaseModel):
+    link: str
 
 
 class Paths(BaseModel):

@@ -1,13 +1,11 @@
 """What the page needs to know before it starts."""
 
-import json
 from dataclasses import asdict
 from typing import Any
 
 from protonet import limits
 from protonet.data import quickdraw, starters
 from protonet.explaining.styles import STYLES
-from protonet.locations import ASSETS
 from protonet.settings import Settings
 
 from .encoders import Encoders
@@ -17,7 +15,6 @@ from .importing import lines_of
 def page_setup(encoders: Encoders) -> dict[str, Any]:
     trained = "trained" in encoders.sources
     return {
-        "text": json.loads((ASSETS / "texts" / "en" / "page.json").read_bytes()),
         "styles": [asdict(style) for style in STYLES],
         "limits": {
             name: {"most": limit.most, "text": str(limit)}

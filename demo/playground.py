@@ -18,7 +18,8 @@ from protonet.explaining.scoreboard import leave_one_out
 from protonet.explaining.tiles import lay_tiles
 from protonet.limits import MB
 from protonet.method import METRICS
-from protonet.support import Support
+from protonet.pictures.kind import Kind
+from protonet.support import Deciding, Support
 
 from .encoders import Encoders
 from .importing import data_url
@@ -33,6 +34,7 @@ _NEAREST_SHOWN = 3
 @dataclass(frozen=True)
 class Prepared:
     encoder: Encoder
+    kind: Kind
     support: Support
     whole: Support
     """With the example that is on the pad, if one is."""
@@ -42,6 +44,25 @@ class Prepared:
 class Query:
     embedding: Tensor
     seen: str
+
+
+def answer(deciding: Deciding, query: Query) -> Reply:
+    point = deciding.place(query.embedding)
+    verdicts = deciding.verdicts(point[None])
+    return {
+        "verdicts": {
+            metric: {
+                "winner": int(verdict.winners),
+                "distances": verdict.distances[0].tolist(),
+                "probabilities": verdict.probabilities[0].tolist(),
+                "temperature": verdict.temperature,
+            }
+            for metric, verdict in verdicts.items()
+        },
+        "unfamiliar": bool(deciding.unfamiliar(verdicts)),
+        "plane": asdict(decision_plane(point, deciding.prototypes, verdicts)),
+        "seen": query.seen,
+    }
 
 
 class Playground:
@@ -92,7 +113,7 @@ class Playground:
         kept = [index for index in range(len(found)) if index != request.held_out]
         support = replace(whole, embeddings=whole.embeddings[kept], labels=whole.labels[kept])
         key = key_for(token, request.model_dump_json().encode())
-        self.supports.put(token, key, Prepared(encoder, support, whole))
+        self.supports.put(token, key, Prepared(encoder, kind, support, whole))
         scoreboard = {metric: said.tolist() for metric, said in leave_one_out(whole).items()}
         return {"encoder": name, "key": key, "scoreboard": scoreboard}
 
@@ -101,7 +122,7 @@ class Playground:
         if len(request.previous) != len(support.labels):
             raise InputError("the map needs an earlier position, or null, for each example")
         previous = np.array([at or (np.nan, np.nan) for at in request.previous])
-        fitted = fit_map(support, request.perplexity, previous)
+        fitted = fit_map(support, request.perplexity, previous, request.refit)
         key = key_for(request.token, request.model_dump_json().encode())
         self.maps.put(request.token, request.support + key, fitted)
         tiles = lay_tiles(fitted, request.aspect)
@@ -120,24 +141,19 @@ class Playground:
         prepared = self.prepared(request)
         support, fitted = prepared.support, self.fitted(request, request.map)
         query = self.query(request.token, prepared.encoder, request.picture)
-        point = support.place(query.embedding)
-        verdicts = support.verdicts(point[None])
-        answers = {}
-        for metric, verdict in verdicts.items():
-            to_examples = METRICS[metric](point[None], support.examples)[0]
-            answers[metric] = {
-                "winner": int(verdict.winners),
-                "distances": verdict.distances[0].tolist(),
-                "probabilities": verdict.probabilities[0].tolist(),
-                "temperature": verdict.temperature,
-                "nearest": to_examples.argsort(stable=True)[:_NEAREST_SHOWN].tolist(),
-            }
+        point, reply = support.place(query.embedding), answer(support, query)
+        for metric, distance in METRICS.items():
+            order = distance(point[None], support.examples)[0].argsort(stable=True)
+            reply["verdicts"][metric]["nearest"] = order[:_NEAREST_SHOWN].tolist()
+        return reply | {"point": fitted.place(point).tolist() if fitted else None}
+
+    def prototypes(self, request: OnSupport) -> Reply:
+        prepared = self.prepared(request)
+        whole = prepared.whole
         return {
-            "verdicts": answers,
-            "unfamiliar": bool(support.unfamiliar(verdicts)),
-            "plane": asdict(decision_plane(point, support.prototypes, verdicts)),
-            "point": fitted.place(point).tolist() if fitted else None,
-            "seen": query.seen,
+            "prototypes": whole.prototypes.tolist(),
+            "shots": whole.shots,
+            "kind": prepared.kind,
         }
 
     def search(self, request: Search) -> Reply:

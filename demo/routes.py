@@ -16,6 +16,8 @@ from protonet import limits
 from protonet.errors import DownloadError, InputError, LimitError, ProtoNetError, first_problem
 
 from . import exporting, importing, messages
+from .classroom import addresses, rooms
+from .classroom import messages as classroom
 from .lessons import catalogue as lessons
 from .memory import ForgottenError
 from .playground import Playground
@@ -23,7 +25,7 @@ from .playground import Playground
 PREFIX = "/playground/"
 
 # Threads for each kind of work, so that a verdict never queues behind an import or a training run.
-_LANES = {"quick": 4, "heavy": 2, "training": 1}
+_LANES = {"quick": 4, "heavy": 2, "training": 1, "relay": 1}
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,7 @@ class Endpoint:
 
 
 def endpoints(playground: Playground) -> dict[str, Endpoint]:
-    large = limits.UPLOAD_BYTES
+    large, relay = limits.UPLOAD_BYTES, rooms.Rooms(playground)
     return {
         "support": Endpoint(messages.Describe, playground.describe, lane="quick"),
         "decide": Endpoint(messages.Decide, playground.decide, lane="quick"),
@@ -51,13 +53,24 @@ def endpoints(playground: Playground) -> dict[str, Endpoint]:
         "set": Endpoint(messages.PublicSet, importing.import_set),
         "save": Endpoint(messages.Project, exporting.save_project, large),
         "export": Endpoint(messages.Export, partial(exporting.export, playground)),
+        "link": Endpoint(messages.Project, exporting.make_link),
+        "linked": Endpoint(messages.Link, importing.import_link),
+        "prototypes": Endpoint(messages.OnSupport, playground.prototypes, lane="quick"),
+        "qr": Endpoint(classroom.Address, addresses.qr_code),
+        "room-code": Endpoint(classroom.Secret, rooms.room_code),
+        # The code is in the path, so that a proxy can send a whole room to one replica.
+        "room/{code}/host": Endpoint(classroom.Hosting, relay.host, lane="relay"),
+        "room/{code}/close": Endpoint(classroom.Secret, relay.close, lane="relay"),
+        "room/{code}/attend": Endpoint(classroom.Attending, relay.attend, lane="relay"),
+        "room/{code}/send": Endpoint(classroom.Sending, relay.send, lane="quick"),
+        "room/{code}/decide": Endpoint(classroom.Asking, relay.decide, lane="quick"),
         "lessons": Endpoint(lessons.Contents, lessons.contents),
         "lesson": Endpoint(lessons.Opening, lessons.open_lesson),
     } | {
         f"scene/{lane}": Endpoint(
             lessons.Showing, partial(lessons.show, playground, lane), lane=lane
         )
-        for lane in _LANES
+        for lane in ("quick", "heavy", "training")
     }
 
 
@@ -67,9 +80,8 @@ def routes(table: dict[str, Endpoint]) -> list[Route]:
     def route(name: str, endpoint: Endpoint) -> Route:
         async def respond(request: Request) -> Response:
             body, lane = await request.body(), lanes[endpoint.lane]
-            file_name = request.query_params.get("name", "the file")[:500]
             try:
-                reply = await to_thread.run_sync(_answer, endpoint, body, file_name, limiter=lane)
+                reply = await to_thread.run_sync(_answer, endpoint, body, request, limiter=lane)
             except ForgottenError:
                 return Response(status_code=409)
             except ProtoNetError as error:
@@ -90,15 +102,15 @@ def refusal(error: ProtoNetError, status: int | None = None) -> Response:
     return Response(json.dumps({"error": str(error)}), status, media_type="application/json")
 
 
-def _answer(endpoint: Endpoint, body: bytes, file_name: str) -> Any:
+def _answer(endpoint: Endpoint, body: bytes, request: Request) -> Any:
     if endpoint.message is None:
-        return endpoint.handle(body, file_name)
+        return endpoint.handle(body, request.query_params.get("name", "the file")[:500])
     limits.check_json(body, "the request")
     try:
         message = endpoint.message.model_validate_json(body)
     except ValidationError as error:
         raise InputError(first_problem(error)) from None
-    return endpoint.handle(message)
+    return endpoint.handle(message, **request.path_params)
 
 
 async def _stream(lines: Iterator[importing.Line], lane: CapacityLimiter) -> AsyncIterator[str]:

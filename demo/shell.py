@@ -10,6 +10,7 @@ from typing import Any
 import gradio as gr
 import torch
 from starlette.middleware import Middleware
+from starlette.requests import Request
 from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
@@ -18,8 +19,10 @@ from protonet import limits
 from protonet.errors import ProtoNetError
 
 from .api import classify_api
+from .classroom.addresses import announce, local_addresses
 from .encoders import Encoders
 from .guard import Guard
+from .languages import page_words
 from .opening import page_setup
 from .playground import Playground
 from .routes import PREFIX, endpoints, routes
@@ -37,7 +40,7 @@ class _FreshFiles(StaticFiles):
         return response
 
 
-def serve(trained_encoder: Path | None = None) -> None:
+def serve(trained_encoder: Path | None = None, classroom: bool = False) -> None:
     # A lone drawing gains nothing from more threads, and other visitors need the cores.
     torch.set_num_threads(max(1, torch.get_num_threads() // 2))
     encoders, uploads = Encoders(trained_encoder), Uploads()
@@ -50,12 +53,18 @@ def serve(trained_encoder: Path | None = None) -> None:
             elem_id="protonet",
         )
         gr.api(classify_api(encoders, uploads), api_name="classify", concurrency_limit=2)
+        if os.environ.get("SPACES_ZERO_GPU") == "true":
+            # ZeroGPU starts no app without a GPU function on an event. This one is never called.
+            gr.Button(visible=False).click(
+                import_module("spaces").GPU(lambda: None), api_visibility="private"
+            )
     blocks.queue(max_size=limits.REQUESTS_AT_ONCE.most)
 
     # Never another port: the browser keeps its work under this one.
     port = int(os.environ.get("GRADIO_SERVER_PORT", 7860))
     try:
         blocks.launch(
+            server_name="0.0.0.0" if classroom else None,
             server_port=port,
             theme=gr.themes.Base(font=["system-ui"], font_mono=["monospace"]),
             favicon_path=STATIC / "shell" / "icon.svg",
@@ -65,29 +74,37 @@ def serve(trained_encoder: Path | None = None) -> None:
             run_history=False,
             enable_monitoring=False,
             prevent_thread_lock=True,
-            app_kwargs=_additions(encoders, uploads),
+            app_kwargs=_additions(encoders, uploads, port if classroom else None),
         )
     except OSError as error:
         raise ProtoNetError(
             f"cannot serve on port {port}. If the playground is already running, open it; "
             "otherwise set GRADIO_SERVER_PORT (the browser keeps its work per port)"
         ) from error
+    if classroom:
+        announce(port)
     threading.Thread(target=import_module, args=["sklearn.manifold"], daemon=True).start()
     blocks.block_thread()
 
 
-def _additions(encoders: Encoders, uploads: Uploads) -> dict[str, Any]:
+def _additions(encoders: Encoders, uploads: Uploads, shared_port: int | None) -> dict[str, Any]:
     table = endpoints(Playground(encoders))
     writable = {PREFIX + name: endpoint.limit for name, endpoint in table.items()}
     writable |= dict.fromkeys(CALL_ROUTES, limits.REQUEST_BYTES) | {
         UPLOAD_ROUTE: limits.UPLOAD_BYTES
     }
-    setup = page_setup(encoders)
+    unchanging = page_setup(encoders)
+
+    def setup(request: Request) -> Response:
+        words = page_words(request.query_params.get("language", ""))
+        addresses = local_addresses(shared_port) if shared_port else []
+        return JSONResponse(unchanging | words | {"addresses": addresses})
+
     return {
         "routes": [
             *routes(table),
             Route(UPLOAD_ROUTE, uploads.receive, methods=["POST"]),
-            Route("/page/setup.json", lambda _request: JSONResponse(setup)),
+            Route("/page/setup.json", setup),
             Route("/page/math.ttf", lambda _request: FileResponse(_math_font())),
             Mount("/page", _FreshFiles(directory=STATIC)),
         ],

@@ -47,6 +47,17 @@ UPLOAD_BYTES = Limit(400 * MB, "bytes for an upload")
 REQUEST_BYTES = Limit(16 * MB, "bytes for a request")
 HELD_BYTES = Limit(1_000 * MB, "bytes of uploads held at once")
 REQUESTS_AT_ONCE = Limit(256, "requests at once")
+STATIC_AT_ONCE = Limit(1_000, "requests for the page's own files at once")
+LINK = Limit(16_000, "characters in a link")
+
+ROOMS = Limit(200, "rooms at once")
+SENDERS = Limit(200, "students in a room")
+ROOM_PICTURES = Limit(5_000, "pictures sent to a room")
+HELD_PICTURES = Limit(200, "pictures held for approval")
+OUTBOX = Limit(50, "pictures waiting on a student's device")
+SENDER_QUEUE = Limit(10, "pictures on their way from a student")
+ROOM_QUEUE_BYTES = Limit(30 * MB, "bytes on their way to a teacher")
+QUEUE_BYTES = Limit(200 * MB, "bytes on their way to all teachers")
 
 
 def check_json(text: bytes, subject: str) -> None:

@@ -20,32 +20,19 @@ class Verdict:
     temperature: float
 
 
-@dataclass(frozen=True, eq=False)
-class Support:
-    embeddings: Tensor
-    """(N, D), as the encoder gave them."""
-    labels: Tensor
-    """(N,), with every class from 0 to K - 1 present."""
+class Deciding:
+    """Verdicts need the prototypes and how many examples made each, but not the examples."""
+
+    prototypes: Tensor
+    shots: list[int]
     scale: Scale
-    normalise: bool = False
-    unscaled: bool = False
+    normalise: bool
+    unscaled: bool
 
     def place(self, embeddings: Tensor) -> Tensor:
         """Embeddings as points of the space in which the decision is made."""
         points = embeddings.double()
         return unit_length(points) if self.normalise else points
-
-    @cached_property
-    def examples(self) -> Tensor:
-        return self.place(self.embeddings)
-
-    @cached_property
-    def prototypes(self) -> Tensor:
-        return class_means(self.examples, self.labels)
-
-    @cached_property
-    def shots(self) -> list[int]:
-        return self.labels.bincount().tolist()
 
     def verdicts(self, queries: Tensor) -> dict[str, Verdict]:
         """For each metric.  `queries` is (Q, D), from `place`."""
@@ -63,3 +50,35 @@ class Support:
         """Whether each query is far from every class.  (Q,)"""
         far = torch.from_numpy(self.scale.far(self.shots))
         return (verdicts[self.scale.far_metric].distances > far).all(dim=-1)
+
+
+@dataclass(frozen=True, eq=False)
+class Prototypes(Deciding):
+    prototypes: Tensor
+    shots: list[int]
+    scale: Scale
+    normalise: bool
+    unscaled: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Support(Deciding):
+    embeddings: Tensor
+    """(N, D), as the encoder gave them."""
+    labels: Tensor
+    """(N,), with every class from 0 to K - 1 present."""
+    scale: Scale
+    normalise: bool = False
+    unscaled: bool = False
+
+    @cached_property
+    def examples(self) -> Tensor:
+        return self.place(self.embeddings)
+
+    @cached_property
+    def prototypes(self) -> Tensor:  # type: ignore[override]
+        return class_means(self.examples, self.labels)
+
+    @cached_property
+    def shots(self) -> list[int]:  # type: ignore[override]
+        return self.labels.bincount().tolist()

@@ -13,6 +13,7 @@ from pydantic_core import to_jsonable_python
 
 from protonet.errors import InputError, first_problem
 
+from ..languages import Language, lesson_words
 from ..messages import Key, Visit
 from ..playground import Playground
 from .scene import Lesson, Reply, Visitor
@@ -30,10 +31,10 @@ def lesson(name: str) -> Lesson:
 
 
 class Contents(BaseModel):
-    pass
+    language: Language = "en"
 
 
-class Opening(BaseModel):
+class Opening(Contents):
     lesson: Name
 
 
@@ -43,23 +44,21 @@ class Showing(Opening, Visit):
     support: Key | None = None
 
 
-def contents(_request: Contents) -> Reply:
-    from .text import read_words
-
-    titles = ((name, read_words(name)) for name in NAMES)
+def contents(request: Contents) -> Reply:
+    titles = ((name, lesson_words(request.language, name)) for name in NAMES)
     return {
         "lessons": [{"name": n, "title": w["title"], "question": w["question"]} for n, w in titles]
     }
 
 
 def open_lesson(request: Opening) -> Reply:
-    from .text import listing, read_words, rendered
+    from .text import listing, rendered
 
     opened = lesson(request.lesson)
     names = {kind: name for name, kind in opened.scenes.items()}
     return _plain(
         {
-            **rendered(read_words(request.lesson)),
+            **rendered(lesson_words(request.language, request.lesson)),
             "scenes": {
                 name: {"defaults": kind(), "lane": kind.lane}
                 for name, kind in opened.scenes.items()

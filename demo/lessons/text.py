@@ -3,7 +3,6 @@
 import inspect
 import re
 import textwrap
-import tomllib
 from collections.abc import Callable
 from typing import Any
 
@@ -13,8 +12,6 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
-
-from protonet.locations import ASSETS
 
 _LIVE = re.compile(r"@(\w+)@")
 _PROSE = ("text", "formula", "deeper", "ask", "feedback")
@@ -30,10 +27,6 @@ def _mathml(latex: str, options: dict[str, bool]) -> str:
 
 
 _MARKDOWN = MarkdownIt().enable("table").use(dollarmath_plugin, renderer=_mathml)
-
-
-def read_words(lesson: str) -> dict[str, Any]:
-    return tomllib.loads((ASSETS / "texts" / "en" / f"{lesson}.toml").read_text(encoding="utf-8"))
 
 
 def rendered(words: Any, key: str = "") -> Any:

@@ -7,4 +7,4 @@ from protonet.locations import DEMO_PACKAGE
 
 
 def run(arguments: Namespace) -> None:
-    import_module(f"{DEMO_PACKAGE}.shell").serve(arguments.encoder)
+    import_module(f"{DEMO_PACKAGE}.shell").serve(arguments.encoder, arguments.classroom)

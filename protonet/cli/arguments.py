@@ -19,6 +19,8 @@ def parser() -> ArgumentParser:
     commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, purpose, add_arguments in [
         ("app", "serve the playground", _app),
+        ("fetch", "download every encoder and example set, for a room with no internet", _fetch),
+        ("deploy", "upload this checkout to a Hugging Face Space", _deploy),
         ("classify", "give each query's Euclidean and cosine verdicts", _classify),
         ("map", "draw the t-SNE map, and the decision plane", _map),
         ("evaluate", "measure both metrics over seeded episodes", _evaluate),
@@ -33,6 +35,20 @@ def parser() -> ArgumentParser:
 def _app(command: ArgumentParser) -> None:
     command.epilog = "GRADIO_SERVER_PORT (7860) and GRADIO_SERVER_NAME (127.0.0.1) say where."
     command.add_argument("--encoder", type=Path, metavar="FILE", help="offer a trained encoder too")
+    command.add_argument(
+        "--classroom", action="store_true", help="serve the local network, and show its address"
+    )
+
+
+def _fetch(command: ArgumentParser) -> None:
+    command.epilog = "If it is stopped, the same command fetches only what is still missing."
+
+
+def _deploy(command: ArgumentParser) -> None:
+    command.epilog = "Log in first, with `hf auth login`. The same command updates the Space."
+    command.add_argument("space", metavar="USER/NAME")
+    command.add_argument("--private", action="store_true", help="make a new Space private")
+    command.add_argument("--zero-gpu", action="store_true", help="put a new Space on ZeroGPU")
 
 
 def _classify(command: ArgumentParser) -> None:

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from protonet.explaining.projection import Positions, aligned, principal_components, tsne
-from protonet.method import squared_euclidean
+from protonet.method import class_means, squared_euclidean
 from protonet.support import Support
 
 
@@ -46,9 +46,15 @@ class Map:
 
 
 def fit_map(
-    support: Support, perplexity: float | None = None, previous: Positions | None = None
+    support: Support,
+    perplexity: float | None = None,
+    previous: Positions | None = None,
+    refit: bool = True,
 ) -> Map:
-    """`previous` has the earlier position of each example, or NaN for a new one."""
+    """`previous` has the earlier position of each example, or NaN for a new one.
+
+    Without `refit`, new examples are only placed among the others, which is far quicker.
+    """
     points = _points(support)
     distances = squared_euclidean(points, points).numpy()
     # Identical vectors are one point: at one shot, a prototype is its example.
@@ -69,6 +75,11 @@ def fit_map(
         start = principal_components(points[distinct].numpy())
         fitted = tsne(distances, start * 1e-4 / start[:, 0].std(), perplexity, exaggeration=4)
         positions = principal_components(fitted)  # long side across, like a screen
+    elif not refit:
+        examples = _grown(distances[slots][:, known], earlier[slots], earlier[known])
+        examples = examples[: len(support.labels)]
+        middles = class_means(torch.from_numpy(examples), support.labels).numpy()
+        return Map(support, np.vstack([examples, middles]), perplexity, most)
     else:
         start = earlier.copy()
         start[~known] = _among_neighbours(distances[~known][:, known], earlier[known])
@@ -80,6 +91,14 @@ def fit_map(
 
 def _points(support: Support) -> Tensor:
     return torch.cat([support.examples, support.prototypes])
+
+
+def _grown(distances: Positions, positions: Positions, known: Positions) -> Positions:
+    """Fills in each NaN from its few nearest: in a crowd, the many far ones would outweigh them."""
+    new, grown = np.isnan(positions[:, 0]), positions.copy()
+    near = distances[new] <= np.sort(distances[new])[:, :4].max(axis=1, keepdims=True)
+    grown[new] = _among_neighbours(np.where(near, distances[new], np.inf), known)
+    return grown
 
 
 def _among_neighbours(distances: Positions, positions: Positions) -> Positions:

@@ -13,6 +13,8 @@ def browser():
     flags = [
         "--disable-gpu",
         "--disable-background-networking",
+        "--no-proxy-server",
+        "--host-resolver-rules=MAP *.test 127.0.0.1",  # for pages that are not a secure context
         "--use-fake-device-for-media-stream",
         "--use-fake-ui-for-media-stream",
     ]
@@ -26,7 +28,7 @@ def visit(browser, server):
     """Opens the playground as a new visitor. No page may throw, or call another host."""
     contexts, faults = [], []
 
-    def open_page(url=server.url, script="", **options):
+    def open_page(url=server.url, script="", address="", **options):
         context = browser.new_context(**{"viewport": {"width": 1366, "height": 768}} | options)
         contexts.append(context)
         context.set_default_timeout(20_000)
@@ -35,7 +37,7 @@ def visit(browser, server):
         context.on(
             "request", lambda r: r.url.startswith((url, "data:", "blob:")) or faults.append(r.url)
         )
-        return Playground(context, url)
+        return Playground(context, url, address)
 
     yield open_page
     for context in contexts:

@@ -4,14 +4,14 @@ from playwright.sync_api import expect
 
 
 class Playground:
-    def __init__(self, context, url):
+    def __init__(self, context, url, address=""):
         self.context, self.url, self.page = context, url, context.new_page()
         self.by = self.page.get_by_test_id
-        self.page.goto(url)
+        self.page.goto(f"{url}/{address}")
         self.settle()
 
-    def another_tab(self):
-        return Playground(self.context, self.url)
+    def another_tab(self, address=""):
+        return Playground(self.context, self.url, address)
 
     def reload(self):
         self.page.reload()
@@ -80,3 +80,16 @@ class Playground:
         with self.page.expect_download() as started:
             act()
         return started.value.path()
+
+
+def settle_lesson(page):
+    expect(page.locator("article section").first).to_be_visible()
+    expect(page.locator("article [aria-busy=true]")).to_have_count(0, timeout=60_000)
+
+
+def open_lesson(app, address):
+    app.page.goto(f"{app.url}/#lessons/{address}")
+    name = address.partition("?")[0]
+    expect(app.page.locator(f"[aria-current][href$='/{name}']")).to_be_visible()
+    settle_lesson(app.page)
+    return app.page

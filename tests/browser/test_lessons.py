@@ -4,21 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from demo.lessons.catalogue import NAMES
-
-PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
-
-
-def settle(page):
-    expect(page.locator("article section").first).to_be_visible()
-    expect(page.locator("article [aria-busy=true]")).to_have_count(0, timeout=60_000)
-
-
-def open_lesson(app, address):
-    app.page.goto(f"{app.url}/#lessons/{address}")
-    name = address.partition("?")[0]
-    expect(app.page.locator(f"[aria-current][href$='/{name}']")).to_be_visible()
-    settle(app.page)
-    return app.page
+from tests.browser.driving import open_lesson, settle_lesson
+from tests.browser.rooms import PHONE
 
 
 def live(page, name):
@@ -38,7 +25,7 @@ def test_a_lesson_costs_nothing_until_it_is_opened(app):
 
     assert fetched() == []
     app.page.get_by_role("tab", name="Lessons").click()
-    settle(app.page)
+    settle_lesson(app.page)
     expect(app.by("lesson-link")).to_have_count(9)
     assert [name.rpartition("/")[2] for name in fetched() if "/views/" in name] == ["mean.js"]
 
@@ -51,7 +38,7 @@ def test_every_control_of_a_lesson_works_and_fits_a_phone(visit, name):
     for control in page.locator(".controls :is(button, [type=checkbox]), .algorithm button").all():
         if control.is_visible() and control.is_enabled() and control.inner_text() != "Start":
             control.click()
-            settle(page)
+            settle_lesson(page)
             expect(page.locator(".trouble:not(:empty)")).to_have_count(0)
             assert not re.search(r"undefined|NaN|@|\$|\\", page.locator("article").inner_text()
                                  .partition("The code that did this")[0])  # fmt: skip

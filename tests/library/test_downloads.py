@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import shutil
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -9,9 +10,12 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pooch
 import pytest
 
+from demo.importing import import_set
+from demo.messages import PublicSet
 from protonet.data import omniglot, photos, quickdraw
 from protonet.errors import DownloadError, InputError
 from tests.making import UP, png, zipped
+from tests.running import command
 
 
 @pytest.fixture
@@ -78,3 +82,20 @@ def test_the_splits_share_no_class(public_data):
     for load in (omniglot.load, lambda split: quickdraw.load([split])):
         names = [name for split in ("train", "val", "test") for name in load(split).classes]
         assert len(names) == len(set(names)) > 300
+
+
+def test_after_fetching_nothing_needs_the_internet(public_data, photo, site, monkeypatch):
+    (site / "Fruit").symlink_to(public_data.absolute() / "grocery" / "dataset" / "test" / "Fruit")
+    for path in public_data.absolute().glob("quickdraw/*/*.ndjson"):
+        records = (
+            json.loads(line) | {"recognized": True} for line in path.read_text().splitlines()
+        )
+        (site / path.name).write_text("\n".join(map(json.dumps, records)))
+    archive = "images_evaluation.zip"
+    (site / archive).symlink_to(public_data.absolute() / "omniglot" / archive)
+    repacked = hashlib.sha256((site / archive).read_bytes()).hexdigest()
+    monkeypatch.setitem(omniglot.CHECKSUMS, archive, repacked)
+    assert command("fetch").code == 0
+    shutil.rmtree(site)
+    for name in ("quickdraw", "omniglot", "grocery"):
+        assert sum("picture" in line for line in import_set(PublicSet(name=name))) == 21

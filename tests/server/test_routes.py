@@ -37,6 +37,11 @@ def prepare(server):
     lay = on | {"aspect": 1.5, "perplexity": 2, "previous": [None, [0, 1], [2, 3]]}
     classes = [{"name": name, "style": 0, "pictures": [{"strokes": UP}]} for name in "ab"]
     fitted = {"map": server.post("map", **lay).json()["key"]}
+    code = server.post("room-code", secret=token).json()["code"]
+    named = {"classes": [{"id": name, "name": name, "style": 0} for name in "ab"]}
+    classifier = server.post("prototypes", **on).json() | {"encoder": "drawing", "settings": {}}
+    board = {"round": "examples", "locked": False, "blocked": [], "classifier": classifier | named}
+    board |= named
     return {
         "embed": embed,
         "support": describe,
@@ -57,6 +62,14 @@ def prepare(server):
         "scene/heavy": on
         | {"lesson": "mean", "scene": "shots", "state": {"shot": 2}}
         | {"support": None},
+        "prototypes": on,
+        "qr": {"link": server.url},
+        "link": {"classes": classes, "settings": {}},
+        f"room/{code}/host": {"secret": token, "board": board, "stored": ["a"], "wanted": 5},
+        f"room/{code}/attend": {"token": token, "waiting": [token]},
+        f"room/{code}/decide": {"token": token, "picture": {"strokes": UP}},
+        f"room/{code}/send": {"token": token, "picture": {"strokes": UP}}
+        | {"id": token, "class_id": "a", "round": "examples"},
         "arrange": {"paths": ["a/1.png", "b/1.png"]},
         "project-folder": {"files": {"a/1.png": b64encode(png(UP)).decode()}},
     }
@@ -64,7 +77,7 @@ def prepare(server):
 
 def test_one_visitor_cannot_reach_anothers_work(server):
     theirs, stranger = prepare(server), {"token": secrets.token_hex(16)}
-    for route in ("decide", "map", "export", "disagreement", "scene/quick"):
+    for route in ("decide", "map", "export", "disagreement", "scene/quick", "prototypes"):
         assert server.post(route, **theirs[route] | stranger).status_code == 409
     assert server.post("support", **theirs["support"] | stranger).json()["missing"] == [0, 1, 2]
     keys = [server.post("embed", **theirs["embed"] | who).json()["keys"] for who in ({}, stranger)]
@@ -116,6 +129,10 @@ def test_mangled_requests_get_an_answer_or_a_message(server):
         for body in (json.dumps(mangled(message)) for _ in range(80)):
             reply = requests.post(f"{server.url}/playground/{route}", body, timeout=30)
             assert reply.status_code in (200, 409) or reply.json()["error"], (route, body[:500])
+            if route.endswith("/host"):  # a student then meets whatever was published
+                asking = {"token": "0" * 32, "picture": {"strokes": UP}}
+                assert server.post(route.replace("host", "decide"), **asking).status_code < 500
+        assert server.post(route, **message).ok
     assert "Traceback" not in server.log()
 
 

@@ -1,6 +1,6 @@
 /** One lesson on the page: its parts, its question to predict, and its code. */
 
-import { fill, html } from "../shell/dom.js";
+import { fill, html, pause } from "../shell/dom.js";
 import { t } from "../shell/text.js";
 import { writeAddress } from "./address.js";
 import { Scene } from "./scene.js";
@@ -104,7 +104,7 @@ function prediction({ predict, check }, scenes) {
       const scene = scenes.find((candidate) => candidate.name === name);
       scene.element.querySelector("figure").scrollIntoView({ block: "center" });
       await scene.set(state);
-      await new Promise((wake) => setTimeout(wake, PAUSE));
+      await pause(PAUSE);
     }
     checking.disabled = false;
   }

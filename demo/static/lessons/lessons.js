@@ -1,17 +1,18 @@
 /** The Lessons tab: its contents, and the lesson that the address names. */
 
-import { fill, find, html } from "../shell/dom.js";
+import { fill, find, html, styled } from "../shell/dom.js";
 import { complain } from "../shell/notices.js";
 import { call } from "../shell/server.js";
+import { setup } from "../shell/setup.js";
 import { t } from "../shell/text.js";
 import { lessonInAddress } from "./address.js";
 import { article } from "./article.js";
 
-const styled = new Promise((onload) => {
-  const href = new URL("lessons.css", import.meta.url);
-  document.head.append(html("link", { rel: "stylesheet", href, onload }));
-});
-const [{ lessons }] = await Promise.all([call("lessons", {}), styled]);
+const { language } = setup;
+const [{ lessons }] = await Promise.all([
+  call("lessons", { language }),
+  styled(new URL("lessons.css", import.meta.url)),
+]);
 const links = lessons.map(({ name, title }, index) =>
   html(
     "a",
@@ -38,7 +39,7 @@ export async function followAddress() {
   links.forEach((link, n) => fill(link, { "aria-current": n === index && "page" }));
   try {
     const [content, views] = await Promise.all([
-      call("lesson", { lesson: name }),
+      call("lesson", { lesson: name, language }),
       import(`./views/${name}.js`),
     ]);
     if (signal.aborted) return;

@@ -1,7 +1,7 @@
 /** A chart in SVG, with handles that follow a pointer, a finger or the arrow keys. */
 
 import { inClass, markerPoints } from "../playground/pictures.js";
-import { fill, reconcile, svg } from "../shell/dom.js";
+import { fill, pointerOn, reconcile, svg } from "../shell/dom.js";
 import { t } from "../shell/text.js";
 import { number, pair } from "./controls.js";
 
@@ -178,12 +178,12 @@ export class Plot {
     return grip;
   }
 
-  #under({ clientX, clientY }) {
-    const { left, top } = this.element.getBoundingClientRect();
+  #under(event) {
+    const [across, down] = pointerOn(this.element, event);
     const { x, y, width, height } = this.box;
     return [
-      this.x[0] + ((clientX - left - x) / width) * (this.x[1] - this.x[0]),
-      this.y[1] - ((clientY - top - y) / height) * (this.y[1] - this.y[0]),
+      this.x[0] + ((across - x) / width) * (this.x[1] - this.x[0]),
+      this.y[1] - ((down - y) / height) * (this.y[1] - this.y[0]),
     ];
   }
 

@@ -5,7 +5,7 @@ import { work } from "../playground/work.js";
 import { signal } from "../shell/dom.js";
 import { notify, sentence } from "../shell/notices.js";
 import { call } from "../shell/server.js";
-import { t } from "../shell/text.js";
+import { localName, t } from "../shell/text.js";
 import { stateInAddress } from "./address.js";
 
 export const lessonClass = (label, name = "ABC"[label]) => ({
@@ -31,7 +31,7 @@ export class Scene {
     this.state = this.defaults;
     const { names = [], examples = [] } = lesson.cast;
     this.builtIn = {
-      classes: names.map((text, label) => lessonClass(label, text)),
+      classes: names.map((text, label) => lessonClass(label, localName(text))),
       examples: examples.map(({ label, strokes }) => ({ label, picture: { strokes } })),
     };
   }

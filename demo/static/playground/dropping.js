@@ -10,6 +10,7 @@ import { openFolder, openZip, uploadExamples, uploadQuery } from "./importing.js
 export const EXAMPLE_TYPE = "application/x-protonet-example";
 
 const targetOf = (event) => event.target.closest?.(".card, .paper");
+const showPad = () => find("#playground").hidden && openTab("playground");
 const unmark = () => find(".receiving")?.classList.remove("receiving");
 
 export function startDropping() {
@@ -23,7 +24,7 @@ export function startDropping() {
   document.addEventListener("paste", ({ clipboardData, target }) => {
     const typing = target.matches?.("input") && clipboardData.getData("text/plain");
     if (!clipboardData.files.length || typing) return;
-    openTab("playground");
+    showPad();
     uploadQuery([...clipboardData.files]);
   });
 }
@@ -35,7 +36,7 @@ async function drop(event) {
   const classId = targetOf(event)?.dataset.class;
   const exampleId = dataTransfer.getData(EXAMPLE_TYPE);
   if (exampleId) return classId && moveExample(exampleId, classId);
-  if (dataTransfer.files.length) openTab("playground");
+  if (dataTransfer.files.length) showPad();
 
   const files = [...dataTransfer.files];
   const entries = [...dataTransfer.items].map((item) => item.webkitGetAsEntry()).filter(Boolean);

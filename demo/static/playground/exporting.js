@@ -1,26 +1,51 @@
-/** The project file, figures and tables. */
+/** The project file, a link, figures and tables. */
 
-import { download } from "../shell/dom.js";
-import { fetchFile } from "../shell/server.js";
+import { isOnlyHere, pageAddresses } from "../shell/addresses.js";
+import { download, html } from "../shell/dom.js";
+import { ask, notify } from "../shell/notices.js";
+import { call, fetchFile } from "../shell/server.js";
+import { t } from "../shell/text.js";
 import { guarded } from "./actions.js";
 import { classAt, insight, whenSettled } from "./insight.js";
 import { sendable } from "./pictures.js";
-import { work } from "./work.js";
+import { allExamples, work } from "./work.js";
 
-export const saveProject = guarded(async () => {
+function project() {
   const classes = work.classes.map(({ name, style, examples }) => ({
     name,
     style,
     pictures: examples.map((example) => sendable(example.picture)),
   }));
   const { settings, credit, pad } = work;
-  const file = await fetchFile("save", {
-    classes,
-    settings,
-    credit,
-    query: pad && sendable(pad.picture),
+  return { classes, settings, credit, query: pad && sendable(pad.picture) };
+}
+
+export const saveProject = guarded(async () =>
+  download(await fetchFile("save", project()), "protonet-project.zip"),
+);
+
+export const shareLink = guarded(async () => {
+  const drawn = [...allExamples(), work.pad].every((item) => !item?.picture.data);
+  const { link } = drawn ? await call("link", project()) : {};
+  if (!link) {
+    await saveProject();
+    return notify("hint", t(drawn ? "link.tooLarge" : "link.notDrawn"));
+  }
+  const text = html("input", {
+    type: "text",
+    readonly: "",
+    value: `${pageAddresses()[0]}#set/${link}`,
+    "aria-label": t("link"),
   });
-  download(file, "protonet-project.zip");
+  const note = html("p", {}, t(isOnlyHere() ? "link.onlyHere" : "link.help"));
+  const asked = ask(t("link"), [note, text], t("link.copy"));
+  // The newer clipboard API does not exist on plain http://.
+  text.form.onsubmit = ({ submitter }) => {
+    text.select();
+    if (submitter.value === "yes") document.execCommand("copy");
+  };
+  text.select();
+  if (await asked) notify("hint", t("link.copied"), { seconds: 4 });
 });
 
 /** @param {"map" | "plane" | "results" | "embeddings"} what */

@@ -2,7 +2,7 @@
 
 import { dismiss, notify } from "../shell/notices.js";
 import { call, checkLimit, fetchLines } from "../shell/server.js";
-import { t } from "../shell/text.js";
+import { localName, t } from "../shell/text.js";
 import { addExamples, announce, classNamed, classRecord, exampleRecord } from "./actions.js";
 import { freeStyle, guarded, placeOnPad, removingAll } from "./actions.js";
 import { sendable } from "./pictures.js";
@@ -48,7 +48,20 @@ export const openZip = guarded(async (file, merge = false) => {
 
 export const openSet = guarded(async (name, categories) => {
   const [title, seed] = [t(`sets.${name}`), Math.floor(Math.random() * 2 ** 31)];
-  receive(await stream("set", { name, categories, seed }, title), title, false);
+  receive(localised(await stream("set", { name, categories, seed }, title)), title, false);
+});
+
+/** The address is cleared once the set is in, so that a reload does not replace the work again. */
+export const followLink = guarded(async () => {
+  const link = location.hash.match(/^#set\/(.*)/)?.[1];
+  if (link === undefined) return;
+  receive(await stream("linked", { link }, t("link.name")), t("link.name"), false);
+  if (location.hash.startsWith("#set/")) history.replaceState(null, "", "#playground");
+});
+
+const localised = (incoming) => ({
+  ...incoming,
+  classes: incoming.classes.map((entry) => ({ ...entry, name: localName(entry.name) })),
 });
 
 /** @param {Map<string, File>} files By path. */
@@ -85,7 +98,7 @@ export const openFolder = guarded(async (files) => {
 /** Ids are fixed, so that two first visits at once still make one starter. */
 export function beginWithStarter(lines) {
   let count = 0;
-  put([["token", newId()], ...replacing(assemble(lines), () => `starter-${count++}`)]);
+  put([["token", newId()], ...replacing(localised(assemble(lines)), () => `starter-${count++}`)]);
 }
 
 function readPicture(file) {

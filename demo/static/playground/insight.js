@@ -1,9 +1,9 @@
 /** Keeps the server's answers in step with the work, with one question in flight. */
 
-import { signal } from "../shell/dom.js";
+import { pause, signal } from "../shell/dom.js";
 import { dismiss, notify, sentence } from "../shell/notices.js";
 import { call, Forgotten } from "../shell/server.js";
-import { t } from "../shell/text.js";
+import { localMessage, t } from "../shell/text.js";
 import { sendable } from "./pictures.js";
 import { classWithId, padChanged, work, workChanged } from "./work.js";
 
@@ -18,6 +18,8 @@ import { classWithId, padChanged, work, workChanged } from "./work.js";
  */
 
 const PATIENCE_SECONDS = 30;
+/** From this many examples on, t-SNE runs again only when the map has grown by a fifth. */
+const CROWD = 100;
 const BATCH = { pictures: 24, photos: 4, characters: 6e6 };
 
 export const insight = {
@@ -32,13 +34,16 @@ export const insight = {
   busy: true,
   /** Pictures in which this encoder finds nothing, with the reason. */
   refused: new Map(),
+  /** A student's: its `classes`, and `decide(picture)`. */
+  room: null,
 };
 export const insightChanged = signal();
 
 const keys = new WeakMap();
 const positions = new Map();
+let fitted = {};
 const stale = { task: true, answer: true, map: false };
-const running = { answer: false, map: false };
+const running = { task: false, answer: false, map: false };
 let [signature, encoderSetting, perplexity, mapAspect] = [null, null, null, () => 1];
 
 /** A task's class, under the name that it has now. */
@@ -65,10 +70,21 @@ export function refreshAll() {
   followAnswer();
 }
 
+export function refreshAnswer() {
+  stale.answer = true;
+  followAnswer();
+}
+
+/** A student's verdicts come from the room, in place of this browser's classes. */
+export function judgeBy(room) {
+  Object.assign(insight, { room, task: null, map: null, answer: null });
+  refreshAll();
+}
+
 /** Runs `act` on an up-to-date task and map, sending them again if the server has lost them. */
-export async function whenSettled(act) {
+export async function whenSettled(act, { map = true } = {}) {
   for (;;) {
-    while (running.answer || running.map) await new Promise((wake) => setTimeout(wake, 30));
+    while (running.task || (map && (running.answer || running.map))) await pause(30);
     if (!insight.task) throw new Error(insight.problem ?? t("hint.classes"));
     try {
       return await act(insight.task, { token: work.token, support: insight.task.key });
@@ -132,9 +148,11 @@ async function updateTask() {
   Object.assign(stale, { task: false, answer: true });
   insight.problem = null;
   let task = null;
+  running.task = true;
   try {
     task = await describe();
   } finally {
+    running.task = false;
     dismiss("preparing");
     if (!stale.task) insight.task = task;
     if (!insight.task) Object.assign(insight, { map: null, answer: null });
@@ -144,7 +162,7 @@ async function updateTask() {
 
 async function describe() {
   const { classes, scored, heldOut } = usable();
-  while (classes.length > 1 && !stale.task) {
+  while (classes.length > 1 && !stale.task && !insight.room) {
     const request = {
       token: work.token,
       settings: work.settings,
@@ -179,7 +197,7 @@ async function showLoading(encoder, { done, total }) {
   notify("preparing", t(fetching ? "encoder.downloading" : "encoder.loading", megabytes), {
     progress: fetching ? [done, total] : [0, 0],
   });
-  await new Promise((wake) => setTimeout(wake, 150));
+  await pause(150);
 }
 
 async function embed(encoder, pictures) {
@@ -202,7 +220,7 @@ async function embed(encoder, pictures) {
     batch.forEach((picture, index) => {
       keys.set(picture, reply.keys[index]);
       if (reply.keys[index] in reply.errors)
-        insight.refused.set(picture, reply.errors[reply.keys[index]]);
+        insight.refused.set(picture, localMessage(reply.errors[reply.keys[index]]));
     });
     if (Object.keys(reply.errors).length) {
       notify("problem", t("example.refused", { encoder }), { tone: "problem" });
@@ -214,10 +232,15 @@ async function embed(encoder, pictures) {
 
 async function updateAnswer() {
   stale.answer = false;
-  const { task } = insight;
-  if (task) insight.problem = null;
-  if (!task || !work.pad) return;
+  const { task, room } = insight;
+  if (task || room) insight.problem = null;
+  if (!(task || room) || !work.pad) return;
   const { picture } = work.pad;
+  if (room) {
+    const reply = await room.decide(picture);
+    if (work.pad && insight.room === room) insight.answer = reply && { ...reply, picture };
+    return;
+  }
   const map = insight.map?.task === task ? insight.map : null;
   const request = {
     token: work.token,
@@ -226,7 +249,7 @@ async function updateAnswer() {
     picture: sendable(picture),
   };
   const reply = await call("decide", request, PATIENCE_SECONDS);
-  if (work.pad) insight.answer = { ...reply, task, map, picture };
+  if (work.pad && !insight.room) insight.answer = { ...reply, task, map, picture };
 }
 
 async function followMap() {
@@ -238,16 +261,22 @@ async function followMap() {
     const previous = task.examples.map((example) => positions.get(example.id) ?? null);
     const aspect = Math.min(5, Math.max(0.3, mapAspect() || 1));
     try {
-      const request = { token: work.token, support: task.key, perplexity, aspect, previous };
+      const recipe = JSON.stringify([task.encoder, work.settings]);
+      const added = previous.filter((at) => !at).length;
+      const { length } = previous;
+      const refit =
+        !added || recipe !== fitted.recipe || length < CROWD || length > 1.2 * fitted.length;
+      const request = { token: work.token, support: task.key, perplexity, aspect, previous, refit };
       const map = await call("map", request);
+      if (refit) fitted = { recipe, length };
       task.examples.forEach((example, index) => positions.set(example.id, map.examples[index]));
-      if (insight.task === task) insight.map = { ...map, task, aspect };
+      // Even if the task has moved on: while a class sends pictures, it always has.
+      if (insight.task) insight.map = { ...map, task, aspect };
     } catch (error) {
       if (error instanceof Forgotten) stale.task = true;
       else notify("problem", sentence(error), { tone: "problem" });
     }
-    stale.answer = true;
-    followAnswer();
+    refreshAnswer();
   }
   running.map = false;
   publish();

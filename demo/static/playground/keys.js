@@ -7,7 +7,8 @@ import { redo, undo, work } from "./work.js";
 
 export function startKeys() {
   document.addEventListener("keydown", (event) => {
-    if (find("#playground").hidden) return;
+    const { view } = find(".page").dataset;
+    if (view !== "playground" && view !== "teacher") return;
     if (event.target.matches?.("input[type=text], select") || find("dialog[open]")) return;
     const [command, key] = [event.ctrlKey || event.metaKey, event.key.toLowerCase()];
     if (command && (key === "z" || key === "y")) {

@@ -1,6 +1,6 @@
 /** The pad: what is on it is the query. */
 
-import { byTestId, find, onFiles } from "../shell/dom.js";
+import { byTestId, find, onFiles, pointerOn } from "../shell/dom.js";
 import { complain } from "../shell/notices.js";
 import { checkLimit } from "../shell/server.js";
 import { t } from "../shell/text.js";
@@ -95,13 +95,13 @@ function down(event) {
 
 function move(event) {
   if (event.pointerId !== pen?.id) return;
-  const box = canvas.getBoundingClientRect();
   const stroke = [...pen.stroke];
   const samples = event.getCoalescedEvents?.() ?? [];
-  for (const { clientX, clientY } of samples.length ? samples : [event]) {
+  for (const sample of samples.length ? samples : [event]) {
+    const [across, down] = pointerOn(canvas, sample);
     const point = [
-      view.x + (clientX - box.x - box.width / 2) / view.scale,
-      view.y + (clientY - box.y - box.height / 2) / view.scale,
+      view.x + (across - canvas.clientWidth / 2) / view.scale,
+      view.y + (down - canvas.clientHeight / 2) / view.scale,
     ].map((value) => Math.round(10 * value) / 10);
     const last = stroke.at(-1);
     if (!last || Math.hypot(point[0] - last[0], point[1] - last[1]) * view.scale > 1.5)
@@ -146,8 +146,8 @@ function fitView() {
 }
 
 function resize() {
-  canvas.width = canvas.clientWidth * devicePixelRatio;
-  canvas.height = canvas.clientHeight * devicePixelRatio;
+  const { width, height } = canvas.getBoundingClientRect();
+  Object.assign(canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
   if (!pen) fitView();
   paint();
 }
@@ -162,7 +162,8 @@ function paint() {
   if (picture?.data) shown.src = fileAddress(picture);
   if (!picture?.strokes) return;
   context.translate(canvas.width / 2, canvas.height / 2);
-  context.scale(view.scale * devicePixelRatio, view.scale * devicePixelRatio);
+  const scale = (view.scale * canvas.width) / canvas.clientWidth;
+  context.scale(scale, scale);
   context.translate(-view.x, -view.y);
   context.strokeStyle = getComputedStyle(canvas).color;
   Object.assign(context, {

@@ -6,22 +6,22 @@ import { startCards } from "./cards.js";
 import { startDropping } from "./dropping.js";
 import { startHighlight } from "./highlight.js";
 import { beginWithStarter } from "./importing.js";
-import { startInsight } from "./insight.js";
 import { startKeys } from "./keys.js";
-import { mapAspect, startMap } from "./map.js";
+import { startMap } from "./map.js";
 import { startPad } from "./pad.js";
 import { startPlane } from "./plane.js";
 import { startSafekeeping } from "./safekeeping.js";
 import { startScoreboard } from "./scoreboard.js";
 import { startToolbar } from "./toolbar.js";
 import { startVerdicts } from "./verdicts.js";
-import { loadWork, workChanged } from "./work.js";
+import { loadWork, work, workChanged } from "./work.js";
 
 export async function startPlayground() {
   startSafekeeping();
   if (!(await loadWork())) beginWithStarter(setup.starter);
   // A notice's Undo must not outlive the change that it names.
-  workChanged.listen(() => dismiss("change"));
+  let step;
+  workChanged.listen(() => step !== (step = work.lastStep?.id) && dismiss("change"));
   startToolbar();
   startCards();
   startPad();
@@ -32,5 +32,4 @@ export async function startPlayground() {
   startDropping();
   startHighlight();
   startKeys();
-  startInsight(mapAspect);
 }

@@ -1,6 +1,6 @@
 /** Says so when the browser cannot keep the work, and forgets it on request. */
 
-import { html } from "../shell/dom.js";
+import { html, pause } from "../shell/dom.js";
 import { ask, dismiss, notify } from "../shell/notices.js";
 import { call } from "../shell/server.js";
 import { t } from "../shell/text.js";
@@ -36,6 +36,6 @@ export const forgetWork = guarded(async () => {
   await erase();
   trouble = null;
   // With the token gone, what the server still caches is out of anyone's reach.
-  await Promise.race([call("forget", { token }), new Promise((wake) => setTimeout(wake, 500))]);
+  await Promise.race([call("forget", { token }), pause(500)]);
   location.reload();
 });

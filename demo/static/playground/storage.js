@@ -38,7 +38,7 @@ export async function readAll() {
   }
 }
 
-/** All of the changes or none. Those that failed earlier are tried again with them. */
+/** All of the changes or none, with those that failed earlier. Resolves to whether it worked. */
 export async function write(changes) {
   for (const change of changes) unsaved.set(change[0], change);
   const batch = [...unsaved.values()];
@@ -53,8 +53,10 @@ export async function write(changes) {
     for (const change of batch) if (unsaved.get(change[0]) === change) unsaved.delete(change[0]);
     tabs.postMessage(batch.map(([key]) => key));
     troubled.fire(null);
+    return true;
   } catch (error) {
     troubled.fire(error);
+    return false;
   }
 }
 

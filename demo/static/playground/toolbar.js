@@ -4,9 +4,9 @@ import { byTestId, chooseFiles, fill, find, html, onFiles } from "../shell/dom.j
 import { menuHeading, menuItem } from "../shell/menus.js";
 import { ask } from "../shell/notices.js";
 import { setup } from "../shell/setup.js";
-import { t } from "../shell/text.js";
+import { localName, t } from "../shell/text.js";
 import { setSetting } from "./actions.js";
-import { exportFile, saveProject } from "./exporting.js";
+import { exportFile, saveProject, shareLink } from "./exporting.js";
 import { openFolder, openSet, openZip } from "./importing.js";
 import { insight, insightChanged } from "./insight.js";
 import { forgetWork } from "./safekeeping.js";
@@ -59,7 +59,7 @@ async function askCategories() {
   });
   const names = () =>
     input.value
-      .split(",")
+      .split(/[,，、]/)
       .map((name) => name.trim())
       .filter(Boolean);
   const onchange = ({ target }) => {
@@ -68,7 +68,7 @@ async function askCategories() {
   };
   const options = [
     html("option", { value: "" }, t("quickdraw.browse")),
-    ...setup.categories.map((name) => html("option", {}, name)),
+    ...setup.categories.map((name) => html("option", { value: name }, localName(name))),
   ];
   const content = [
     html("p", {}, t("quickdraw.help")),
@@ -122,6 +122,7 @@ function moreMenu() {
     ),
   ];
   return [
+    item("link", shareLink),
     ...figure("map"),
     ...figure("plane"),
     menuHeading(t("export.numbers")),

@@ -27,7 +27,13 @@ export function startVerdicts() {
   }
   let shown = [];
   insightChanged.listen(() => {
-    const now = [insight.answer, insight.problem, insight.task, work.classes, Boolean(work.pad)];
+    const now = [
+      insight.answer,
+      insight.problem,
+      insight.task,
+      (insight.room ?? work).classes,
+      Boolean(work.pad),
+    ];
     if (now.some((value, index) => value !== shown[index])) render();
     shown = now;
     for (const metric of METRICS) byTestId(`verdict-${metric}`).ariaBusy = String(insight.busy);
@@ -42,7 +48,7 @@ function render() {
   // Rows keep their room when empty, so that the pad never moves under the pen.
   find(".verdicts").style.setProperty(
     "--rows",
-    Math.min(MOST_ROWS, Math.max(2, work.classes.length)),
+    Math.min(MOST_ROWS, Math.max(2, (insight.room ?? work).classes.length)),
   );
   for (const metric of METRICS) renderVerdict(metric, answer);
   explain();

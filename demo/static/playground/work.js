@@ -37,6 +37,7 @@ export const work = {
   nextStep: undefined,
 };
 
+export const recorded = (key) => records.get(key);
 export const allExamples = () => work.classes.flatMap((entry) => entry.examples);
 export const classWithId = (id) => work.classes.find((entry) => entry.id === id);
 export const exampleWithId = (id) => allExamples().find((example) => example.id === id);
@@ -59,10 +60,11 @@ export async function loadWork() {
   return records.has("token");
 }
 
-/** A change that Undo passes over. */
+/** A change that Undo passes over. Resolves to whether it, and all before it, are stored. */
 export function put(changes) {
-  storage.write(changes);
+  const stored = storage.write(changes);
   apply(changes);
+  return stored;
 }
 
 /** The pad in mid-stroke, which is stored only when the pen lifts. */

@@ -55,6 +55,19 @@ export function download(blob, name) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
+export const pause = (milliseconds) => new Promise((wake) => setTimeout(wake, milliseconds));
+
+/** Resolves once a style sheet applies. */
+export const styled = (href) =>
+  new Promise((onload) => document.head.append(html("link", { rel: "stylesheet", href, onload })));
+
+/** Where a pointer is on an element, in the element's own pixels, which a zoom may enlarge. */
+export function pointerOn(element, { clientX, clientY }) {
+  const { x, y, width } = element.getBoundingClientRect();
+  const zoom = width / element.clientWidth;
+  return [(clientX - x) / zoom, (clientY - y) / zoom];
+}
+
 /** A list of listeners. */
 export function signal() {
   const listeners = [];

@@ -40,7 +40,9 @@ export function openMenuAt(opener, items) {
   const menu = Object.assign(html("div", { class: "sheet floating" }, items), { opener });
   find(".page").append(menu);
   const { left, bottom } = opener.getBoundingClientRect();
-  menu.style.left = `${Math.max(8, Math.min(left, innerWidth - menu.offsetWidth - 8))}px`;
-  menu.style.top = `${Math.max(8, Math.min(bottom + 4, innerHeight - menu.offsetHeight - 8))}px`;
+  const { width, height } = menu.getBoundingClientRect();
+  const zoom = width / menu.offsetWidth;
+  menu.style.left = `${Math.max(8, Math.min(left, innerWidth - width - 8)) / zoom}px`;
+  menu.style.top = `${Math.max(8, Math.min(bottom + 4, innerHeight - height - 8)) / zoom}px`;
   menu.querySelector("button:enabled").focus();
 }

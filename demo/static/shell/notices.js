@@ -1,7 +1,7 @@
 /** Messages over the page, and dialogs. */
 
 import { find, html } from "./dom.js";
-import { t } from "./text.js";
+import { localMessage, t } from "./text.js";
 
 const shown = new Map();
 
@@ -33,7 +33,7 @@ export function notify(topic, message, { tone, actions = [], details, progress, 
       html(
         "ul",
         {},
-        details.map((line) => html("li", {}, line)),
+        details.map((line) => html("li", {}, localMessage(line))),
       ),
   );
   if (shown.has(topic)) shown.get(topic).replaceWith(notice);
@@ -47,7 +47,8 @@ export function dismiss(topic) {
   shown.delete(topic);
 }
 
-export const sentence = (error) => error.message.replace(/([^.?!])$/, "$1.");
+export const sentence = (error) =>
+  localMessage(error.message).replace(/([^.?!。？！])$/, `$1${t("stop")}`);
 
 export const complain = (error) => notify("problem", sentence(error), { tone: "problem" });
 

@@ -1,12 +1,15 @@
 /** Calls to demo/routes.py. While the server is away they wait, say so, and try again. */
 
+import { pause } from "./dom.js";
 import { dismiss, notify } from "./notices.js";
 import { setup } from "./setup.js";
-import { t } from "./text.js";
+import { localMessage, t } from "./text.js";
 
 const ROOT = new URL("../../playground/", import.meta.url);
 const AWAY = [502, 503, 504];
 const BUSY = 429;
+// The header lets a proxy keep this page with one replica, even if a whole class has one address.
+const POST = { method: "POST", headers: { "x-page": String(Math.random()) } };
 
 /** The server no longer holds what the request named. */
 export class Forgotten extends Error {}
@@ -14,7 +17,7 @@ class Refused extends Error {}
 
 export function checkLimit(name, amount, subject) {
   const { most, text } = setup.limits[name];
-  if (amount > most) throw new Refused(t("limit", { subject, limit: text }));
+  if (amount > most) throw new Refused(t("limit", { subject, limit: localMessage(text) }));
 }
 
 /** `seconds` is for quick routes: a network can drop without closing the connection. */
@@ -42,10 +45,10 @@ async function persist(route, body, read, seconds) {
   const payload = body instanceof Blob ? body : JSON.stringify(body, wellFormed);
   // A server that refuses a large body may hang up, which would look like being away.
   checkLimit("UPLOAD_BYTES", payload.size ?? payload.length, body.name ?? t("server.request"));
-  for (let pause = 250; ; pause = Math.min(2 * pause, 1500)) {
+  for (let wait = 250; ; wait = Math.min(2 * wait, 1500)) {
     const signal = seconds && AbortSignal.timeout(1000 * seconds);
     try {
-      const reply = await fetch(new URL(route, ROOT), { method: "POST", body: payload, signal });
+      const reply = await fetch(new URL(route, ROOT), { ...POST, body: payload, signal });
       if (reply.status === BUSY || AWAY.includes(reply.status)) {
         notify("away", t(reply.status === BUSY ? "server.busy" : "server.away"), {
           tone: "problem",
@@ -62,7 +65,7 @@ async function persist(route, body, read, seconds) {
       await checkReadable(body);
       notify("away", t("server.away"), { tone: "problem" });
     }
-    await new Promise((resolve) => setTimeout(resolve, pause));
+    await pause(wait);
   }
 }
 

@@ -1,17 +1,26 @@
-/** The tabs. The address says which is open: "#lessons/…", or else the playground. */
+/** The tabs. The address says which is open: "#lessons/…", "#classroom/…", or the playground. */
 
 import { fill, find } from "./dom.js";
 
-const lastAddress = { playground: "#playground", lessons: "#lessons" };
-let lessons;
+const lastAddress = { playground: "#playground", lessons: "#lessons", classroom: "#classroom" };
+const loaded = {};
 
-const current = () => (location.hash.startsWith("#lessons") ? "lessons" : "playground");
+const current = () => location.hash.match(/^#(lessons|classroom)/)?.[1] ?? "playground";
 const panelOf = (tab) => tab.getAttribute("aria-controls");
 
 export function openTab(name) {
   if (name === current()) return;
   lastAddress[current()] = location.hash || "#playground";
   location.hash = lastAddress[name];
+}
+
+/** A tab's code is fetched when it is first needed. */
+export const loadTab = (name) => (loaded[name] ??= import(`../${name}/${name}.js`));
+
+/** A tab's name, or one of the Classroom's views, two of which include the playground's pad. */
+export function showView(name) {
+  fill(find(".page"), { "data-view": name });
+  find("#playground").hidden = !["playground", "teacher", "student"].includes(name);
 }
 
 export function startTabs() {
@@ -23,15 +32,16 @@ export function startTabs() {
       if (step) tabs.at((index + step) % tabs.length).focus();
     };
   });
-  const follow = () => {
+  const follow = async () => {
     for (const tab of tabs) {
       const open = panelOf(tab) === current();
       fill(tab, { "aria-selected": String(open) });
       find(`#${panelOf(tab)}`).hidden = !open;
     }
-    if (current() === "lessons") lessons ??= import("../lessons/lessons.js");
-    lessons?.then(({ followAddress }) => followAddress());
+    showView(current());
+    if (current() !== "playground") loadTab(current());
+    for (const tab of Object.values(loaded)) (await tab).followAddress();
   };
   addEventListener("hashchange", follow);
-  follow();
+  return follow();
 }

@@ -14,6 +14,26 @@ export function phrase(key, values = {}) {
 
 export const t = (key, values) => phrase(key, values).join("");
 
+/** The name of a built-in class or attribute. */
+export const localName = (name) => (Object.hasOwn(setup.names, name) ? setup.names[name] : name);
+
+let patterns;
+
+/** One of the library's messages, which are English, by the catalogue's "{0}: …" templates. */
+export function localMessage(message) {
+  patterns ??= Object.entries(setup.errors)
+    .sort(([a], [b]) => b.length - a.length)
+    .map(([english, local]) => {
+      const escaped = english.replace(/[$()*+.?[\\\]^|]/g, "\\$&");
+      return [new RegExp(`^${escaped.replace(/\{\d\}/g, "(.*?)")}$`, "s"), local];
+    });
+  for (const [pattern, local] of patterns) {
+    const parts = message.match(pattern);
+    if (parts) return local.replace(/\{(\d)\}/g, (_, n) => localMessage(parts[+n + 1]));
+  }
+  return message;
+}
+
 export function fillText(root) {
   for (const element of root.querySelectorAll("[data-text], [data-title], [data-label]")) {
     const { text, title, label } = element.dataset;

@@ -1,5 +1,5 @@
 import { inClass, thumbnailOf } from "../../playground/pictures.js";
-import { html, svg } from "../../shell/dom.js";
+import { html, pause, svg } from "../../shell/dom.js";
 import { t } from "../../shell/text.js";
 import { choice, number, share, table, tag } from "../controls.js";
 import { Plot, steps, symbol } from "../plot.js";
@@ -28,7 +28,7 @@ export function training(scene) {
     if (looping) return;
     looping = true;
     while (running && !scene.leaving.aborted) {
-      const paced = new Promise((wake) => setTimeout(wake, PACE));
+      const paced = pause(PACE);
       const { most = 1, stride = 0 } = scene.shown?.reply ?? {};
       if (scene.state.episodes >= most || document.hidden || scene.problem) run(false);
       else await Promise.all([paced, scene.set({ episodes: scene.state.episodes + stride })]);

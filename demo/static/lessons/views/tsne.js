@@ -8,7 +8,7 @@ const VIEWS = ["tsne", "pca"];
 
 export function views(scene) {
   const plots = VIEWS.map(
-    (view) => new Plot(scene.say(view), { height: () => 230, margin: [0, 20, 0, 0] }),
+    (view) => new Plot(scene.say(`${view}.picture`), { height: () => 230, margin: [0, 20, 0, 0] }),
   );
   const ruler = new Plot(scene.say("ruler"), {
     y: [-1, 1],

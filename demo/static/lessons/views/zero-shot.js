@@ -1,6 +1,6 @@
 import { pathOf } from "../../playground/pictures.js";
 import { fill, html, svg } from "../../shell/dom.js";
-import { t } from "../../shell/text.js";
+import { localName, t } from "../../shell/text.js";
 import { action, choice, meter, number, share, table, tag } from "../controls.js";
 import { CLASSES } from "../plane.js";
 import { caption, note, Plot, symbol } from "../plot.js";
@@ -20,7 +20,7 @@ export function described(scene) {
     html(
       "button",
       { onclick: () => edit(attributes.filter((a) => ticked().includes(a) !== (a === name))) },
-      name,
+      localName(name),
     ),
   );
   const preset = html(
@@ -28,7 +28,7 @@ export function described(scene) {
     { "aria-label": scene.say("preset"), onchange: () => edit(presets[preset.value] ?? []) },
     html("option", { value: "own", disabled: "" }, scene.say("custom")),
     html("option", { value: "none" }, scene.say("blank")),
-    Object.keys(presets).map((name) => html("option", {}, name)),
+    Object.keys(presets).map((name) => html("option", { value: name }, localName(name))),
   );
   const ticks = html("div", { class: "ticks" }, chips);
   scene.changed.listen(() => {
@@ -61,7 +61,7 @@ export function described(scene) {
         Object.values(landmarks).map((at) =>
           map.place(at, svg("circle", { class: "speck", r: 1.5 })),
         ),
-        LANDMARKS.map((name) => map.place(landmarks[name], note(name, 0, -3))),
+        LANDMARKS.map((name) => map.place(landmarks[name], note(localName(name), 0, -3))),
       ]);
       markers.forEach(
         (marker, n) =>
@@ -73,8 +73,11 @@ export function described(scene) {
       numbers.show(
         [t("lesson.class"), ...["alike", "distance", "probability"].map((key) => scene.say(key))],
         CLASSES.map((entry, n) => [
-          tag({ ...entry, name: [entry.name, presetOf(classes[n])].filter(Boolean).join(": ") }),
-          html("span", { class: "small" }, alike[n].join(", ")),
+          tag({
+            ...entry,
+            name: [entry.name, localName(presetOf(classes[n]))].filter(Boolean).join(": "),
+          }),
+          html("span", { class: "small" }, alike[n].map(localName).join(", ")),
           distances ? html(n === winner ? "mark" : "span", {}, number(distances[n], 2)) : "–",
           distances ? meter(entry, probabilities[n]) : "–",
         ]),

@@ -1,0 +1,198 @@
+"""The relay. Nothing here is the only copy, so a restart or another replica loses nothing.
+
+A student's browser keeps a picture, and offers it again, until it hears that the teacher's has
+stored it. The teacher's knows each picture by its id, so one that comes twice counts once.
+"""
+
+import hashlib
+import hmac
+import json
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import torch
+from cachetools import LRUCache, TTLCache
+
+from protonet import limits
+from protonet.errors import InputError
+from protonet.support import Prototypes
+
+from ..importing import as_kept
+from ..memory import ForgottenError, key_for
+from ..playground import Playground, answer
+from .messages import Asking, Attending, Board, Hosting, Secret, Sending
+
+Reply = dict[str, Any]
+
+QUIET_SECONDS = 15 * 60
+"""After this long without its teacher a room is dropped, and a silent sender's place is freed."""
+_PRESENT_SECONDS = 10
+_LETTERS = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"  # Crockford's, with nothing to misread
+_CODE_LENGTH = 10
+_REPLY_BYTES = 4 * limits.MB
+
+
+def code_for(secret: str) -> str:
+    """Slow on purpose: whoever finds any secret that gives a room's code could reopen it."""
+    digest = hashlib.pbkdf2_hmac("sha256", secret.encode(), b"protonet room", 20_000)
+    return "".join(_LETTERS[byte % 32] for byte in digest[:_CODE_LENGTH])
+
+
+def room_code(request: Secret) -> Reply:
+    return {"code": code_for(request.secret)}
+
+
+@dataclass(frozen=True)
+class Queued:
+    arrival: Reply
+    size: int
+
+
+@dataclass
+class Room:
+    secret: str
+    board: Board
+    senders: TTLCache[str, float]
+    """When each was last heard."""
+    revision: int = 0
+    queue: dict[str, Queued] = field(default_factory=dict)
+    stored: LRUCache[str, None] = field(default_factory=lambda: LRUCache(limits.ROOM_PICTURES.most))
+
+    def queued_bytes(self) -> int:
+        return sum(queued.size for queued in self.queue.values())
+
+
+class Rooms:
+    def __init__(self, playground: Playground, clock: Callable[[], float] = time.monotonic) -> None:
+        self.playground, self.clock = playground, clock
+        self._rooms = TTLCache[str, Room](limits.ROOMS.most, QUIET_SECONDS, clock)
+        self._lock = threading.Lock()
+
+    def host(self, request: Hosting, code: str) -> Reply:
+        """Opens the room if it is not open, hears what is stored, and hands over what is not."""
+        self._check_teacher(request.secret, code)
+        with self._lock:
+            room = self._rooms[code] = self._rooms.get(code) or self._open(request)
+            if request.board:
+                room.board, room.revision = request.board, room.revision + 1
+            for key in request.stored:
+                room.queue.pop(key, None)
+                room.stored[key] = None
+            arrivals, size = list[Reply](), 0
+            for queued in room.queue.values():
+                if len(arrivals) == request.wanted or size > _REPLY_BYTES:
+                    break
+                arrivals.append(queued.arrival)
+                size += queued.size
+            recently = self.clock() - _PRESENT_SECONDS
+            return {
+                "arrivals": arrivals,
+                "present": sum(t > recently for t in room.senders.values()),
+            }
+
+    def close(self, request: Secret, code: str) -> Reply:
+        self._check_teacher(request.secret, code)
+        with self._lock:
+            self._rooms.pop(code, None)
+        return {}
+
+    def attend(self, request: Attending, code: str) -> Reply:
+        with self._lock:
+            room, sender, state = self._admit(request.token, code)
+            if room is None:
+                return {"state": state}
+            keys = {picture: _key(sender, picture) for picture in request.waiting}
+            reply = {
+                "state": state,
+                "stored": [picture for picture, key in keys.items() if key in room.stored],
+                "queued": [picture for picture, key in keys.items() if key in room.queue],
+            }
+            if state != "open":
+                return reply
+            return (
+                reply
+                | room.board.model_dump(include={"classes", "round"})
+                | {"revision": room.revision}
+            )
+
+    def send(self, request: Sending, code: str) -> Reply:
+        with self._lock:
+            room, sender, state = self._admit(request.token, code)
+        if room is None or state != "open":
+            return {"queued": False}
+        key = _key(sender, request.id)
+        arrival = {
+            "id": key,
+            "sender": sender,
+            "classId": request.class_id,
+            "round": request.round,
+            "picture": as_kept(request.picture.source()),
+        }
+        size = len(json.dumps(arrival))
+        with self._lock:
+            theirs = sum(queued.arrival["sender"] == sender for queued in room.queue.values())
+            everywhere = sum(other.queued_bytes() for other in self._rooms.values())
+            fits = (
+                theirs < limits.SENDER_QUEUE.most
+                and room.queued_bytes() + size <= limits.ROOM_QUEUE_BYTES.most
+                and everywhere + size <= limits.QUEUE_BYTES.most
+            )
+            if fits and key not in room.stored:
+                room.queue[key] = Queued(arrival, size)
+        return {"queued": fits}
+
+    def decide(self, request: Asking, code: str) -> Reply:
+        """Both verdicts by the room's prototypes, if it has any."""
+        with self._lock:
+            room, _, state = self._admit(request.token, code)
+        if room is None or state != "open" or not (classifier := room.board.classifier):
+            return {}
+        if self.playground.encoders.still_loading(classifier.encoder):
+            raise InputError("the room's encoder is still loading")
+        encoder, settings = self.playground.encoders.get(classifier.encoder), classifier.settings
+        query = self.playground.query(request.token, encoder, request.picture)
+        if len(classifier.prototypes[0]) != len(query.embedding):
+            raise InputError("the room's prototypes are from another encoder")
+        prototypes = Prototypes(
+            torch.tensor(classifier.prototypes, dtype=torch.float64),
+            classifier.shots,
+            encoder.scale(settings.normalise, classifier.kind),
+            settings.normalise,
+            settings.unscaled,
+        )
+        return answer(prototypes, query) | classifier.model_dump(include={"classes"})
+
+    def _check_teacher(self, secret: str, code: str) -> None:
+        with self._lock:
+            room = self._rooms.get(code)
+        if not (hmac.compare_digest(secret, room.secret) if room else code_for(secret) == code):
+            raise InputError("only the browser that opened a room can run it")
+
+    def _open(self, request: Hosting) -> Room:
+        if request.board is None:
+            raise ForgottenError
+        limits.ROOMS.check(len(self._rooms) + 1, "another room")
+        senders = TTLCache[str, float](limits.SENDERS.most, QUIET_SECONDS, self.clock)
+        return Room(request.secret, request.board, senders)
+
+    def _admit(self, token: str, code: str) -> tuple[Room | None, str, str]:
+        """The room, the sender's name in it, and whether it is open to them."""
+        room, sender = self._rooms.get(code), key_for(token, code.encode())[:16]
+        if room is None:
+            return None, sender, "absent"
+        if sender in room.board.blocked:
+            return room, sender, "blocked"
+        if sender not in room.senders and room.board.locked:
+            return room, sender, "locked"
+        if sender not in room.senders and len(room.senders) >= limits.SENDERS.most:
+            return room, sender, "full"
+        room.senders[sender] = self.clock()
+        return room, sender, "locked" if room.board.locked else "open"
+
+
+def _key(sender: str, picture: str) -> str:
+    """Under the sender's name, so that no one can pass for another's picture."""
+    return f"{sender}-{picture}"

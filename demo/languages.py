@@ -1,0 +1,31 @@
+"""The page's languages. Each is a folder in assets/texts."""
+
+import json
+import tomllib
+from typing import Any, Literal, get_args
+
+from protonet.locations import ASSETS
+
+Language = Literal["en", "zh"]
+LANGUAGES: tuple[str, ...] = get_args(Language)
+
+
+def page_words(preferred: str) -> dict[str, Any]:
+    """In the first that we have of a list such as "fr,zh-CN,en"."""
+    wanted = (tag.partition("-")[0].lower() for tag in preferred.split(","))
+    language = next((name for name in wanted if name in LANGUAGES), LANGUAGES[0])
+    return {
+        "language": language,
+        "languages": {name: _json(name, "page")["language"] for name in LANGUAGES},
+        "text": _json(language, "page"),
+        # The library speaks English; these translate what it says, and the names in its sets.
+        **{part: _json(language, part) if language != "en" else {} for part in ("errors", "names")},
+    }
+
+
+def lesson_words(language: str, lesson: str) -> dict[str, Any]:
+    return tomllib.loads((ASSETS / "texts" / language / f"{lesson}.toml").read_text("utf-8"))
+
+
+def _json(language: str, part: str) -> dict[str, str]:
+    return json.loads((ASSETS / "texts" / language / f"{part}.json").read_bytes())

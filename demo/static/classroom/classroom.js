@@ -1,0 +1,36 @@
+/** The Classroom tab. "#classroom/CODE" is a student's; "#classroom" the lobby or the teacher's. */
+
+import { previewPad, work, workChanged } from "../playground/work.js";
+import { find, styled } from "../shell/dom.js";
+import { showView } from "../shell/tabs.js";
+import { startHosting } from "./hosting.js";
+import { lobby, tidyCode } from "./lobby.js";
+import { isOpen, room } from "./room.js";
+import { student } from "./student.js";
+import { teacher } from "./teacher.js";
+
+await styled(new URL("classroom.css", import.meta.url));
+
+let [shown, view, leaving] = [null, null, new AbortController()];
+
+export function followAddress() {
+  const address = location.hash.match(/^#classroom\/?(.*)/);
+  const code = address && tidyCode(address[1]);
+  const role = address && (code ? "student" : isOpen() ? "teacher" : "lobby");
+  const wanted = `${role} ${code ?? room()?.code}`;
+  if (wanted !== shown) {
+    shown = wanted;
+    leaving.abort();
+    const { signal } = (leaving = new AbortController());
+    const views = { student: () => student(code, signal), teacher: () => teacher(signal), lobby };
+    view = views[role]?.();
+    find("#classroom").replaceChildren(...(view?.elements ?? []));
+    // A newcomer's pad holds the sample query, which is not theirs to send.
+    if (code && !work.lastStep && work.pad?.placed && work.pad.picture.strokes) previewPad();
+  }
+  if (role) showView(role);
+  view?.render();
+}
+
+workChanged.listen(followAddress);
+startHosting();

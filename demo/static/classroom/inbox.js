@@ -1,0 +1,115 @@
+/** The students' pictures, for the teacher: those held for approval, and those accepted. */
+
+import { placeOnPad } from "../playground/actions.js";
+import { inClass, marker, nameTag, thumbnailOf } from "../playground/pictures.js";
+import { classWithId, recorded, work } from "../playground/work.js";
+import { fill, html, reconcile } from "../shell/dom.js";
+import { menuHeading, menuItem, openMenuAt } from "../shell/menus.js";
+import { t } from "../shell/text.js";
+import { accept, arrivals, isSplit, remove, room, setRoom, space } from "./room.js";
+
+/** Those that still have a picture, each with the class that it is in now. */
+function present() {
+  return arrivals().flatMap((arrival) => {
+    const { picture, classId } = recorded(`example:${arrival.id}`) ?? arrival;
+    return picture ? [{ ...arrival, picture, classId }] : [];
+  });
+}
+
+export function inbox() {
+  const [heading, held, accepted] = [html("h3"), html("div"), html("div", { class: "thumbnails" })];
+  const [acceptedHeading, full] = [html("h3"), html("p", { class: "small" })];
+  let ready = [];
+  const acceptAll = html("button", { onclick: () => accept(ready) }, t("inbox.acceptAll"));
+  const element = html(
+    "div",
+    { class: "panel inbox" },
+    html("div", { class: "row spread" }, heading, acceptAll),
+    full,
+    fill(held, { class: "held" }),
+    acceptedHeading,
+    accepted,
+  );
+  function render() {
+    const all = present();
+    const [waiting, taken] = [all.filter((a) => a.held), all.filter((a) => !a.held)];
+    ready = waiting.filter(({ classId }) => classWithId(classId));
+    heading.textContent = t("inbox.waiting", { count: waiting.length });
+    acceptedHeading.textContent = t("inbox.accepted", { count: taken.length });
+    full.textContent = space() ? "" : t("inbox.full");
+    acceptAll.disabled = !ready.length;
+    reconcile(held, waiting, createHeld, (row, arrival) => {
+      const [tile, name, yes] = row.children;
+      const entry = updateTile(tile, arrival);
+      name.replaceChildren(entry ? nameTag(entry) : t("inbox.noClass"));
+      yes.disabled = !entry;
+    });
+    reconcile(accepted, taken.reverse(), createTile, updateTile);
+  }
+  return { element, render };
+}
+
+function createHeld(arrival) {
+  const tile = createTile(arrival);
+  const button = (key, sign, act) =>
+    html(
+      "button",
+      { "aria-label": t(key), title: t(key), onclick: () => act([tile.arrival]) },
+      sign,
+    );
+  return html(
+    "div",
+    {},
+    tile,
+    html("span"),
+    button("inbox.accept", "✓", accept),
+    button("inbox.remove", "×", remove),
+  );
+}
+
+function createTile({ picture }) {
+  const tile = html(
+    "button",
+    { class: "tile", "aria-haspopup": "true", onclick: () => openMenuAt(tile, menu(tile.arrival)) },
+    html("img", { src: thumbnailOf(picture), alt: "", draggable: "false" }),
+  );
+  return tile;
+}
+
+function updateTile(tile, arrival) {
+  const entry = classWithId(arrival.classId);
+  tile.arrival = arrival;
+  fill(tile, {
+    ...(entry && inClass(entry)),
+    "aria-label": t("inbox.picture", { name: entry?.name ?? t("inbox.noClass") }),
+    "data-split": isSplit(arrival),
+  });
+  return entry;
+}
+
+function menu(arrival) {
+  const { sender, picture, held, id } = arrival;
+  const number = [...new Set(arrivals().map((other) => other.sender))].indexOf(sender) + 1;
+  const theirs = () => present().filter((other) => other.sender === sender);
+  const block = () => {
+    setRoom({ blocked: [...new Set([...room().blocked, sender])] });
+    remove(theirs());
+  };
+  const acceptAs = (entry) =>
+    menuItem(
+      [marker(entry), nameTag(entry)],
+      null,
+      () => accept([{ ...arrival, classId: entry.id }]),
+      inClass(entry),
+    );
+  return [
+    menuHeading(t("inbox.sender", { number, count: theirs().length })),
+    !held &&
+      room().round === "challenge" &&
+      menuItem(t("example.try"), null, () => placeOnPad(picture, id)),
+    menuItem(t("inbox.remove"), null, () => remove([arrival])),
+    menuItem(t("inbox.removeTheirs"), null, () => remove(theirs())),
+    menuItem(t("inbox.block"), null, block),
+    ...(held ? [menuHeading(t("inbox.acceptAs")), ...work.classes.map(acceptAs)] : []),
+  ];
+}

@@ -1,0 +1,82 @@
+/** The Classroom tab outside a room: join one, or open one. */
+
+import { shareLink } from "../playground/exporting.js";
+import { inClass, marker, nameTag } from "../playground/pictures.js";
+import { work } from "../playground/work.js";
+import { fill, html } from "../shell/dom.js";
+import { t } from "../shell/text.js";
+import { outbox } from "./attending.js";
+import { closeRoom, openRoom, reopenRoom, room } from "./room.js";
+
+/** Codes have no O, I or L, so those are the digits that they look like. */
+export function tidyCode(typed) {
+  const code = typed
+    .normalize("NFKC")
+    .toUpperCase()
+    .replace(/[\s/-]/g, "");
+  return /^[0-9A-Z]{10}$/.test(code) ? code.replaceAll("O", "0").replace(/[IL]/g, "1") : null;
+}
+
+export function lobby() {
+  const input = html("input", {
+    type: "text",
+    "aria-label": t("lobby.code"),
+    placeholder: t("lobby.code"),
+    autocapitalize: "characters",
+    autocomplete: "off",
+    spellcheck: "false",
+  });
+  const problem = html("p", { class: "trouble", role: "alert" });
+  const join = (event) => {
+    event.preventDefault();
+    if (tidyCode(input.value)) location.hash = `#classroom/${tidyCode(input.value)}`;
+    else problem.textContent = t("lobby.badCode");
+  };
+  const [unsent, classes] = [html("div"), html("p", { class: "tally" })];
+  const empty = html("input", { type: "checkbox" });
+  const opening = html(
+    "div",
+    {},
+    html("label", { class: "row" }, empty, t("lobby.empty")),
+    html("button", { class: "primary", onclick: () => openRoom(empty.checked) }, t("lobby.open")),
+  );
+  const expired = html(
+    "div",
+    {},
+    html("p", {}, t("lobby.expired")),
+    html("button", { class: "primary", onclick: reopenRoom }, t("lobby.reopen")),
+    html("button", { onclick: closeRoom }, t("room.close")),
+  );
+  const panel = (key, ...content) =>
+    html(
+      "div",
+      { class: "panel" },
+      html("h2", {}, t(`lobby.${key}`)),
+      html("p", {}, t(`lobby.${key}.note`)),
+      content,
+    );
+  const form = html("form", { class: "row", onsubmit: join }, input);
+  return {
+    elements: [
+      panel(
+        "student",
+        fill(form, {}, html("button", { class: "primary" }, t("lobby.join"))),
+        problem,
+        unsent,
+      ),
+      panel("teacher", classes, opening, expired),
+      panel("link", html("button", { onclick: shareLink }, t("link"))),
+    ],
+    render() {
+      [opening.hidden, expired.hidden] = [Boolean(room()), !room()];
+      classes.replaceChildren(
+        ...work.classes.map((entry) => html("span", inClass(entry), marker(entry), nameTag(entry))),
+      );
+      unsent.replaceChildren(
+        ...[...new Set(outbox().map(({ code }) => code))].map((code) =>
+          html("a", { class: "button", href: `#classroom/${code}` }, t("lobby.unsent", { code })),
+        ),
+      );
+    },
+  };
+}

@@ -1,0 +1,65 @@
+/** A student's side of a room, around the playground's pad and verdicts. */
+
+import { placeOnPad } from "../playground/actions.js";
+import { inClass, marker, nameTag, thumbnailOf } from "../playground/pictures.js";
+import { put } from "../playground/work.js";
+import { fill, find, html, reconcile } from "../shell/dom.js";
+import { menuItem, openMenuAt } from "../shell/menus.js";
+import { t } from "../shell/text.js";
+import { Attendance } from "./attending.js";
+
+export function student(code, leaving) {
+  const attendance = new Attendance(code, leaving);
+  const status = html("p", { role: "status", "data-testid": "room-status" });
+  const progress = html("span", { class: "small", role: "status", "data-testid": "delivered" });
+  const [waiting, sending] = [html("div", { class: "row" }), html("div", { id: "sending" })];
+  find(".desk").append(sending);
+  leaving.addEventListener("abort", () => sending.remove());
+
+  function render() {
+    const { state, round, classes, delivered, waiting: pictures } = attendance;
+    const key = state === "open" ? round : state === "absent" && classes.length ? "away" : state;
+    say(status, t(`student.${key ?? "joining"}`, { code }));
+    status.className = state && state !== "open" ? "trouble" : "";
+    const counts = [
+      delivered && t("student.delivered", { count: delivered }),
+      pictures.length && t("student.waiting", { count: pictures.length }),
+    ];
+    say(progress, counts.filter(Boolean).join(" · ") || t("student.none"));
+    reconcile(waiting, pictures, createTile, (tile, { problem }) =>
+      fill(tile, {
+        "data-absent": Boolean(problem),
+        "aria-label": problem ?? t("student.picture"),
+      }),
+    );
+    const create = (entry) => html("button", { onclick: () => attendance.send(entry) });
+    reconcile(sending, classes, create, (button, entry) => {
+      const label = t("student.send", entry);
+      if (button.ariaLabel !== label) button.replaceChildren(marker(entry), nameTag(entry));
+      fill(button, { ...inClass(entry), "aria-label": label, disabled: state === "blocked" });
+    });
+  }
+  attendance.changed.listen(render);
+  const leave = html("a", { class: "button quiet", href: "#classroom" }, t("student.leave"));
+  return {
+    elements: [status, html("div", { class: "row outbox" }, progress, waiting, leave)],
+    render,
+  };
+}
+
+/** Only what is new, as a screen reader repeats every change. */
+const say = (element, text) => element.textContent !== text && (element.textContent = text);
+
+function createTile({ id, picture }) {
+  const discard = () => put([[`outbox:${id}`, undefined]]);
+  const choices = () => [
+    menuItem(t("student.copy"), null, () => placeOnPad(picture)),
+    menuItem(t("example.delete"), t("student.delete.note"), discard),
+  ];
+  const tile = html(
+    "button",
+    { class: "tile", "aria-haspopup": "true", onclick: () => openMenuAt(tile, choices()) },
+    html("img", { src: thumbnailOf(picture), alt: "" }),
+  );
+  return tile;
+}

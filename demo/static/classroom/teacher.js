@@ -1,0 +1,142 @@
+/** The teacher's side of an open room, beside the playground's verdicts and map. */
+
+import { guarded } from "../playground/actions.js";
+import { saveProject } from "../playground/exporting.js";
+import { inClass, marker, nameTag } from "../playground/pictures.js";
+import { work } from "../playground/work.js";
+import { isOnlyHere, pageAddresses } from "../shell/addresses.js";
+import { fill, find, html } from "../shell/dom.js";
+import { ask } from "../shell/notices.js";
+import { call } from "../shell/server.js";
+import { t } from "../shell/text.js";
+import { challenge } from "./challenge.js";
+import { counted } from "./hosting.js";
+import { inbox } from "./inbox.js";
+import { arrivals, closeRoom, room, setRoom } from "./room.js";
+
+let present = 0;
+const attendance = html("p", { class: "small" });
+counted.listen((count) => count !== present && renderAttendance((present = count)));
+
+function renderAttendance() {
+  const waiting = arrivals().filter(({ held }) => held).length;
+  attendance.textContent = [
+    t("room.present", { count: present }),
+    waiting && t("inbox.waiting", { count: waiting }),
+    room()?.locked && t("room.isLocked"),
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+export function teacher(leaving) {
+  const tally = html("p", { class: "tally" });
+  const parts = [invitation(), challenge(leaving), controls(), inbox()];
+  parts[0].element.append(tally);
+  return {
+    elements: [
+      html(
+        "div",
+        { class: "column" },
+        parts.slice(0, -1).map((part) => part.element),
+      ),
+      parts.at(-1).element,
+    ],
+    render() {
+      fill(find(".page"), { "data-round": room().round });
+      for (const part of parts) part.render();
+      renderAttendance();
+      tally.replaceChildren(
+        ...work.classes.map((entry) =>
+          html("span", inClass(entry), marker(entry), nameTag(entry), `${entry.examples.length}`),
+        ),
+      );
+    },
+  };
+}
+
+function invitation() {
+  const { code } = room();
+  const [image, address] = [html("img", { alt: t("room.qr") }), html("a", { target: "_blank" })];
+  const addresses = pageAddresses();
+  const choice = html(
+    "select",
+    { "aria-label": t("room.address"), onchange: () => setRoom({ address: choice.value }) },
+    addresses.map((option) => html("option", {}, option)),
+  );
+  const element = html(
+    "div",
+    { class: "panel invitation" },
+    html(
+      "div",
+      {},
+      image,
+      html(
+        "div",
+        {},
+        html("p", { class: "small" }, t("room.join")),
+        address,
+        html("p", { class: "small" }, t("room.code")),
+        html("strong", { "data-testid": "room-code" }, `${code.slice(0, 5)} ${code.slice(5)}`),
+      ),
+    ),
+    addresses.length > 1 && choice,
+    isOnlyHere() && html("p", { class: "trouble" }, t("room.onlyHere")),
+    attendance,
+  );
+  const render = guarded(async () => {
+    choice.value = addresses.includes(room().address) ? room().address : addresses[0];
+    const link = `${choice.value}#classroom/${code}`;
+    if (link === address.href) return;
+    Object.assign(address, {
+      href: link,
+      textContent: choice.value.replace(/^http:\/\/|\/$/g, ""),
+    });
+    const reply = await call("qr", { link });
+    if (link === address.href) image.src = reply.image;
+  });
+  return { element, render };
+}
+
+function controls() {
+  const rounds = ["examples", "challenge"].map((round) =>
+    html("button", { value: round, onclick: () => setRoom({ round }) }, t(`room.${round}`)),
+  );
+  const boxes = ["approve", "locked"].map((name) =>
+    html("input", {
+      type: "checkbox",
+      name,
+      onchange: ({ target }) => setRoom({ [name]: target.checked }),
+    }),
+  );
+  const unblock = html("button", { class: "quiet", onclick: () => setRoom({ blocked: [] }) });
+  const close = async () =>
+    (await ask(t("room.close"), html("p", {}, t("room.close.warning")), t("room.close"))) &&
+    closeRoom();
+  const element = html(
+    "div",
+    { class: "panel running" },
+    html("div", { class: "row" }, rounds),
+    boxes.map((box) => html("label", { class: "row" }, box, t(`room.${box.name}`))),
+    unblock,
+    html(
+      "div",
+      { class: "row" },
+      html(
+        "a",
+        { class: "button", href: "?projector#classroom", target: "_blank" },
+        t("room.window"),
+      ),
+      html("button", { onclick: saveProject }, t("file.save")),
+      html("button", { onclick: close }, t("room.close")),
+    ),
+  );
+  function render() {
+    const { round, blocked } = room();
+    for (const button of rounds) fill(button, { "aria-pressed": String(button.value === round) });
+    for (const box of boxes) box.checked = room()[box.name];
+    unblock.hidden = !blocked.length;
+    unblock.textContent = t("room.unblock", { count: blocked.length });
+  }
+  return { element, render };
+}

@@ -1,0 +1,160 @@
+import secrets
+from base64 import b64decode, b64encode
+from types import SimpleNamespace
+
+import pytest
+
+from demo.classroom.messages import Asking, Attending, Hosting, Secret, Sending
+from demo.classroom.rooms import QUIET_SECONDS, Rooms, code_for
+from demo.encoders import Encoders
+from demo.memory import ForgottenError
+from demo.messages import Decide, Describe, Embed, OnSupport
+from demo.playground import Playground
+from protonet import limits
+from protonet.errors import InputError, LimitError
+from tests.making import CROSS, SQUARE, UP, snapshot
+
+SECRET = "5e" * 16
+CODE = code_for(SECRET)
+CLASSES = [{"id": name, "name": name, "style": 0} for name in "ab"]
+BOARD = {
+    "classes": CLASSES,
+    "round": "examples",
+    "locked": False,
+    "blocked": [],
+    "classifier": None,
+}
+ANN, BOB = "a" * 32, "b" * 32
+
+
+class Relay:
+    def __init__(self):
+        self.now = 0
+        self.rooms = Rooms(Playground(Encoders()), lambda: self.now)
+
+    def host(self, stored=(), secret=SECRET, code=CODE, **board):
+        request = Hosting(secret=secret, board=BOARD | board, stored=stored, wanted=100)
+        return self.rooms.host(request, code)["arrivals"]
+
+    def send(self, token, number=0, **picture):
+        fields = {"id": f"{number:032x}", "class_id": "a", "round": "examples"}
+        request = Sending(token=token, picture=picture or {"strokes": UP}, **fields)
+        return self.rooms.send(request, CODE)["queued"]
+
+    def attend(self, token):
+        return SimpleNamespace(
+            **self.rooms.attend(Attending(token=token, waiting=["0" * 32]), CODE)
+        )
+
+
+@pytest.fixture
+def relay():
+    opened = Relay()
+    opened.host()
+    return opened
+
+
+def test_a_secret_gives_the_same_code_in_every_release():
+    assert CODE == "EY80MFQA2M"
+
+
+def test_a_picture_is_offered_until_it_is_stored_and_then_never_again(relay):
+    assert relay.send(ANN) and relay.send(ANN)
+    [arrival] = relay.host()
+    assert relay.host() == [arrival] and relay.attend(ANN).stored == []
+    assert relay.host(stored=[arrival["id"]]) == [] and relay.attend(ANN).stored == ["0" * 32]
+    relay.send(ANN)
+    assert relay.host() == []
+
+
+def test_students_learn_nothing_of_each_other(relay):
+    relay.send(ANN)
+    assert vars(relay.attend(BOB)) == {
+        "state": "open",
+        "stored": [],
+        "queued": [],
+        "classes": CLASSES,
+        "round": "examples",
+        "revision": 1,
+    }
+    relay.send(BOB, strokes=CROSS)
+    first, second = relay.host()
+    assert first["id"] != second["id"] and ANN not in str(first)
+
+
+def test_only_the_secret_reads_runs_closes_or_reopens_a_room(relay):
+    for server in (relay, Relay()):
+        with pytest.raises(InputError, match="only the browser"):
+            server.host(secret="0" * 32)
+        with pytest.raises(InputError, match="only the browser"):
+            server.rooms.close(Secret(secret="0" * 32), CODE)
+    assert relay.attend(ANN).state == "open"
+    relay.rooms.close(Secret(secret=SECRET), CODE)
+    assert vars(relay.attend(ANN)) == {"state": "absent"}
+
+
+def test_a_photo_loses_its_exif_on_the_way(relay):
+    original = snapshot((90, 160, 60))
+    relay.send(ANN, data=b64encode(original))
+    assert b"Exif" in original and b"Exif" not in b64decode(relay.host()[0]["picture"]["data"])
+
+
+def test_a_locked_room_and_a_blocked_sender_take_nothing(relay):
+    relay.send(ANN)
+    [arrival] = relay.host(locked=True)
+    assert not relay.send(ANN, 1) and not relay.send(BOB)
+    assert not hasattr(relay.attend(BOB), "classes")
+    assert relay.host(blocked=[arrival["sender"]]) == [arrival]
+    assert not relay.send(ANN, 1) and relay.send(BOB)
+    assert relay.attend(ANN).state == "blocked"
+
+
+def test_queues_senders_and_rooms_have_limits(relay, monkeypatch):
+    most = limits.SENDER_QUEUE.most
+    assert [relay.send(ANN, n) for n in range(most + 1)] == [True] * most + [False]
+    for name in ("ROOM_QUEUE_BYTES", "QUEUE_BYTES"):
+        with monkeypatch.context() as patch:
+            patch.setattr(limits, name, limits.Limit(1000, "bytes"))
+            assert not relay.send(BOB)
+    states = [relay.attend(f"{n:032}").state for n in range(limits.SENDERS.most - 1)]
+    assert states[-2:] == ["open", "full"] and relay.send(BOB)
+    monkeypatch.setattr(limits, "ROOMS", limits.Limit(1, "rooms at once"))
+    with pytest.raises(LimitError, match="rooms at once"):
+        relay.host(secret=ANN, code=code_for(ANN))
+
+
+def test_silent_senders_and_rooms_expire(relay):
+    for n in range(limits.SENDERS.most):
+        relay.attend(f"{n:032}")
+    relay.now += QUIET_SECONDS - 1
+    relay.host()
+    assert relay.attend(ANN).state == "full"
+    relay.now += 2
+    assert relay.attend(ANN).state == "open"
+    relay.now += QUIET_SECONDS
+    assert relay.attend(ANN).state == "absent"
+    with pytest.raises(ForgottenError):
+        relay.rooms.host(Hosting(secret=SECRET, stored=[], wanted=1), CODE)
+
+
+@pytest.mark.parametrize("settings", [{}, {"normalise": True}, {"unscaled": True}])
+def test_a_student_gets_the_teachers_verdicts(relay, settings):
+    playground, token = relay.rooms.playground, secrets.token_hex(16)
+    pictures = [{"strokes": strokes} for strokes in (UP, CROSS, SQUARE)]
+    keys = playground.embed(Embed(token=token, encoder="drawing", pictures=pictures))["keys"]
+    examples = [{"label": min(n, 1), "kind": "drawing", "key": key} for n, key in enumerate(keys)]
+    support = playground.describe(Describe(token=token, settings=settings, examples=examples))[
+        "key"
+    ]
+    asking = Asking(token=ANN, picture={"strokes": UP[:1] + CROSS})
+    assert relay.rooms.decide(asking, CODE) == {}
+
+    published = playground.prototypes(OnSupport(token=token, support=support))
+    relay.host(
+        classifier=published | {"classes": CLASSES, "encoder": "drawing", "settings": settings}
+    )
+    theirs = relay.rooms.decide(asking, CODE)
+    teachers = playground.decide(Decide(token=token, support=support, picture=asking.picture))
+    for metric, verdict in theirs["verdicts"].items():
+        assert verdict == {name: teachers["verdicts"][metric][name] for name in verdict}
+    assert theirs["unfamiliar"] == teachers["unfamiliar"]

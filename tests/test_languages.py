@@ -1,0 +1,72 @@
+"""Every language says everything, with the same live values and the same maths."""
+
+import json
+import re
+
+import pytest
+
+from demo.languages import LANGUAGES, lesson_words, page_words
+from demo.lessons.catalogue import NAMES
+from demo.lessons.text import rendered
+from protonet.data import starters
+from protonet.encoders.sketch_zero_shot import sketch_attributes
+from protonet.locations import ASSETS
+from tests.messages import page_messages
+
+TRANSLATIONS = LANGUAGES[1:]
+
+
+def slots(text):
+    return set(re.findall(r"\{\w+\}", text))
+
+
+def skeleton(words, key=""):
+    """What must not change in translation."""
+    if isinstance(words, dict):
+        return {name: skeleton(value, name) for name, value in words.items()}
+    if isinstance(words, list):
+        return [skeleton(item) for item in words]
+    if key in ("scene", "when") or isinstance(words, bool):
+        return words
+    maths = re.findall(r"\$+([^$]+)\$+", re.sub(r"\\text\{[^}]*\}", "", words))
+    return sorted(maths), set(re.findall(r"@\w+@", words)), slots(re.sub(r"\$[^$]+\$", "", words))
+
+
+@pytest.mark.parametrize("language", TRANSLATIONS)
+def test_the_page_has_the_same_phrases(language):
+    english, local = (page_words(name)["text"] for name in ("en", language))
+    assert {key: slots(text) for key, text in local.items()} == {
+        key: slots(text) for key, text in english.items()
+    }
+
+
+@pytest.mark.parametrize("language", TRANSLATIONS)
+def test_the_librarys_messages_and_names_are_translated(language):
+    words = page_words(language)
+    assert set(words["errors"]) == page_messages()
+    assert all(slots(english) == slots(local) for english, local in words["errors"].items())
+    table = sketch_attributes()
+    assert set(words["names"]) == {*table.names, *table.classes, *starters.load("doodles").classes}
+    assert len(set(words["names"].values())) == len(words["names"])
+
+
+@pytest.mark.parametrize("language", TRANSLATIONS)
+@pytest.mark.parametrize("lesson", NAMES)
+def test_a_lesson_has_the_same_parts_and_formulas(language, lesson):
+    english, local = (lesson_words(name, lesson) for name in ("en", language))
+    assert skeleton(local) == skeleton(english)
+    for words in (english, local):
+        assert not re.search(r"[*$@]", json.dumps(rendered(words)))
+
+
+def test_the_page_uses_no_phrase_that_the_catalogue_lacks():
+    source = "".join(p.read_text("utf-8") for p in ASSETS.parent.glob("demo/static/*/**/*.*"))
+    used = re.findall(r'\bt\("([\w.]+)"|data-(?:text|title|label)="([\w.]+)"', source)
+    assert len(used) > 200 and set(map("".join, used)) <= set(page_words("en")["text"])
+
+
+@pytest.mark.parametrize(
+    ("preferred", "language"), [("", "en"), ("fr,zh-CN,en", "zh"), ("en,zh", "en"), ("../x", "en")]
+)
+def test_the_first_language_that_we_have_is_chosen(preferred, language):
+    assert page_words(preferred)["language"] == language
