@@ -90,6 +90,11 @@ def _scanned(strokes: Strokes, rng: Generator) -> bytes:
     return _saved(Image.fromarray(noisy.clip(0, 255).astype(np.uint8)), "JPEG", quality=75)
 
 
+def _cropped(strokes: Strokes, rng: Generator) -> bytes:
+    coverage = _coverage(strokes, rng)
+    return _saved(_painted(coverage.crop(coverage.getbbox()), BLACK, WHITE))
+
+
 def _plain(ink: Colour = BLACK, ground: Colour = WHITE, **layout: int) -> "Form":
     return lambda strokes, rng: _saved(_painted(_coverage(strokes, rng, **layout), ink, ground))
 
@@ -114,6 +119,7 @@ FORMS: dict[str, Form] = {
     "paint program": _plain(),
     "small, off centre": _plain(size=90, pen=2),
     "small on a huge page": _plain(size=220, pen=3, page=3600),
+    "cropped to the ink": _cropped,
     "hairline": _plain(size=1000, pen=1, page=1600),
     "marker": _plain(pen=22),
     "yellow on white": _plain((250, 220, 30)),

@@ -58,8 +58,10 @@ def _only_ink_at_rim(pixels: Pixels, sides: list[Pixels], colour: Pixels) -> boo
     reach = max(pixels.shape) // 10 + 1
     corners = [pixels[::down, ::across][:reach, :reach] for down in (1, -1) for across in (1, -1)]
     bare = [_share(side, colour) for side in sides]
-    # A tight crop touches every side, and may well fill one with a straight stroke.
-    cropped = 0.1 < max(bare) < 1
+    # A tight crop touches every side, and may well fill one with a straight stroke. A scan has
+    # grain, which must not pass for such a touch.
+    touched = all(_share(side, colour, tolerance=40) < 1 for side in sides)
+    cropped = touched and max(bare) > 0.1 and _share(pixels[::4, ::4], colour, tolerance=0) > 0.4
     return min(_share(corner, colour) for corner in corners) > 0.1 and (min(bare) > 0.1 or cropped)
 
 
@@ -72,9 +74,7 @@ def _lit_paper(image: Image.Image) -> Paper:
     factor = max(1, round(max(image.size) / _COARSE_SIDE))
     coarse = np.atleast_3d(np.asarray(image.reduce(factor))).astype(np.float32)
     middle = tuple(slice(side // 6, side - side // 6) for side in coarse.shape[:2])
-    # Thin marks skew the differences from the local mean; the edge of a shadow does not.
-    differences = coarse - ndimage.uniform_filter(coarse, (2 * _WIDEST_STROKE,) * 2 + (1,))
-    dark_ink = (differences[middle] ** 3).sum() <= 0
+    dark_ink = _marks_are_dark(coarse[middle])
     paper = _without_dark_marks(coarse) if dark_ink else 255 - _without_dark_marks(255 - coarse)
     sheet = _sheet(paper, middle)
 
@@ -94,6 +94,15 @@ def _lit_paper(image: Image.Image) -> Paper:
         np.asarray(enlarged(gain[..., None] * 100)) / np.float32(100)
     )
     return Paper(Image.fromarray(scaled.clip(0, 255).astype(np.uint8)), sheet)
+
+
+def _marks_are_dark(coarse: NDArray[np.float32]) -> bool:
+    """Thin marks stand out from the local median; the edge of a shadow does not."""
+    sample = coarse[::2, ::2]
+    medians = (
+        ndimage.median_filter(sample, _WIDEST_STROKE, mode="nearest", axes=axis) for axis in (0, 1)
+    )
+    return bool(sum(((sample - median) ** 3).sum() for median in medians) <= 0)
 
 
 def _without_dark_marks(coarse: NDArray[np.float32]) -> NDArray[np.float32]:
