@@ -9,7 +9,7 @@ from torch import Tensor, nn
 
 from protonet.method import class_means, squared_euclidean, unit_length
 
-_DAMPING = 3  # times the mean variance; without it, whitening would magnify noise
+_PENALTY = 3
 
 
 class ZeroShot(nn.Module):
@@ -41,7 +41,9 @@ def learn(
     _apply_centred(model.head, embeddings, _whitening(embeddings))
     means = class_means(model.head(embeddings), labels)
     spread = attributes.std(dim=0)
-    gain = (1 / spread).where(spread > 1e-9, 0) if standardise else torch.ones_like(spread)
+    # Unless all columns are made to vary equally, only the widest quarter are evened out.
+    unit = spread if standardise else spread.clamp(min=spread.quantile(0.75))
+    gain = (1 / unit).where(spread > 1e-9, 0)
     described = unit_length((attributes - attributes.mean(dim=0)) * gain)
     _apply_centred(model.g, attributes, gain[:, None] * ridge(described, means))
     return model
@@ -50,14 +52,14 @@ def learn(
 def ridge(inputs: Tensor, targets: Tensor) -> Tensor:
     """The W for which inputs @ W is nearest the targets, kept small.  (K, A), (K, D) -> (A, D)"""
     classes, attributes = inputs.shape
-    penalty = classes / attributes * torch.eye(attributes)
+    penalty = _PENALTY * classes / attributes * torch.eye(attributes)
     return torch.linalg.solve(inputs.T @ inputs + penalty, inputs.T @ targets)
 
 
 def _whitening(embeddings: Tensor) -> Tensor:
     """Shrinks the directions that vary most, and gives lengths of about 1.  (N, D) -> (D, D)"""
     variances, axes = torch.linalg.eigh(embeddings.T.cov())
-    damped = (variances + _DAMPING * variances.mean()).clamp(min=1e-12)
+    damped = (variances + variances.mean()).clamp(min=1e-12)  # or noise would be magnified
     return axes / (damped * (variances / damped).sum().clamp(min=1e-12)).sqrt()
 
 

@@ -3,6 +3,7 @@
 import torch
 from torch import Tensor, nn
 
+from protonet.method import unit_length
 from protonet.pictures.lines import SIDE
 
 LINES_DIMENSIONS = 128
@@ -33,6 +34,35 @@ def lines_network() -> nn.Sequential:
     return nn.Sequential(*layers, nn.Flatten(), nn.Dropout(0.1), head)
 
 
+class Tapped(nn.Module):
+    """A trained `lines_network`, with an average over its middle layer added to its embedding.
+
+    That layer is shaped less by the training classes, and so helps with new ones.
+    """
+
+    centre: Tensor
+    length: Tensor
+
+    def __init__(self, tower: nn.Sequential) -> None:
+        super().__init__()
+        self.early, self.late = tower[:5], tower[5:]
+        self.register_buffer("centre", torch.zeros(128))
+        self.register_buffer("length", torch.ones(()))
+
+    def forward(self, sights: Tensor) -> Tensor:
+        middle = self.early(sights)
+        summary = self.length * unit_length(middle.mean(dim=(-2, -1)) - self.centre)
+        return torch.cat([self.late(middle), summary], dim=-1)
+
+    @torch.no_grad()
+    def fit(self, sights: Tensor) -> "Tapped":
+        """Centres the summary, and makes it half as long as the embedding."""
+        middle = self.eval().early(sights)
+        self.centre = middle.mean(dim=(0, -2, -1))
+        self.length = self.late(middle).norm(dim=-1).mean() / 2
+        return self
+
+
 class Towers(nn.ModuleList):
     """Networks side by side. Trained apart, they err apart, and the errors partly cancel."""
 
@@ -41,8 +71,18 @@ class Towers(nn.ModuleList):
 
 
 def twin_lines_network() -> Towers:
-    """(N, 1, SIDE, SIDE) -> (N, 256)"""
-    return Towers([lines_network(), lines_network()])
+    """(N, 1, SIDE, SIDE) -> (N, 512)"""
+    return Towers(Tapped(lines_network()) for _ in range(2))
+
+
+def for_inference(network: nn.Module) -> nn.Module:
+    """The same function, quicker: each batch norm is folded into the convolution before it."""
+    for block in list(network.eval().modules()):
+        if isinstance(block, nn.Sequential) and len(block) > 1:
+            convolution, norm = block[0], block[1]
+            if isinstance(convolution, nn.Conv2d) and isinstance(norm, nn.BatchNorm2d):
+                block[0], block[1] = nn.utils.fuse_conv_bn_eval(convolution, norm), nn.Identity()
+    return network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
 
 
 class Darkness(nn.Module):

@@ -80,7 +80,9 @@ def open_encoder(path: Path, name: str) -> Encoder:
         raise InputError(
             f"{path}: not a safetensors encoder written by `protonet train` ({cause})"
         ) from error
-    return Encoder(name, architecture.look, network.eval(), description.calibration)
+    return Encoder(
+        name, architecture.look, networks.for_inference(network), description.calibration
+    )
 
 
 def _description(text: str, path: Path) -> Description:

@@ -79,7 +79,7 @@ def _naming_loss(
 
 def train_tower(
     book: Sketchbook, teacher: Tensor, recipe: TowerRecipe, hardware: Hardware, checkpoint: Path
-) -> nn.Module:
+) -> nn.Sequential:
     torch.manual_seed(recipe.seed)
     objective = Objective(book, teacher, recipe).to(hardware.device)
     embed = hardware.runner(objective.network)

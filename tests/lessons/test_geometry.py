@@ -107,7 +107,8 @@ def test_neither_metric_always_wins_and_uneven_lengths_go_with_disagreement(show
     assert min(leads) < 0 < max(leads)
     spreads, rates = zip(*[(r["length_spread"], r["disagreement"]) for r in rows], strict=True)
     assert spearmanr(spreads, rates).statistic > 0.5
-    assert np.mean([n for n, r in zip(leads, rows, strict=True) if r["name"] == "resnet18"]) < 0
+    drawing, _, resnet18, pixels = np.reshape(leads, (-1, 4)).T
+    assert abs(drawing).max() < 0.01 and resnet18.max() < 0 and pixels.min() < 0 < pixels.max()
 
 
 def test_centring_a_visitors_embeddings_leaves_euclidean_alone(show):

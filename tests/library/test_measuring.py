@@ -45,8 +45,8 @@ def test_the_fitted_temperature_is_the_one_that_theory_gives():
 @pytest.mark.parametrize(
     ("encoder", "data", "least"),
     [
-        ("drawing", "quickdraw:test", 0.72),
-        ("drawing", "lake", 0.95),
+        ("drawing", "quickdraw:test", 0.78),
+        ("drawing", "lake", 0.975),
         ("photo", "grocery:test", 0.86),
     ],
 )
