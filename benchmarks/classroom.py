@@ -21,7 +21,7 @@ import requests
 from playwright.sync_api import Page
 
 from benchmarks.serving import Server, chromium_page
-from benchmarks.speed import stock_milliseconds, write_support
+from benchmarks.page import open_support, sketches, stock_seconds
 from protonet.data import quickdraw
 from protonet.limits import MB
 from protonet.pictures.picture import Source
@@ -93,11 +93,8 @@ class Student:
                 self.exchange()
 
 
-def open_room(page: Page, server: Server, support: Path) -> str:
-    page.goto(server.url)
-    page.wait_for_selector(".page.ready")
-    page.get_by_test_id("open-project").set_input_files(support)
-    page.wait_for_function("document.querySelectorAll('.tiles g').length === 25")
+def open_room(page: Page, server: Server, folder: Path) -> str:
+    open_support(page, server, folder, examples=25)
     page.get_by_role("tab", name="Classroom").click()
     page.get_by_role("button", name="Open a room").click()
     page.get_by_label("Hold pictures").uncheck()
@@ -108,16 +105,15 @@ def open_room(page: Page, server: Server, support: Path) -> str:
 
 
 def main(folder: Path, seconds: float = 300) -> None:
-    sketches = quickdraw.load(["test"]).sample(5, 100)
-    support = write_support(sketches.sample(5, 5), folder)
-    stock = stock_milliseconds(folder, sketches.sources()[5::10])
+    support, queries = sketches(5, 5, folder)
+    stock, drawn = 1000 * stock_seconds(folder, queries), quickdraw.load(list(support.classes))
     with (
         Server(folder / "page") as server,
         chromium_page() as page,
         ThreadPoolExecutor(STUDENTS) as pool,
     ):
-        room, began, memory = open_room(page, server, support), time.time() + 1, []
-        students = [Student(room, sketches.classes, number) for number in range(STUDENTS)]
+        room, began, memory = open_room(page, server, folder), time.time() + 1, []
+        students = [Student(room, drawn.classes, number) for number in range(STUDENTS)]
         running = [pool.submit(student.work, began, seconds) for student in students]
         for fifth in range(1, 6):
             page.wait_for_timeout(1000 * (began + fifth * seconds / 5 - time.time()))

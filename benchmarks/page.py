@@ -1,113 +1,187 @@
-"""Pen-up to a painted answer in Chromium, beside the stock app's answer over HTTP alone."""
+"""The page and its server, beside the stock app."""
 
+import io
+import secrets
 import shutil
 import sys
-import tempfile
-import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from statistics import median
+from typing import Any
 
 import numpy as np
 from gradio_client import Client, handle_file
+from matplotlib.figure import Figure
+from playwright.sync_api import Page
+from sklearn.manifold import TSNE
 
+from benchmarks.race import Race, timed
 from benchmarks.serving import ROOT, Server, chromium_page
 from protonet.data import quickdraw
 from protonet.files.collection import Collection
 from protonet.pictures.picture import Source
+from protonet.task import Task
 
-SIZES = [(5, 5), (20, 20)]
+STOCK = "the stock app"
 QUERIES = 20
+VISITORS = 30
 
-_STOPWATCH = """() => {
-    const verdict = document.querySelector("[data-testid=verdict-euclidean]");
+# A task queued from a frame's callback runs once that frame has been painted.
+_STOPWATCH = """([watched, finished]) => {
+    const element = document.querySelector(watched);
     window.lap = new Promise(done => addEventListener("pointerup", ({timeStamp}) => {
         const check = () => {
-            if (verdict.ariaBusy === "true") return;
+            if (!element.matches(finished)) return;
             observer.disconnect();
-            // A task queued from a frame's callback runs once that frame has been painted.
             requestAnimationFrame(() => setTimeout(() => done(performance.now() - timeStamp)));
         };
         const observer = new MutationObserver(check);
-        observer.observe(verdict, {attributeFilter: ["aria-busy"]});
+        observer.observe(element, {attributeFilter: ["aria-busy"], childList: true});
         check();
     }, {once: true}));
 }"""
 
 
-def write_support(support: Collection, folder: Path) -> Path:
-    """As a folder for the stock app, and as the zip that it returns for the page."""
+def sketches(way: int, shot: int, folder: Path) -> tuple[Collection, list[Source]]:
+    """Writes the support set as `support/` and `support.zip`. The rest are the queries."""
+    whole = quickdraw.load(["test"]).sample(way, 40)
+    support = whole.sample(way, shot)
     for name, sources in support.classes.items():
         (folder / "support" / name).mkdir(parents=True)
         for number, source in enumerate(sources):
             source.open().image.save(folder / "support" / name / f"{number}.png")
-    return Path(shutil.make_archive(str(folder / "all"), "zip", folder / "support"))
+    shutil.make_archive(str(folder / "support"), "zip", folder / "support")
+    return support, [sources[n] for n in range(shot, 40) for sources in whole.classes.values()]
 
 
-def stock_milliseconds(folder: Path, queries: list[Source]) -> float:
-    command = [sys.executable, str(ROOT / "benchmarks" / "stock_app.py"), str(folder / "support")]
-    laps = []
-    with Server(folder / "stock", command) as server:
-        client = Client(server.url, verbose=False, analytics_enabled=False)
-        for query in queries:
-            query.open().image.save(folder / "query.png")
-            began = time.perf_counter()
-            client.predict(handle_file(folder / "query.png"), api_name="/classify")
-            laps.append(1000 * (time.perf_counter() - began))
-        client.close()
-    return median(laps[1:])
+def stock_server(folder: Path) -> Server:
+    program = ROOT / "benchmarks" / "stock_app.py"
+    return Server(folder / "stock", [sys.executable, program, folder / "support"])
 
 
-def page_milliseconds(folder: Path, queries: list[Source], examples: int) -> float:
-    laps = []
-    with Server(folder / "page") as server, chromium_page() as page:
-        mouse = page.context.new_cdp_session(page)
-        page.goto(server.url)
-        page.wait_for_selector(".page.ready")
-        page.get_by_test_id("open-project").set_input_files(folder / "all.zip")
-        page.wait_for_function(
-            "n => document.querySelectorAll('.tiles g').length === n", arg=examples
-        )
-        page.wait_for_timeout(1000)
-        box = page.get_by_test_id("pad").bounding_box()
-        assert box
-        for query in queries:
-            page.get_by_test_id("clear-pad").click()
-            strokes = [
-                np.array(stroke) + np.array([box["x"], box["y"]]) + 20
-                for stroke in query.strokes or []
-            ]
-            for number, stroke in enumerate(strokes, 1):
-                if number == len(strokes):
-                    page.evaluate(_STOPWATCH)
-                # The pen lifts at a new point, so no earlier answer can stand for this one.
-                kinds = ["mousePressed", *["mouseMoved"] * (len(stroke) - 1), "mouseReleased"]
-                for kind, (x, y) in zip(
-                    kinds, [*stroke.tolist(), (stroke[-1] + 3).tolist()], strict=True
-                ):
-                    mouse.send(
-                        "Input.dispatchMouseEvent", {"type": kind, "x": x, "y": y, "button": "left"}
-                    )
-            laps.append(page.evaluate("window.lap"))
-    return float(median(laps[1:]))
+def ask(client: Client, folder: Path, query: Source, *before: Any) -> float:
+    """The seconds that an app's /classify takes."""
+    query.open().image.save(path := folder / f"{secrets.token_hex()}.png")
+    return timed(lambda: client.predict(*before, handle_file(path), api_name="/classify"))[0]
 
 
-def main() -> None:
-    categories = quickdraw.load(["test"])
-    print("| classes x examples | stock app | this page | ratio |\n| --- | --- | --- | --- |")
-    for way, shot in SIZES:
-        with tempfile.TemporaryDirectory() as scratch:
-            folder, support = Path(scratch), categories.sample(way, shot)
-            write_support(support, folder)
-            names = list(support.classes)
-            queries = [
-                categories.classes[names[n % way]][shot + n // way] for n in range(QUERIES + 1)
-            ]
-            stock, page = (
-                stock_milliseconds(folder, queries),
-                page_milliseconds(folder, queries, way * shot),
-            )
-        print(f"| {way} x {shot} | {stock:.0f} ms | {page:.1f} ms | {stock / page:.0f}x |")
+def stock_seconds(folder: Path, queries: list[Source]) -> float:
+    with stock_server(folder) as server, server.client() as client:
+        return median([ask(client, folder, query) for query in queries[: QUERIES + 1]][1:])
 
 
-if __name__ == "__main__":
-    main()
+def open_support(page: Page, server: Server, folder: Path, examples: int) -> None:
+    page.goto(server.url)
+    page.wait_for_selector(".page.ready")
+    page.get_by_test_id("open-project").set_input_files(folder / "support.zip")
+    page.wait_for_function("n => document.querySelectorAll('.tiles g').length === n", arg=examples)
+    page.wait_for_timeout(1000)
+
+
+def draw(page: Page, query: Source) -> float:
+    """The seconds from the last pen-up until the verdicts, plane and map point are painted."""
+    mouse, box = page.context.new_cdp_session(page), page.get_by_test_id("pad").bounding_box()
+    assert box and query.strokes
+    page.get_by_test_id("clear-pad").click()
+    for number, points in enumerate(query.strokes, 1):
+        if number == len(query.strokes):
+            page.evaluate(_STOPWATCH, ["[data-testid=verdict-euclidean]", "[aria-busy=false]"])
+        stroke = np.array(points) + np.array([box["x"], box["y"]]) + 20
+        # The pen lifts at a new point, so no earlier answer can stand for this one.
+        kinds = ["mousePressed", *["mouseMoved"] * (len(stroke) - 1), "mouseReleased"]
+        for kind, (x, y) in zip(kinds, [*stroke.tolist(), (stroke[-1] + 3).tolist()], strict=True):
+            mouse.send("Input.dispatchMouseEvent", {"type": kind, "x": x, "y": y, "button": "left"})
+    return page.evaluate("window.lap") / 1000
+
+
+def verdict(scratch: Path) -> Iterator[Race]:
+    for way, shot in [(5, 5), (20, 20)]:
+        _, queries = sketches(way, shot, folder := scratch / str(way))
+        with Server(folder / "page") as server, chromium_page() as page:
+            open_support(page, server, folder, way * shot)
+            laps = [draw(page, query) for query in queries[: QUERIES + 1]]
+        job = f"pen-up to verdicts, plane and map point, {way} classes of {shot}"
+        yield Race(job, STOCK, stock_seconds(folder, queries), median(laps[1:]))
+
+
+def settled_map(scratch: Path) -> Iterator[Race]:
+    for way, shot in [(5, 5), (20, 20)]:
+        support, queries = sketches(way, shot, folder := scratch / str(way))
+        ours, theirs = [], []
+        with Server(folder / "page") as server, chromium_page() as page:
+            open_support(page, server, folder, way * shot)
+            for number, query in enumerate(queries[:5]):
+                draw(page, query)
+                count = way * shot + number + 1
+                page.evaluate(_STOPWATCH, [".tiles", f":has(> :nth-child({count}))"])
+                page.get_by_test_id("add-example").nth(number).click()
+                ours.append(page.evaluate("window.lap") / 1000)
+        for number, query in enumerate(queries[:5]):
+            support.add(list(support.classes)[number], [query])
+            points = Task.of(support).support.embeddings.numpy()
+            theirs.append(timed(partial(_plot_from_scratch, points))[0])
+        job = f"add an example, to its place on the map, {way * shot} examples"
+        yield Race(job, "t-SNE from scratch, and matplotlib", median(theirs), median(ours))
+
+
+def _plot_from_scratch(points: np.ndarray) -> None:
+    figure = Figure()
+    layout = TSNE(perplexity=min(30, (len(points) - 1) / 3), random_state=0).fit_transform(points)
+    figure.subplots().scatter(*layout.T)
+    figure.savefig(io.BytesIO(), format="png")
+
+
+def visitor(server: Server, support: Collection) -> dict[str, str]:
+    """Sends the classes as the page does, and returns what a query must name."""
+    token = {"token": secrets.token_hex(16)}
+    pictures = [{"strokes": source.strokes} for source in support.sources()]
+    keys = server.post("embed", **token, encoder="drawing", pictures=pictures).json()["keys"]
+    examples = [
+        {"label": label, "kind": "drawing", "key": key}
+        for label, key in zip(support.labels().tolist(), keys, strict=True)
+    ]
+    described = server.post("support", **token, settings={}, examples=examples).json()
+    return token | {"support": described["key"]}
+
+
+def crowd(folder: Path) -> Iterator[Race]:
+    support, queries = sketches(5, 5, folder)
+    with ThreadPoolExecutor(VISITORS) as pool:
+        with stock_server(folder) as server, server.client() as client:
+            ask(client, folder, queries[-1])
+            asking = partial(ask, client, folder)
+            theirs, _ = timed(lambda: list(pool.map(asking, queries[: 2 * VISITORS])))
+        with Server(folder / "page") as server:
+            visitors = [visitor(server, support) for _ in range(VISITORS)]
+            for known in visitors:
+                laid = server.post("map", **known, aspect=1.5, previous=[None] * len(support))
+                known["map"] = laid.json()["key"]
+
+            def decide(known: dict[str, str]) -> None:
+                for query in queries[: 2 * VISITORS]:
+                    picture = {"strokes": query.strokes}
+                    server.post("decide", **known, picture=picture).raise_for_status()
+
+            ours, _ = timed(lambda: list(pool.map(decide, visitors)))
+    each = theirs / (2 * VISITORS), ours / (2 * VISITORS**2)
+    note = f"{1 / each[0]:.1f} and {1 / each[1]:.0f} a second"
+    yield Race(f"a query, with {VISITORS} visitors at once", STOCK, *each, note)
+
+
+def start(folder: Path) -> Iterator[Race]:
+    support, [query, *_] = sketches(5, 5, folder)
+    stock, page = stock_server(folder), Server(folder / "page")
+
+    def theirs() -> None:
+        with stock, stock.client() as client:
+            ask(client, folder, query)
+
+    def ours() -> None:
+        with page:
+            picture = {"strokes": query.strokes}
+            page.post("decide", **visitor(page, support), picture=picture).raise_for_status()
+
+    laps = [(timed(theirs)[0], timed(ours)[0]) for _ in range(3)]
+    yield Race("start to first verdict", STOCK, *np.median(laps, axis=0))

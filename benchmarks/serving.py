@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, Self
 
 import requests
+from gradio_client import Client
 from playwright.sync_api import Page, sync_playwright
 
 ROOT = Path(__file__).parent.parent
@@ -53,7 +54,7 @@ class Server:
             with contextlib.suppress(requests.RequestException):
                 if requests.get(f"{self.url}/config", timeout=5).ok:
                     return self
-            time.sleep(0.1)
+            time.sleep(0.05)
         self.stop()
         raise RuntimeError(self.log())
 
@@ -62,6 +63,9 @@ class Server:
         self.process.wait()
 
     __enter__, __exit__ = start, stop
+
+    def client(self) -> contextlib.closing[Client]:
+        return contextlib.closing(Client(self.url, verbose=False, analytics_enabled=False))
 
     def log(self) -> str:
         return (self.folder / "log").read_text()

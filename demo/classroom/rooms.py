@@ -76,7 +76,7 @@ class Rooms:
         self._check_teacher(request.secret, code)
         with self._lock:
             room = self._rooms[code] = self._rooms.get(code) or self._open(request)
-            if request.board:
+            if request.board and request.board != room.board:
                 room.board, room.revision = request.board, room.revision + 1
             for key in request.stored:
                 room.queue.pop(key, None)

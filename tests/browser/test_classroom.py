@@ -74,6 +74,8 @@ def test_the_challenge_is_judged_and_adds_no_examples(visit, server):
     expect(row.locator("td")).to_have_text(["1", "1"])
     teacher.expect_winner("kite")
     teacher.expect_classes(STARTER)
+    teacher.button("Reset the score").click()
+    teacher.expect_winner("")
 
 
 def test_reloads_and_a_restart_lose_and_duplicate_nothing(visit, tmp_path):

@@ -11,7 +11,7 @@ from base64 import b64decode
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from gradio_client import Client, handle_file
+from gradio_client import handle_file
 from playwright.sync_api import expect
 
 from benchmarks.serving import ROOT, Server
@@ -147,10 +147,10 @@ def test_a_room_behind_nginx_outlives_its_replica(visit, tmp_path):
         Server(tmp_path / "two") as two,
         nginx(tmp_path / "proxy", [one, two]) as proxy,
     ):
-        client = Client(proxy.url, verbose=False, analytics_enabled=False)
         files = map(handle_file, [SAMPLES / "archives" / "plain.zip", UP_FILE])
-        assert client.predict(*files, api_name="/classify")["results"][0]["cosine"]["label"] == "up"
-        client.close()
+        with proxy.client() as client:
+            [answer] = client.predict(*files, api_name="/classify")["results"]
+        assert answer["cosine"]["label"] == "up"
 
         teacher = visit(proxy.url)
         code = open_room(teacher, approve=False)

@@ -75,7 +75,7 @@ def test_students_learn_nothing_of_each_other(relay):
         "queued": [],
         "classes": CLASSES,
         "round": "examples",
-        "revision": 1,
+        "revision": 0,
     }
     relay.send(BOB, strokes=CROSS)
     first, second = relay.host()

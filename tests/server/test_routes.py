@@ -8,7 +8,7 @@ from base64 import b64decode, b64encode
 import numpy as np
 import pytest
 import requests
-from gradio_client import Client, handle_file
+from gradio_client import handle_file
 from gradio_client.exceptions import AppError
 
 from protonet import classify, limits
@@ -215,9 +215,8 @@ def test_gradios_other_routes_are_closed(server):
 
 @pytest.fixture(scope="module")
 def client(server):
-    connected = Client(server.url, verbose=False, analytics_enabled=False)
-    yield connected
-    connected.close()
+    with server.client() as connected:
+        yield connected
 
 
 def test_the_api_gives_what_the_command_gives_and_keeps_nothing(server, client):

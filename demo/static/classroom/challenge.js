@@ -1,7 +1,7 @@
 /** The challenge round's score, and its queries taking turns on the pad. */
 
 import { METRICS } from "../playground/verdicts.js";
-import { previewPad, work } from "../playground/work.js";
+import { previewPad, recorded, work } from "../playground/work.js";
 import { html } from "../shell/dom.js";
 import { t } from "../shell/text.js";
 import { arrivals, isQuery, isSplit, remove, room } from "./room.js";
@@ -22,15 +22,16 @@ export function challenge(leaving) {
     html("button", { class: "quiet", onclick: restart }, t("challenge.restart")),
   );
   const seen = new Set(judged().map(({ id }) => id));
-  let [shownAt, shown] = [-TURN, work.pad];
+  let [shownAt, shownId, shown] = [-TURN, null, null];
 
   function takeTurn() {
+    if (shownId && work.pad === shown && !recorded(`arrival:${shownId}`)?.picture) previewPad();
     const fresh = performance.now() - shownAt < TURN ? [] : judged().filter((a) => !seen.has(a.id));
     // What the teacher has drawn is never taken off the pad.
-    if (!fresh.length || (work.pad && work.pad !== shown && !work.pad.placed)) return;
+    if (!fresh.length || (work.pad && !work.pad.placed)) return;
     for (const { id } of fresh) seen.add(id);
-    const { picture } = fresh.findLast(isSplit) ?? fresh.at(-1);
-    [shownAt, shown] = [performance.now(), { picture, placed: true }];
+    const { id, picture } = fresh.findLast(isSplit) ?? fresh.at(-1);
+    [shownAt, shownId, shown] = [performance.now(), id, { picture, placed: true }];
     previewPad(shown);
   }
   const timer = setInterval(takeTurn, 100);

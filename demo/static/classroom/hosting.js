@@ -39,7 +39,9 @@ const named = ({ id, name, style }) => ({ id, name, style });
 async function relay() {
   const { secret, code, round, locked, blocked } = room();
   const board = { classes: work.classes.map(named), round, locked, blocked, classifier: null };
-  const signature = JSON.stringify([code, board, classifier?.task.key]);
+  // Also every few seconds, in case another of the teacher's tabs published last, and closed.
+  const period = Math.floor(performance.now() / 5000);
+  const signature = JSON.stringify([code, board, classifier?.task.key, period]);
   if (classifier) {
     const { task, ...rest } = classifier;
     board.classifier = { ...rest, classes: task.classes.map((_, n) => named(classAt(task, n))) };
