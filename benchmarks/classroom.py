@@ -20,8 +20,8 @@ import numpy as np
 import requests
 from playwright.sync_api import Page
 
-from benchmarks.serving import Server, chromium_page
 from benchmarks.page import open_support, sketches, stock_seconds
+from benchmarks.serving import Server, chromium_page
 from protonet.data import quickdraw
 from protonet.limits import MB
 from protonet.pictures.picture import Source

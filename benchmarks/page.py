@@ -4,6 +4,7 @@ import io
 import secrets
 import shutil
 import sys
+import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -80,8 +81,11 @@ def open_support(page: Page, server: Server, folder: Path, examples: int) -> Non
     page.wait_for_timeout(1000)
 
 
-def draw(page: Page, query: Source) -> float:
-    """The seconds from the last pen-up until the verdicts, plane and map point are painted."""
+def draw(page: Page, query: Source, rest: float = 0, flick: int = 0) -> float:
+    """The seconds from the last pen-up until the verdicts, plane and map point are painted.
+
+    The pen lifts `rest` seconds after its last move, and `flick` pixels past it.
+    """
     mouse, box = page.context.new_cdp_session(page), page.get_by_test_id("pad").bounding_box()
     assert box and query.strokes
     page.get_by_test_id("clear-pad").click()
@@ -89,9 +93,11 @@ def draw(page: Page, query: Source) -> float:
         if number == len(query.strokes):
             page.evaluate(_STOPWATCH, ["[data-testid=verdict-euclidean]", "[aria-busy=false]"])
         stroke = np.array(points) + np.array([box["x"], box["y"]]) + 20
-        # The pen lifts at a new point, so no earlier answer can stand for this one.
         kinds = ["mousePressed", *["mouseMoved"] * (len(stroke) - 1), "mouseReleased"]
-        for kind, (x, y) in zip(kinds, [*stroke.tolist(), (stroke[-1] + 3).tolist()], strict=True):
+        for kind, (x, y) in zip(
+            kinds, [*stroke.tolist(), (stroke[-1] + flick).tolist()], strict=True
+        ):
+            time.sleep(rest * (kind == "mouseReleased"))
             mouse.send("Input.dispatchMouseEvent", {"type": kind, "x": x, "y": y, "button": "left"})
     return page.evaluate("window.lap") / 1000
 
@@ -101,9 +107,13 @@ def verdict(scratch: Path) -> Iterator[Race]:
         _, queries = sketches(way, shot, folder := scratch / str(way))
         with Server(folder / "page") as server, chromium_page() as page:
             open_support(page, server, folder, way * shot)
-            laps = [draw(page, query) for query in queries[: QUERIES + 1]]
+            draw(page, queries[-1])
+            plain = median(map(partial(draw, page), queries, np.linspace(0, 0.05, QUERIES)))
+            flicked = median(draw(page, query, flick=3) for query in queries[QUERIES : 2 * QUERIES])
+        stock = stock_seconds(folder, queries)
         job = f"pen-up to verdicts, plane and map point, {way} classes of {shot}"
-        yield Race(job, STOCK, stock_seconds(folder, queries), median(laps[1:]))
+        yield Race(job, STOCK, stock, plain, "lifting 0 to 50 ms after the last move")
+        yield Race("the same", STOCK, stock, flicked, "lifting in mid-move, at a new point")
 
 
 def settled_map(scratch: Path) -> Iterator[Race]:

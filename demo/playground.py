@@ -1,6 +1,6 @@
 """The playground's questions: what are the prototypes, where is the map, what is this?"""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -60,7 +60,7 @@ def answer(deciding: Deciding, query: Query) -> Reply:
             for metric, verdict in verdicts.items()
         },
         "unfamiliar": bool(deciding.unfamiliar(verdicts)),
-        "plane": asdict(decision_plane(point, deciding.prototypes, verdicts)),
+        "plane": decision_plane(point, deciding.prototypes, verdicts),
         "seen": query.seen,
     }
 

@@ -89,7 +89,7 @@ def routes(table: dict[str, Endpoint]) -> list[Route]:
             if isinstance(reply, bytes):
                 return Response(reply, media_type="application/octet-stream")
             if isinstance(reply, dict):
-                return Response(json.dumps(reply), media_type="application/json")
+                return Response(json.dumps(reply, default=vars), media_type="application/json")
             return StreamingResponse(_stream(reply, lane), media_type="application/x-ndjson")
 
         return Route(PREFIX + name, respond, methods=["POST"])

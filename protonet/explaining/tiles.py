@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from protonet.explaining.map import Map, Positions
 
@@ -35,9 +36,7 @@ def lay_tiles(fitted: Map, aspect: float) -> Tiles:
     centres[:, 1] -= 0.01 * side
     for _ in range(120 if count < 150 else 40):
         others = np.vstack([centres, fixed])
-        across, down = (centres[:, None, axis] - others[None, :, axis] for axis in (0, 1))
-        rows, columns = np.nonzero((abs(across) < clearance[:, 0]) & (abs(down) < clearance[:, 1]))
-        rows, columns = rows[rows != columns], columns[rows != columns]
+        rows, columns = _overlapping(centres, others, clearance)
         if not len(rows):
             break
         apart = centres[rows] - others[columns]
@@ -47,3 +46,14 @@ def lay_tiles(fitted: Map, aspect: float) -> Tiles:
         centres = centres.clip(middle - reach + 0.55 * side, middle + reach - 0.55 * side)
     left, top, right, bottom = np.concatenate([middle - reach, middle + reach]).tolist()
     return Tiles(centres, side, (left, top, right, bottom))
+
+
+def _overlapping(
+    centres: Positions, others: Positions, clearance: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Which centres lie within the clearance of which others. The others start with the centres."""
+    count = len(centres)
+    tiles = KDTree(centres).query_pairs(clearance[0, 0], p=np.inf, output_type="ndarray")
+    markers = np.argwhere((abs(centres[:, None] - others[count:]) < clearance[count:]).all(axis=-1))
+    rows, columns = np.vstack([tiles, tiles[:, ::-1], markers + np.array([0, count])]).T
+    return rows, columns

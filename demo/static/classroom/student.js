@@ -3,7 +3,7 @@
 import { placeOnPad } from "../playground/actions.js";
 import { inClass, marker, nameTag, thumbnailOf } from "../playground/pictures.js";
 import { put } from "../playground/work.js";
-import { fill, find, html, reconcile } from "../shell/dom.js";
+import { fill, find, html, reconcile, write } from "../shell/dom.js";
 import { menuItem, openMenuAt } from "../shell/menus.js";
 import { t } from "../shell/text.js";
 import { Attendance } from "./attending.js";
@@ -19,13 +19,13 @@ export function student(code, leaving) {
   function render() {
     const { state, round, classes, delivered, waiting: pictures } = attendance;
     const key = state === "open" ? round : state === "absent" && classes.length ? "away" : state;
-    say(status, t(`student.${key ?? "joining"}`, { code }));
+    write(status, t(`student.${key ?? "joining"}`, { code }));
     status.className = state && state !== "open" ? "trouble" : "";
     const counts = [
       delivered && t("student.delivered", { count: delivered }),
       pictures.length && t("student.waiting", { count: pictures.length }),
     ];
-    say(progress, counts.filter(Boolean).join(" · ") || t("student.none"));
+    write(progress, counts.filter(Boolean).join(" · ") || t("student.none"));
     reconcile(waiting, pictures, createTile, (tile, { problem }) =>
       fill(tile, {
         "data-absent": Boolean(problem),
@@ -46,9 +46,6 @@ export function student(code, leaving) {
     render,
   };
 }
-
-/** Only what is new, as a screen reader repeats every change. */
-const say = (element, text) => element.textContent !== text && (element.textContent = text);
 
 function createTile({ id, picture }) {
   const discard = () => put([[`outbox:${id}`, undefined]]);

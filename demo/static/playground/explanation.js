@@ -1,6 +1,6 @@
 /** One plain sentence on why the verdicts agree or differ, from this case's own numbers. */
 
-import { find, html } from "../shell/dom.js";
+import { fill, find, html, write } from "../shell/dom.js";
 import { figures, phrase, t } from "../shell/text.js";
 import { classAt, insight, refreshAll } from "./insight.js";
 import { nameTag } from "./pictures.js";
@@ -9,11 +9,11 @@ import { work } from "./work.js";
 export function explain() {
   const [tone, lead, ...rest] = insight.answer ? reasoning(insight.answer) : hint();
   const box = find("#explanation");
-  box.className = `panel ${tone}`;
+  fill(box, { "data-tone": tone });
   box.replaceChildren(html("p", {}, lead && html("strong", {}, lead, " "), ...rest));
   // Only the lead is read aloud, and only when it changes.
   const spoken = box.querySelector("strong")?.textContent ?? "";
-  if (find("#announcement").textContent !== spoken) find("#announcement").textContent = spoken;
+  write(find("#announcement"), spoken);
 }
 
 function hint() {

@@ -1,6 +1,6 @@
 /** Pointing at a class or an example anywhere lights it up everywhere. */
 
-import { find } from "../shell/dom.js";
+import { byTestId, find } from "../shell/dom.js";
 
 export function startHighlight() {
   const root = find("#playground");
@@ -10,6 +10,7 @@ export function startHighlight() {
   };
   const light = (target) => {
     mark("lit", `[data-class="${target?.closest("[data-class]")?.dataset.class}"]`);
+    byTestId("map").classList.toggle("pointed", Boolean(byTestId("map").querySelector(".lit")));
     mark("singled", `[data-example="${target?.closest("[data-example]")?.dataset.example}"]`);
   };
   root.addEventListener(

@@ -41,7 +41,7 @@ export const insightChanged = signal();
 
 const keys = new WeakMap();
 const positions = new Map();
-let fitted = {};
+let [fitted, overtake, asked] = [{}, false, 0];
 const stale = { task: true, answer: true, map: false };
 const running = { task: false, answer: false, map: false };
 let [signature, encoderSetting, perplexity, mapAspect] = [null, null, null, () => 1];
@@ -55,7 +55,8 @@ export function startInsight(aspect) {
   padChanged.listen((before) => {
     stale.answer ||= before?.picture !== work.pad?.picture;
     if (!work.pad) insight.answer = null;
-    review();
+    if (before?.heldOut === work.pad?.heldOut) followAnswer();
+    else review();
   });
   review();
 }
@@ -74,6 +75,9 @@ export function refreshAnswer() {
   stale.answer = true;
   followAnswer();
 }
+
+/** When the pen lifts, the finished drawing does not wait behind an answer for part of it. */
+export const hurry = () => stale.answer && overtake && overtake();
 
 /** A student's verdicts come from the room, in place of this browser's classes. */
 export function judgeBy(room) {
@@ -134,7 +138,8 @@ async function followAnswer() {
     try {
       const finished = step();
       publish();
-      await finished;
+      const overtaken = new Promise((resolve) => (overtake = step === updateAnswer && resolve));
+      await Promise.race([finished, overtaken]);
     } catch (error) {
       if (error instanceof Forgotten) stale.task = true;
       else Object.assign(insight, { problem: sentence(error), answer: null });
@@ -235,10 +240,11 @@ async function updateAnswer() {
   const { task, room } = insight;
   if (task || room) insight.problem = null;
   if (!(task || room) || !work.pad) return;
-  const { picture } = work.pad;
+  const [{ picture }, turn] = [work.pad, ++asked];
+  const wanted = () => work.pad && insight.room === room && turn === asked;
   if (room) {
     const reply = await room.decide(picture);
-    if (work.pad && insight.room === room) insight.answer = reply && { ...reply, picture };
+    if (wanted()) insight.answer = reply && { ...reply, picture };
     return;
   }
   const map = insight.map?.task === task ? insight.map : null;
@@ -249,7 +255,7 @@ async function updateAnswer() {
     picture: sendable(picture),
   };
   const reply = await call("decide", request, PATIENCE_SECONDS);
-  if (work.pad && !insight.room) insight.answer = { ...reply, task, map, picture };
+  if (wanted()) insight.answer = { ...reply, task, map, picture };
 }
 
 async function followMap() {

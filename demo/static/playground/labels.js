@@ -1,8 +1,9 @@
 /** Places a chart's labels where they cover least. Boxes are [left, top, right, bottom]. */
 
-import { svg } from "../shell/dom.js";
+import { find, svg } from "../shell/dom.js";
 
 const ruler = document.createElement("canvas").getContext("2d");
+let font;
 const LONGEST = 22;
 const LINE = 14;
 
@@ -30,7 +31,7 @@ const overlap = (a, b) =>
  * The first of the sides wins a tie: below, above, right, left, then the corners.
  */
 export function label(lines, at, gap, taken, frame, attributes = {}) {
-  ruler.font = `600 12px ${getComputedStyle(document.querySelector("#protonet .page")).fontFamily}`;
+  ruler.font = font ??= `600 12px ${getComputedStyle(find(".page")).fontFamily}`;
   const width = Math.max(...lines.map((line) => ruler.measureText(line).width)) + 4;
   const height = LINE * lines.length;
   const sides = [

@@ -100,6 +100,9 @@ function renderExamples() {
     ...classes.map(({ at }) => around(at, PROTOTYPE_RADIUS)),
   ];
   prototypes = classes;
+  const name = (entry) =>
+    label([shortened(entry.name)], entry.at, PROTOTYPE_RADIUS + 2, taken, frame, inClass(entry));
+  layers.names.replaceChildren(...classes.map(name));
 }
 
 const createTile = ({ id, picture }) =>
@@ -115,18 +118,6 @@ function renderQuery() {
   const { map, answer } = insight;
   const at = map && answer?.map === map ? toScreen(answer.point) : null;
   const obstacles = [...taken, ...(at ? Array(3).fill(around(at, QUERY_RADIUS + 1)) : [])];
-  layers.names.replaceChildren(
-    ...prototypes.map((entry) =>
-      label(
-        [shortened(entry.name)],
-        entry.at,
-        PROTOTYPE_RADIUS + 2,
-        obstacles,
-        frame,
-        inClass(entry),
-      ),
-    ),
-  );
   layers.query.style.visibility = at ? "" : "hidden";
   layers.links.replaceChildren();
   layers.distances.replaceChildren();

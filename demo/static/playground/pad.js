@@ -1,12 +1,12 @@
 /** The pad: what is on it is the query. */
 
-import { byTestId, find, onFiles, pointerOn } from "../shell/dom.js";
+import { byTestId, find, onFiles, pointerOn, write } from "../shell/dom.js";
 import { complain } from "../shell/notices.js";
 import { checkLimit } from "../shell/server.js";
 import { t } from "../shell/text.js";
 import { takePhoto } from "./camera.js";
 import { uploadQuery } from "./importing.js";
-import { insight, insightChanged } from "./insight.js";
+import { hurry, insight, insightChanged } from "./insight.js";
 import { extent, fileAddress, pathOf } from "./pictures.js";
 import { classWithId, exampleWithId, padChanged, previewPad, put } from "./work.js";
 import { work, workChanged } from "./work.js";
@@ -122,6 +122,7 @@ function up(event) {
   if (event.pointerId !== pen?.id) return;
   if (event.type === "pointerup") move(event);
   pen = null;
+  hurry();
   put([["pad", work.pad]]);
 }
 
@@ -175,12 +176,12 @@ function paint() {
 }
 
 function describe() {
-  const home = classWithId(exampleWithId(work.pad?.heldOut)?.classId);
+  const home = work.pad?.heldOut && classWithId(exampleWithId(work.pad?.heldOut)?.classId);
   const note = find("#pad-note");
   note.className = work.pad ? "" : "invitation";
-  if (home)
-    note.textContent = t(home.examples.length > 1 ? "pad.heldOut" : "pad.onlyExample", home);
-  else note.textContent = work.pad ? (work.pad.placed ? t("pad.placed") : "") : t("pad.invitation");
+  let text = work.pad ? (work.pad.placed ? t("pad.placed") : "") : t("pad.invitation");
+  if (home) text = t(home.examples.length > 1 ? "pad.heldOut" : "pad.onlyExample", home);
+  write(note, text);
 }
 
 function showSeen() {

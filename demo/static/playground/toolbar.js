@@ -1,6 +1,6 @@
 /** The menus along the top, and Undo and Redo. */
 
-import { byTestId, chooseFiles, fill, find, html, onFiles } from "../shell/dom.js";
+import { byTestId, chooseFiles, fill, find, html, onFiles, write } from "../shell/dom.js";
 import { menuHeading, menuItem } from "../shell/menus.js";
 import { ask } from "../shell/notices.js";
 import { setup } from "../shell/setup.js";
@@ -157,6 +157,5 @@ function renderEncoder() {
   ];
   const name =
     (chosen || encoder) + (notes.some(Boolean) ? ` (${notes.filter(Boolean).join(", ")})` : "");
-  const shown = find("#encoder-name").lastChild;
-  if (shown.textContent !== name) shown.textContent = name;
+  write(find("#encoder-name").lastChild, name);
 }

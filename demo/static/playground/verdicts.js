@@ -1,6 +1,6 @@
 /** Both verdicts, side by side. */
 
-import { byTestId, fill, find, html, reconcile } from "../shell/dom.js";
+import { byTestId, fill, find, html, reconcile, write } from "../shell/dom.js";
 import { figure, percent, t } from "../shell/text.js";
 import { explain } from "./explanation.js";
 import { classAt, insight, insightChanged } from "./insight.js";
@@ -25,6 +25,7 @@ export function startVerdicts() {
       html("div", { class: "nearest small" }, html("span", {}, t("verdict.nearest")), html("div")),
     );
   }
+  const answering = [find(".verdicts"), find("#explanation"), byTestId("plane")];
   let shown = [];
   insightChanged.listen(() => {
     const now = [
@@ -37,7 +38,7 @@ export function startVerdicts() {
     if (now.some((value, index) => value !== shown[index])) render();
     shown = now;
     for (const metric of METRICS) byTestId(`verdict-${metric}`).ariaBusy = String(insight.busy);
-    find("#playground").classList.toggle("busy", insight.busy);
+    for (const view of answering) view.classList.toggle("busy", insight.busy);
   });
 }
 
@@ -60,7 +61,7 @@ function renderVerdict(metric, answer) {
   const best = answer && classAt(answer.task, verdict.winner);
   fill(winner, best ? inClass(best) : { style: null, "data-class": null });
   winner.firstChild.replaceChildren(best ? marker(best) : "");
-  winner.lastChild.textContent = best?.name ?? "";
+  write(winner.lastChild, best?.name ?? "");
 
   const all = (verdict?.distances ?? []).map((distance, label) => ({
     ...classAt(answer.task, label),
@@ -89,10 +90,10 @@ function renderVerdict(metric, answer) {
     fill(row, { ...inClass(entry), title: t(`${metric}.row`, { name: entry.name, ...numbers }) });
     if (symbol.shape !== entry.style) symbol.replaceChildren(marker(entry));
     symbol.shape = entry.style;
-    name.textContent = entry.name;
+    write(name, entry.name);
     meter.firstChild.style.width = `${100 * share}%`;
-    probability.textContent = numbers.share;
-    distance.textContent = numbers.distance;
+    write(probability, numbers.share);
+    write(distance, numbers.distance);
   });
 
   columns.style.visibility = nearest.style.visibility = answer ? "" : "hidden";

@@ -19,6 +19,11 @@ export function fill(element, attributes = {}, ...children) {
   return element;
 }
 
+/** Only what is new: the same text again would cost a layout, and be read aloud twice. */
+export function write(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
 /**
  * Gives `parent` one child per item, reusing those whose `id` it has seen, so that focus stays
  * and moves can be animated.

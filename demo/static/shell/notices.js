@@ -19,7 +19,12 @@ export function notify(topic, message, { tone, actions = [], details, progress, 
   };
   const notice = html(
     "div",
-    { class: `notice ${tone ?? ""}`, role: tone && "alert", "data-topic": topic },
+    {
+      class: `notice ${tone ?? ""}`,
+      role: tone && "alert",
+      "data-topic": topic,
+      "data-starting": progress?.[1] === 0,
+    },
     html("span", {}, message),
     actions.map(([label, action]) => html("button", { onclick: act(action) }, label)),
     progress
