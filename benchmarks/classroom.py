@@ -49,6 +49,9 @@ class Student:
     token: str = field(default_factory=lambda: secrets.token_hex(16))
     session: requests.Session = field(default_factory=requests.Session)
 
+    def __post_init__(self) -> None:
+        self.session.trust_env = False  # looking for a proxy at each request is half of its cost
+
     def call(self, action: str, **fields: Any) -> dict[str, Any]:
         reply = self.session.post(f"{self.room}/{action}", json=fields | {"token": self.token})
         reply.raise_for_status()

@@ -25,7 +25,8 @@ from .playground import Playground
 PREFIX = "/playground/"
 
 # Threads for each kind of work, so that a verdict never queues behind an import or a training run.
-_LANES = {"quick": 4, "heavy": 2, "training": 1, "relay": 1}
+# More than two quick ones would only fight over the interpreter.
+_LANES = {"quick": 2, "heavy": 2, "training": 1, "relay": 1}
 
 
 @dataclass(frozen=True)

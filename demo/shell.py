@@ -1,7 +1,7 @@
 """The Gradio app around the page, and its launch."""
 
+import gc
 import os
-import threading
 from importlib import import_module
 from importlib.resources import files
 from pathlib import Path
@@ -43,6 +43,7 @@ class _FreshFiles(StaticFiles):
 def serve(trained_encoder: Path | None = None, classroom: bool = False) -> None:
     # A lone drawing gains nothing from more threads, and other visitors need the cores.
     torch.set_num_threads(max(1, torch.get_num_threads() // 2))
+    os.environ.setdefault("OMP_NUM_THREADS", str(torch.get_num_threads()))  # for t-SNE, later
     encoders, uploads = Encoders(trained_encoder), Uploads()
     encoders.get("drawing")
     with gr.Blocks(title="ProtoNet Playground", analytics_enabled=False, fill_width=True) as blocks:
@@ -83,7 +84,8 @@ def serve(trained_encoder: Path | None = None, classroom: bool = False) -> None:
         ) from error
     if classroom:
         announce(port)
-    threading.Thread(target=import_module, args=["sklearn.manifold"], daemon=True).start()
+    import_module("sklearn.manifold")  # now that the page is up, and before its first map
+    gc.freeze()  # or each full collection would stall every visitor to walk the libraries
     blocks.block_thread()
 
 

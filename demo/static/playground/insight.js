@@ -40,10 +40,10 @@ export const insight = {
 export const insightChanged = signal();
 
 const keys = new WeakMap();
-const positions = new Map();
+let [positions, settled, restUntil] = [new Map(), null, 0];
 let [fitted, overtake, asked] = [{}, false, 0];
 const stale = { task: true, answer: true, map: false };
-const running = { task: false, answer: false, map: false };
+const running = { fit: false, task: false, answer: false, map: false };
 let [signature, encoderSetting, perplexity, mapAspect] = [null, null, null, () => 1];
 
 /** A task's class, under the name that it has now. */
@@ -88,7 +88,7 @@ export function judgeBy(room) {
 /** Runs `act` on an up-to-date task and map, sending them again if the server has lost them. */
 export async function whenSettled(act, { map = true } = {}) {
   for (;;) {
-    while (running.task || (map && (running.answer || running.map))) await pause(30);
+    while (running.task || (map && (running.answer || running.map || running.fit))) await pause(30);
     if (!insight.task) throw new Error(insight.problem ?? t("hint.classes"));
     try {
       return await act(insight.task, { token: work.token, support: insight.task.key });
@@ -258,32 +258,68 @@ async function updateAnswer() {
   if (wanted()) insight.answer = { ...reply, task, map, picture };
 }
 
+/** New examples are placed among the others at once. t-SNE follows, and nothing waits for it. */
 async function followMap() {
   if (running.map) return;
   running.map = true;
   while (stale.map && insight.task) {
     stale.map = false;
     const { task } = insight;
-    const previous = task.examples.map((example) => positions.get(example.id) ?? null);
-    const aspect = Math.min(5, Math.max(0.3, mapAspect() || 1));
-    try {
-      const recipe = JSON.stringify([task.encoder, work.settings]);
-      const added = previous.filter((at) => !at).length;
-      const { length } = previous;
-      const refit =
-        !added || recipe !== fitted.recipe || length < CROWD || length > 1.2 * fitted.length;
-      const request = { token: work.token, support: task.key, perplexity, aspect, previous, refit };
-      const map = await call("map", request);
-      if (refit) fitted = { recipe, length };
-      task.examples.forEach((example, index) => positions.set(example.id, map.examples[index]));
-      // Even if the task has moved on: while a class sends pictures, it always has.
-      if (insight.task) insight.map = { ...map, task, aspect };
-    } catch (error) {
-      if (error instanceof Forgotten) stale.task = true;
-      else notify("problem", sentence(error), { tone: "problem" });
-    }
+    // Only additions can be placed so; any other change needs a fit.
+    const labels = new Map(task.examples.map(({ id, classId }) => [id, classId]));
+    const shown = insight.map?.task.examples ?? [];
+    const grown = shown.length && shown.every(({ id, classId }) => labels.get(id) === classId);
+    const news = labels.size > shown.length || settled;
+    const refit = !(grown && news) || recipeOf(task) !== fitted.recipe;
+    if (settled && !refit) remember(settled);
+    settled = null;
+    const map = await lay(task, refit);
+    // Even if the task has moved on: while a class sends pictures, it always has.
+    if (map && insight.task) insight.map = remember(map);
+    if (map && !refit) settle();
     refreshAnswer();
   }
   running.map = false;
   publish();
+}
+
+async function settle() {
+  const length = insight.map?.examples.length ?? 0;
+  if (running.fit || length <= fitted.length * (length < CROWD ? 1 : 1.2)) return;
+  running.fit = true;
+  // While pictures keep coming, the server spends most of its time on verdicts instead.
+  await pause(Math.max(0, restUntil - performance.now()));
+  const [began, task] = [performance.now(), insight.map?.task];
+  const map = task && (await lay(task, true));
+  restUntil = performance.now() + Math.min(4 * (performance.now() - began), 10_000);
+  running.fit = false;
+  if (!map || map.fit !== fitted) return;
+  if (task === insight.task && !running.map) {
+    insight.map = remember(map);
+    return refreshAnswer();
+  }
+  settled = map;
+  refreshMap();
+}
+
+const recipeOf = (task) => JSON.stringify([task.encoder, work.settings]);
+
+function remember(map) {
+  positions = new Map(map.task.examples.map(({ id }, index) => [id, map.examples[index]]));
+  return map;
+}
+
+async function lay(task, refit) {
+  const previous = task.examples.map(({ id }) => positions.get(id) ?? null);
+  const aspect = Math.min(5, Math.max(0.3, mapAspect() || 1));
+  const request = { token: work.token, support: task.key, perplexity, aspect, previous, refit };
+  const fit = refit && (fitted = { recipe: recipeOf(task), length: previous.length });
+  try {
+    return { ...(await call("map", request)), task, aspect, fit };
+  } catch (error) {
+    fitted = {};
+    if (error instanceof Forgotten) refreshAll();
+    else notify("problem", sentence(error), { tone: "problem" });
+    return null;
+  }
 }

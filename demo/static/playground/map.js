@@ -10,6 +10,7 @@ import { work } from "./work.js";
 
 const PROTOTYPE_RADIUS = 9;
 const QUERY_RADIUS = 16;
+const MOST_GLIDING = 60; // more thumbnails than this are too slow to animate
 
 const layers = Object.fromEntries(
   ["ties", "tiles", "links", "query", "prototypes", "names", "distances"].map((name) => [
@@ -52,6 +53,7 @@ function renderExamples() {
   const { map } = insight;
   chart.nextElementSibling.textContent = map ? "" : t("map.empty");
   renderPerplexity(map);
+  chart.classList.toggle("crowded", map?.examples.length > MOST_GLIDING);
   const [left, top, right, bottom] = map?.view ?? [0, 0, 1, 1];
   const scale = Math.min(frame[0] / (right - left), frame[1] / (bottom - top));
   toScreen = ([x, y]) => [
