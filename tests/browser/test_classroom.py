@@ -74,8 +74,27 @@ def test_the_challenge_is_judged_and_adds_no_examples(visit, server):
     expect(row.locator("td")).to_have_text(["1", "1"])
     teacher.expect_winner("kite")
     teacher.expect_classes(STARTER)
+    assert read_collection(teacher.download(teacher.by("save-project").click)).query is None
     teacher.button("Reset the score").click()
-    teacher.expect_winner("")
+    teacher.expect_winner("ghost")  # the teacher's own pad again
+
+
+def test_undo_takes_a_query_off_the_wall_and_never_swaps_rooms(visit, server):
+    teacher = visit()
+    first = open_room(teacher)
+    teacher.button("Close room").click()
+    teacher.page.locator("dialog .primary").click()
+    assert open_room(teacher) != first
+    teacher.page.keyboard.press("Control+z")
+    student = join(visit, server.url, open_room(teacher))
+    teacher.button("Challenge").click()
+    expect(student.by("room-status")).to_contain_text("Challenge")
+    send(student, KITE)
+    teacher.button("Accept").click()
+    teacher.expect_winner("kite")
+    teacher.page.keyboard.press("Control+z")
+    teacher.expect_winner("ghost")
+    expect(held(teacher)).to_have_count(1)
 
 
 def test_reloads_and_a_restart_lose_and_duplicate_nothing(visit, tmp_path):

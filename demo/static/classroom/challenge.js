@@ -22,20 +22,25 @@ export function challenge(leaving) {
     html("button", { class: "quiet", onclick: restart }, t("challenge.restart")),
   );
   const seen = new Set(judged().map(({ id }) => id));
-  let [shownAt, shownId, shown] = [-TURN, null, null];
+  let [shownAt, own] = [-TURN, work.pad];
+  const giveBack = () => work.pad?.arrival && previewPad(own);
 
   function takeTurn() {
-    if (shownId && work.pad === shown && !recorded(`arrival:${shownId}`)?.picture) previewPad();
+    if (!isQuery(recorded(`arrival:${work.pad?.arrival}`) ?? {})) giveBack();
     const fresh = performance.now() - shownAt < TURN ? [] : judged().filter((a) => !seen.has(a.id));
-    // What the teacher has drawn is never taken off the pad.
-    if (!fresh.length || (work.pad && !work.pad.placed)) return;
-    for (const { id } of fresh) seen.add(id);
-    const { id, picture } = fresh.findLast(isSplit) ?? fresh.at(-1);
-    [shownAt, shownId, shown] = [performance.now(), id, { picture, placed: true }];
-    previewPad(shown);
+    // What the teacher is drawing in this view is never taken off the pad.
+    if (!fresh.length || (work.pad && work.pad !== own && !work.pad.placed)) return;
+    const { id, picture } = fresh.find(isSplit) ?? fresh[0];
+    if (!work.pad?.arrival) own = work.pad;
+    seen.add(id);
+    shownAt = performance.now();
+    previewPad({ picture, placed: true, arrival: id });
   }
   const timer = setInterval(takeTurn, 100);
-  leaving.addEventListener("abort", () => clearInterval(timer));
+  leaving.addEventListener("abort", () => {
+    clearInterval(timer);
+    giveBack();
+  });
 
   function render() {
     const all = judged();

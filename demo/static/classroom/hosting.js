@@ -2,7 +2,7 @@
 
 import { classAt, insight, whenSettled } from "../playground/insight.js";
 import { sendable } from "../playground/pictures.js";
-import { put, recorded, work } from "../playground/work.js";
+import { previewPad, put, recorded, work } from "../playground/work.js";
 import { pause, signal } from "../shell/dom.js";
 import { complain } from "../shell/notices.js";
 import { call, Forgotten } from "../shell/server.js";
@@ -77,7 +77,7 @@ async function followPrototypes() {
       ...(await call("prototypes", request, PATIENCE_SECONDS)),
       task: settled,
       encoder: settled.encoder,
-      settings: work.settings,
+      settings: settled.settings,
     }),
     { map: false },
   );
@@ -86,6 +86,8 @@ async function followPrototypes() {
 async function judge() {
   for (const arrival of arrivals().filter((entry) => isQuery(entry) && !entry.verdicts)) {
     if (!insight.task) return;
+    // Students are judged by every example, including one that is being tried on the pad.
+    if (work.pad?.heldOut) previewPad();
     const picture = sendable(arrival.picture);
     const verdicts = await whenSettled(
       async (task, request) => {

@@ -33,7 +33,7 @@ export function inbox() {
   function render() {
     const all = present();
     const [waiting, taken] = [all.filter((a) => a.held), all.filter((a) => !a.held)];
-    ready = waiting.filter(({ classId }) => classWithId(classId));
+    ready = waiting.filter(({ classId, round }) => classWithId(classId) && round === room().round);
     heading.textContent = t("inbox.waiting", { count: waiting.length });
     acceptedHeading.textContent = t("inbox.accepted", { count: taken.length });
     full.textContent = space() ? "" : t("inbox.full");

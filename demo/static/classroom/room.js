@@ -23,7 +23,8 @@ const OPEN_HOURS = 12;
 export const room = () => recorded("room");
 export const isOpen = () => room()?.until > Date.now();
 export const setRoom = (fields) => put([["room", { ...room(), ...fields }]]);
-export const reopenRoom = () => setRoom({ until: Date.now() + OPEN_HOURS * 3600_000 });
+const closingTime = () => Date.now() + OPEN_HOURS * 3600_000;
+export const reopenRoom = () => setRoom({ until: closingTime() });
 
 /** @returns {Arrival[]} */
 export const arrivals = () => listed("arrival");
@@ -38,8 +39,9 @@ export const openRoom = guarded(async (withoutExamples) => {
     const examples = allExamples().map(({ id }) => [`example:${id}`, undefined]);
     change(t("did.clearExamples"), [...examples, ["pad", undefined], ["credit", undefined]]);
   }
-  put([["room", { secret, code, round: "examples", approve: true, locked: false, blocked: [] }]]);
-  reopenRoom();
+  const rules = { round: "examples", approve: true, locked: false, blocked: [] };
+  // A step of its own, or Undo would bring the last room back over this one.
+  change(t("did.openRoom"), [["room", { secret, code, until: closingTime(), ...rules }]]);
 });
 
 export function closeRoom() {

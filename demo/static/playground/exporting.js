@@ -17,7 +17,7 @@ function project() {
     pictures: examples.map((example) => sendable(example.picture)),
   }));
   const { settings, credit, pad } = work;
-  return { classes, settings, credit, query: pad && sendable(pad.picture) };
+  return { classes, settings, credit, query: pad && !pad.arrival ? sendable(pad.picture) : null };
 }
 
 export const saveProject = guarded(async () =>

@@ -11,6 +11,7 @@ import { classWithId, padChanged, work, workChanged } from "./work.js";
  * @typedef {object} Task The support set, as the server holds it.
  * @property {string} key
  * @property {string} encoder
+ * @property {object} settings
  * @property {import("./work.js").Class[]} classes Those with examples, by label.
  * @property {import("./work.js").Example[]} scored Every example, as on the scoreboard.
  * @property {import("./work.js").Example[]} examples The same, less one that is on the pad.
@@ -188,6 +189,7 @@ async function describe() {
     else
       return {
         ...reply,
+        settings: request.settings,
         classes,
         scored,
         examples: scored.filter((_, index) => index !== heldOut),
@@ -229,6 +231,7 @@ async function embed(encoder, pictures) {
     });
     if (Object.keys(reply.errors).length) {
       notify("problem", t("example.refused", { encoder }), { tone: "problem" });
+      stale.task = true;
       review();
     }
     done += batch.length;
@@ -302,7 +305,7 @@ async function settle() {
   refreshMap();
 }
 
-const recipeOf = (task) => JSON.stringify([task.encoder, work.settings]);
+const recipeOf = (task) => JSON.stringify([task.encoder, task.settings, perplexity]);
 
 function remember(map) {
   positions = new Map(map.task.examples.map(({ id }, index) => [id, map.examples[index]]));

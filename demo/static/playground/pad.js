@@ -37,7 +37,8 @@ export function startPad() {
   addEventListener("pagehide", () => pen && put([["pad", work.pad]]));
 
   padChanged.listen((before) => {
-    if (!pen && !undoing) remember(before);
+    // A student's query is no part of this pad's history.
+    if (!pen && !undoing && !before?.arrival && !work.pad?.arrival) remember(before);
     if (!pen) fitView();
     paint();
     describe();

@@ -10,8 +10,8 @@ import * as storage from "./storage.js";
  *   thumbnail?: string}} Picture Pen strokes, or a file in base64 with its thumbnail.
  * @typedef {{id: string, classId: string, order: number, picture: Picture}} Example
  * @typedef {{id: string, name: string, style: number, order: number, examples: Example[]}} Class
- * @typedef {{picture: Picture, placed?: boolean, heldOut?: string}} Pad `placed` if not drawn
- *   here; `heldOut` is the id of the example that it shows.
+ * @typedef {{picture: Picture, placed?: boolean, heldOut?: string, arrival?: string}} Pad
+ *   `placed` if not drawn here; `heldOut` and `arrival` name the example or the student's query.
  */
 
 const MOST_STEPS = 50;
