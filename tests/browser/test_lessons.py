@@ -129,7 +129,7 @@ def test_a_drawing_is_named_from_ticks_alone(app):
     rows = page.locator(".numbers tr")
     expect(rows.filter(has=page.locator("mark"))).to_contain_text("A: octopus")
     before = live(page, "distance").inner_text()
-    page.locator(".ticks [aria-pressed=true]").first.click()
+    page.locator(".ticks").get_by_role("button", name="wheels").click()
     expect(live(page, "distance")).not_to_have_text(before)
     app.button("Clear the drawing").click()
     expect(page.locator("mark")).to_have_count(0)

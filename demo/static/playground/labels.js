@@ -45,13 +45,14 @@ export function label(lines, at, gap, taken, frame, attributes = {}) {
     [-1, -1],
   ];
   const clamp = (value, half, most) => Math.max(half, Math.min(most - half, value));
-  const options = [gap, gap + 14].flatMap((reach) =>
+  const options = [gap, gap + 14, gap + 28].flatMap((reach) =>
     sides.map(([across, down]) => {
       const away = across && down ? 0.7 * reach : reach;
       const x = clamp(at[0] + across * (away + width / 2), width / 2, frame[0]);
       const y = clamp(at[1] + down * (away + height / 2), height / 2, frame[1]);
       const box = [x - width / 2, y - height / 2, x + width / 2, y + height / 2];
-      return { x, box, cost: taken.reduce((sum, other) => sum + overlap(box, other), reach - gap) };
+      const remoteness = (reach - gap) ** 2 / 4;
+      return { x, box, cost: taken.reduce((sum, other) => sum + overlap(box, other), remoteness) };
     }),
   );
   const { x, box } = options.reduce((best, option) => (option.cost < best.cost ? option : best));

@@ -99,7 +99,7 @@ function renderExamples() {
   );
   taken = [
     ...examples.map(({ at }) => around(at, side / 2)),
-    ...classes.map(({ at }) => around(at, PROTOTYPE_RADIUS)),
+    ...classes.flatMap(({ at }) => Array(6).fill(around(at, PROTOTYPE_RADIUS))), // worst to cover
   ];
   prototypes = classes;
   const name = (entry) =>

@@ -29,6 +29,8 @@ export function startPad() {
     onpointerup: up,
     onpointercancel: up,
   });
+  // Or a quick stroke ends as an unseen fling, and the next tap only stops that.
+  canvas.addEventListener("touchstart", (event) => event.preventDefault(), { passive: false });
   canvas.oncontextmenu = (event) => pen && event.preventDefault();
   find("#undo-stroke").onclick = undoStroke;
   byTestId("clear-pad").onclick = () => put([["pad", undefined]]);

@@ -137,6 +137,7 @@ function sketchpad(scene) {
     ink,
     hint,
   );
+  pad.addEventListener("touchstart", (event) => event.preventDefault(), { passive: false });
   pad.addEventListener("lostpointercapture", () => (stroke = null));
   scene.changed.listen(({ strokes }) => {
     fill(ink, { d: strokes && pathOf(strokes) });
