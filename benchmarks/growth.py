@@ -17,7 +17,8 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from protonet import classify, limits
+from benchmarks.race import timed
+from protonet import classify, limits, load_encoder
 from protonet.data import starters
 from protonet.errors import LimitError
 from protonet.files.reading import read_collection
@@ -48,6 +49,17 @@ def measure(name: str, job: Callable[[], object]) -> None:
     process.join()
 
 
+def drawing_milliseconds() -> None:
+    encoder, doodles = load_encoder("drawing"), starters.load("doodles").sources() * 10
+    sights = [encoder.look(source.open()) for source in doodles]
+    for name, job in [
+        ("the network, one at a time", lambda: [encoder.embed_sights([s]) for s in sights]),
+        ("from strokes, one at a time", lambda: [encoder.embed([source]) for source in doodles]),
+        ("from strokes, in a list", lambda: encoder.embed(doodles)),
+    ]:
+        print(f"A drawing, {name}: {1000 * timed(job)[0] / len(doodles):.1f} ms")
+
+
 def main(folder: Path) -> None:
     torch.set_num_threads(1)
     drawing = encode(render_strokes(GHOST))
@@ -74,6 +86,7 @@ def main(folder: Path) -> None:
         measure(f"a drawing of {count:,} points", partial(Picture.from_strokes, scribble))
     path = archive(limits.FILES.most + 1, b"")
     measure(f"a zip of {limits.FILES.most + 1:,} files", lambda: read_collection(path))
+    drawing_milliseconds()
 
 
 if __name__ == "__main__":
