@@ -42,7 +42,7 @@ class Tasks(TaskSampler, _AnySampler):
 
 
 def easyfsl_episodes(data: Any, shape: Shape, episodes: int) -> DataLoader:
-    tasks = Tasks(data, shape.way, shape.shot, shape.queries, episodes)
+    tasks = Tasks(data, shape.way, shape.shot, shape.queries, episodes)  # type: ignore[call-arg]
     return DataLoader(data, batch_sampler=tasks, collate_fn=tasks.episodic_collate_fn)
 
 
