@@ -21,6 +21,7 @@ Row = tuple[int, list[str]]
 
 _NUMBER = re.compile(r"([-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?)\s*(%?)", re.IGNORECASE)
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
+_TOTAL = re.compile(r"\b(totals?|sum|summe|average|mean)\b|合计|总计", re.IGNORECASE)
 _TICKS = dict.fromkeys(["yes", "y", "true", "x", "✓"], 1.0) | dict.fromkeys(["no", "n", "false"], 0)
 
 
@@ -94,7 +95,9 @@ def _attributes(rows: list[Row], delimiter: str) -> Attributes:
     rows = rows[1:] if len(rows) > 1 and _is_title(rows[0][1], rows[1][1]) else rows
     first = next((n for n, (_, cells) in enumerate(rows) if _is_data(cells)), None)
     if first is None:
-        raise InputError("no row has a class's name, and then only numbers or yes and no")
+        raise InputError(
+            "no row has a class's name in its first column, and then only numbers or yes and no"
+        )
     counting = [str(n) for n in range(len(used))]
     if len(used) > 3 and rows[first][1][1:] in (counting[1:], counting[:-1]):
         first += 1
@@ -110,7 +113,17 @@ def _attributes(rows: list[Row], delimiter: str) -> Attributes:
     _check_marks([cell for _, cells in body for cell in cells[1:]], delimiter)
     names = [rows[heading][1][n] for n in columns]
     values = [_column(body, n, name) for n, name in zip(columns, names, strict=True)]
-    return Attributes(classes, names, torch.tensor(values, dtype=torch.float32).T.contiguous())
+    table = torch.tensor(values, dtype=torch.float32).T.contiguous()
+    kept = len(classes) - _ends_in_total(classes, table)
+    return Attributes(classes[:kept], names, table[:kept])
+
+
+def _ends_in_total(classes: list[str], table: Tensor) -> bool:
+    """Such a row would otherwise become an unseen class, and win queries."""
+    summaries = (table[:-1].sum(dim=0), table[:-1].mean(dim=0))
+    return bool(_TOTAL.search(classes[-1])) and any(
+        torch.isclose(table[-1], summary, rtol=0.01, atol=0.01).any() for summary in summaries
+    )
 
 
 def _class_names(body: list[Row]) -> list[str]:

@@ -24,6 +24,7 @@ def table(tmp_path, text, encoding="utf-8"):
     "text",
     [
         CLEAN,
+        CLEAN + "Total,1,2.75\n",
         CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\n", "\r"),
         "class;wings;größe\nöwl;1;0,5\ncat;0;2,25\n",
