@@ -1,6 +1,6 @@
 """The table of speeds.
 
-python -m benchmarks [JOB ...]     # all of them take about a quarter of an hour
+python -m benchmarks [JOB ...]     # all of them take about ten minutes
 """
 
 import sys
@@ -17,7 +17,6 @@ JOBS = {
     "photos": library.photos,
     "evaluation": library.evaluation,
     "episodes": training.episodes,
-    "accuracy": training.time_to_accuracy,
 }
 
 if __name__ == "__main__":
