@@ -9,7 +9,9 @@ import { isOpen, room } from "./room.js";
 import { student } from "./student.js";
 import { teacher } from "./teacher.js";
 
-await styled(new URL("classroom.css", import.meta.url));
+// In the order of the cascade.
+const SHEETS = ["classroom", "lobby", "teacher", "student"];
+await Promise.all(SHEETS.map((name) => styled(new URL(`${name}.css`, import.meta.url))));
 
 let [shown, view, leaving] = [null, null, new AbortController()];
 

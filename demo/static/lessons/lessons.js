@@ -8,10 +8,13 @@ import { t } from "../shell/text.js";
 import { lessonInAddress } from "./address.js";
 import { article } from "./article.js";
 
+// In the order of the cascade.
+const SHEETS = ["controls", "table", "scenes", "plot", "lessons", "words", "closing"];
+
 const { language } = setup;
 const [{ lessons }] = await Promise.all([
   call("lessons", { language }),
-  styled(new URL("lessons.css", import.meta.url)),
+  ...SHEETS.map((name) => styled(new URL(`${name}.css`, import.meta.url))),
 ]);
 const links = lessons.map(({ name, title }, index) =>
   html(
