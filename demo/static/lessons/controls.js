@@ -1,21 +1,7 @@
-/** Controls that each hold one field of a scene's state, and tables of its numbers. */
+/** Controls that each hold one field of a scene's state. */
 
-import { inClass, marker, thumbnailOf } from "../playground/pictures.js";
 import { fill, html } from "../shell/dom.js";
-import { percent, t } from "../shell/text.js";
-
-/** With a real minus sign, and never −0. */
-export const number = (value, digits = 1) =>
-  value
-    .toFixed(digits)
-    .replace(/^-(?=[0.]+$)/, "")
-    .replace("-", "−");
-export const pair = (values, digits) => `(${values.map((v) => number(v, digits)).join(", ")})`;
-export const share = (value) => `${(100 * value).toFixed(1)}%`;
-export const signed = (value, digits) => (value > 0 ? "+" : "") + number(value, digits);
-/** Three figures, however small. */
-export const precise = (value) =>
-  value && value < 1e-3 ? value.toExponential(1).replace("-", "−") : value.toPrecision(3);
+import { t } from "../shell/text.js";
 
 /** `also` gives the other fields that change with it. */
 export function choice(scene, key, values, label, also = () => ({})) {
@@ -67,35 +53,7 @@ export function action(scene, word, change) {
   return button;
 }
 
-export const tag = (entry) =>
-  html("span", { class: "tag", ...inClass(entry) }, marker(entry), html("bdi", {}, entry.name));
+export const nextSeed = (seed) => (seed + 1) % 10000;
 
-export const meter = (entry, value, text = percent(value)) =>
-  html(
-    "span",
-    { class: "gauge", ...inClass(entry) },
-    html("span", { class: "meter" }, html("i", { style: `width:${100 * value}%` })),
-    text,
-  );
-
-export const thumbnail = ({ picture, label }, classes, attributes = {}) =>
-  html("img", {
-    src: thumbnailOf(picture),
-    alt: classes[label].name,
-    draggable: "false",
-    ...inClass(classes[label]),
-    ...attributes,
-  });
-
-export function table() {
-  const element = html("div", { class: "numbers", tabindex: 0 });
-  const row = (cell) => (cells) =>
-    html(
-      "tr",
-      {},
-      cells.map((value) => html(cell, {}, value)),
-    );
-  const show = (headings, rows) =>
-    element.replaceChildren(html("table", {}, row("th")(headings), rows.map(row("td"))));
-  return { element, show };
-}
+/** Some way on, so that it is soon in another class. The server wraps it to what there is. */
+export const anotherIndex = (index) => (index + 7) % 9973;

@@ -1,6 +1,5 @@
 /** The squared plane that several lessons drag prototypes and a query over. */
 
-import { inClass } from "../playground/pictures.js";
 import { t } from "../shell/text.js";
 import { caption, Plot, ring, steps, symbol } from "./plot.js";
 import { lessonClass } from "./scene.js";
@@ -19,7 +18,7 @@ export class Plane extends Plot {
   }
 
   tinted(cells) {
-    return cells.map((cell, n) => this.area([cell], { class: "region", ...inClass(CLASSES[n]) }));
+    return cells.map((cell, n) => this.area([cell], "region", CLASSES[n]));
   }
 }
 

@@ -3,7 +3,7 @@
 import { inClass, markerPoints } from "../playground/pictures.js";
 import { fill, pointerOn, reconcile, svg } from "../shell/dom.js";
 import { t } from "../shell/text.js";
-import { number, pair } from "./controls.js";
+import { number, pair } from "./numerals.js";
 
 /**
  * @typedef {object} Handle
@@ -28,12 +28,13 @@ export class Plot {
     this.ground = svg("g");
     this.content = svg("g", { "clip-path": `url(#${id})` });
     this.notes = svg("g");
+    this.gliders = svg("g");
     this.grips = svg("g");
     this.element = svg(
       "svg",
       { class: "plot", role: "group", "aria-label": label },
       svg("clipPath", { id }, this.window),
-      [this.ground, this.content, this.notes, this.grips],
+      [this.ground, this.content, this.notes, this.gliders, this.grips],
     );
   }
 
@@ -71,43 +72,54 @@ export class Plot {
     ].map((value) => Math.round(10 * value) / 10);
   }
 
-  line(points, attributes) {
-    return svg("path", { d: this.#through(points), ...attributes });
+  /** `kind` is a class in the style sheet; `entry` is the class whose colour it takes, if any. */
+  line(points, kind, entry) {
+    return svg("path", { d: this.#through(points), ...styledAs(kind, entry) });
   }
 
-  area(rings, attributes) {
+  vertical(x, ys, kind, entry) {
+    return this.line(
+      ys.map((y) => [x, y]),
+      kind,
+      entry,
+    );
+  }
+
+  horizontal(xs, y, kind, entry) {
+    return this.line(
+      xs.map((x) => [x, y]),
+      kind,
+      entry,
+    );
+  }
+
+  area(rings, kind, entry) {
     const d = rings.filter((ring) => ring.length).map((ring) => `${this.#through(ring)}Z`);
-    return svg("path", { d: d.join(""), "fill-rule": "evenodd", ...attributes });
+    return svg("path", { d: d.join(""), "fill-rule": "evenodd", ...styledAs(kind, entry) });
   }
 
   place(point, ...shapes) {
     return svg("g", { transform: `translate(${this.at(point)})` }, ...shapes);
   }
 
+  /** Adds a mark that outlasts each `draw`. Returns a function that glides it to a point. */
+  glider(...shapes) {
+    const mark = svg("g", { class: "gliding" }, ...shapes);
+    this.gliders.append(mark);
+    return (point) => {
+      const [x, y] = this.at(point);
+      mark.style.translate = `${x}px ${y}px`;
+    };
+  }
+
   /** Lines at the ticks, numbered in the margin if there is one. */
   axes(xs, ys, { xText = tick, yText = tick, xTitle, yTitle } = {}) {
     const { x, y, width, height } = this.box;
-    const rule = (value) => ({ class: value ? "rule" : "rule zero" });
+    const rule = (value) => (value ? "rule" : "rule zero");
     const [numberedY, , , numberedX] = this.margin;
     this.ground.replaceChildren(
-      ...xs.map((v) =>
-        this.line(
-          [
-            [v, this.y[0]],
-            [v, this.y[1]],
-          ],
-          rule(v),
-        ),
-      ),
-      ...ys.map((v) =>
-        this.line(
-          [
-            [this.x[0], v],
-            [this.x[1], v],
-          ],
-          rule(v),
-        ),
-      ),
+      ...xs.map((v) => this.vertical(v, this.y, rule(v))),
+      ...ys.map((v) => this.horizontal(this.x, v, rule(v))),
       ...(numberedX ? xs : []).map((v) => this.place([v, this.y[0]], note(xText(v), 0, 19))),
       ...(numberedY ? ys : []).map((v) => this.place([this.x[0], v], note(yText(v), -6, 4, "end"))),
       xTitle ? note(xTitle, x + width / 2, y + height + 35) : "",
@@ -138,6 +150,12 @@ export class Plot {
     };
     scene.changed.listen(this.showHandles);
     return this;
+  }
+
+  /** The fields of a handle that slides along the bottom edge, between the ends of `range`. */
+  alongBottom(x, range) {
+    const [bottom] = this.y;
+    return { at: [x, bottom], bounds: [range, [bottom, bottom]] };
   }
 
   #grip(scene, look) {
@@ -192,6 +210,7 @@ export class Plot {
   }
 }
 
+const styledAs = (kind, entry) => ({ class: kind, ...(entry && inClass(entry)) });
 const inset = ([low, high]) => [+(low + 0.2).toFixed(1), +(high - 0.2).toFixed(1)];
 const tick = (value) => number(value, 0);
 
@@ -208,6 +227,10 @@ export const caption = (words, x = 0, y = -14, entry = null, anchor = "middle") 
   note(words, x, y, anchor, entry ? inClass(entry) : {});
 
 export const symbol = (entry, radius, kind = "") =>
-  svg("polygon", { class: kind, points: markerPoints(entry, radius), ...inClass(entry) });
+  svg("polygon", { points: markerPoints(entry, radius), ...styledAs(kind, entry) });
 
-export const ring = (radius = 7) => svg("circle", { class: "query", r: radius });
+export const circle = (radius, kind, entry) =>
+  svg("circle", { r: radius, ...styledAs(kind, entry) });
+
+/** The mark of a query. */
+export const ring = (radius = 7) => circle(radius, "query");

@@ -1,8 +1,9 @@
-import { inClass } from "../../playground/pictures.js";
 import { html, svg } from "../../shell/dom.js";
-import { choice, number, signed, tag } from "../controls.js";
+import { choice } from "../controls.js";
+import { number, signed } from "../numerals.js";
 import { caption, note, Plot, ring, steps, symbol } from "../plot.js";
 import { lessonClass } from "../scene.js";
+import { tag } from "../table.js";
 
 const FACTORS = ["metric", "way", "shot", "method", "learn_temperature"];
 const ROW = 54;
@@ -40,13 +41,10 @@ export function arms(scene) {
       .map(([factor, value]) => word(factor, value))
       .join(", ");
   const arrow = (entry, [before, after], height) => {
-    const [from, to] = [
-      [100 * before, height],
-      [100 * after, height],
-    ];
+    const [from, to] = [before, after].map((accuracy) => [100 * accuracy, height]);
     const side = after < before ? -1 : 1;
     return [
-      plot.line([from, to], { class: "curve", ...inClass(entry) }),
+      plot.line([from, to], "curve", entry),
       plot.place(from, symbol(entry, 4.5, "hollow")),
       plot.place(
         to,

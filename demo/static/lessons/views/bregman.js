@@ -1,19 +1,18 @@
-import { inClass } from "../../playground/pictures.js";
-import { svg } from "../../shell/dom.js";
 import { t } from "../../shell/text.js";
-import { action, choice, number, pair, precise, table, tag } from "../controls.js";
+import { action, choice } from "../controls.js";
+import { number, pair, precise } from "../numerals.js";
 import { CLASSES } from "../plane.js";
-import { caption, Plot, ring, steps, symbol } from "../plot.js";
+import { caption, circle, Plot, ring, steps, symbol } from "../plot.js";
+import { table, tag } from "../table.js";
 
 const BREGMAN = ["euclidean", "kl", "itakura-saito"];
 const HEIGHTS = { euclidean: [-4, 26, 5], kl: [-4, 4, 2], "itakura-saito": [-3, 2.5, 1] };
 const QUADRANT = { x: [0, 9.2], y: [0, 6.2], margin: [20, 4, 4, 20] };
+const LEAST = 0.2; // two of the divergences take logarithms
 const POSITIVE = [
-  [0.2, 9],
-  [0.2, 6],
+  [LEAST, 9],
+  [LEAST, 6],
 ];
-
-const dot = () => [svg("circle", { class: "dot", r: 6 })];
 
 const pointHandles = (scene, { points }, look) =>
   points.map((at, n) => ({
@@ -25,19 +24,6 @@ const pointHandles = (scene, { points }, look) =>
     moved: (to) => ({ points: points.with(n, to) }),
   }));
 
-/** A handle that slides along the bottom of a chart. */
-const onAxis = (plot, id, x, most, look, moved) => ({
-  id,
-  name: id,
-  at: [x, plot.y[0]],
-  bounds: [
-    [0.2, most],
-    [plot.y[0], plot.y[0]],
-  ],
-  look,
-  moved: ([to]) => moved(to),
-});
-
 export function gap(scene) {
   const margin = [30, 12, 10, 36];
   const plot = new Plot(scene.say("gap.picture"), {
@@ -46,16 +32,13 @@ export function gap(scene) {
     margin,
   });
   plot.handles(scene, (state) =>
-    ["c", "z"].map((key) =>
-      onAxis(
-        plot,
-        key,
-        state[key],
-        5,
-        () => [key === "z" ? ring() : symbol(CLASSES[0], 9), caption(key, 0, 34)],
-        (to) => ({ [key]: to }),
-      ),
-    ),
+    ["c", "z"].map((key) => ({
+      id: key,
+      name: key,
+      ...plot.alongBottom(state[key], [LEAST, 5]),
+      look: () => [key === "z" ? ring() : symbol(CLASSES[0], 9), caption(key, 0, 34)],
+      moved: ([to]) => ({ [key]: to }),
+    })),
   );
   return {
     controls: [choice(scene, "divergence", BREGMAN)],
@@ -65,43 +48,18 @@ export function gap(scene) {
       plot.y = [low, high];
       plot.measure().axes(steps(0, 5), steps(by * Math.ceil(low / by), high, by));
       const middle = [z, (atZ + Math.max(foot, low)) / 2];
+      const label = scene.say("gapIs", { gap: number(height, 2) });
+      const [offset, anchor] = z > 4 ? [-9, "end"] : [9, "start"];
       plot.draw(
         [
-          [
-            [c, atC],
-            [z, foot],
-          ].map(([x, y]) =>
-            plot.line(
-              [
-                [x, low],
-                [x, y],
-              ],
-              { class: "link" },
-            ),
-          ),
-          plot.line(curve, { class: "curve" }),
-          plot.line(tangent, { class: "curve", ...inClass(CLASSES[0]) }),
-          plot.line(
-            [
-              [z, foot],
-              [z, atZ],
-            ],
-            { class: "curve thick", ...inClass(CLASSES[1]) },
-          ),
+          plot.vertical(c, [low, atC], "link"),
+          plot.vertical(z, [low, foot], "link"),
+          plot.line(curve, "curve"),
+          plot.line(tangent, "curve", CLASSES[0]),
+          plot.vertical(z, [foot, atZ], "curve thick", CLASSES[1]),
           plot.place([c, atC], symbol(CLASSES[0], 6)),
         ],
-        [
-          plot.place(
-            middle,
-            caption(
-              scene.say("gapIs", { gap: number(height, 2) }),
-              z > 4 ? -9 : 9,
-              4,
-              CLASSES[1],
-              z > 4 ? "end" : "start",
-            ),
-          ),
-        ],
+        [plot.place(middle, caption(label, offset, 4, CLASSES[1], anchor))],
       );
       const bracketed = (value) => (value < 0 ? `(${number(value, 2)})` : number(value, 2));
       return {
@@ -120,7 +78,7 @@ export function gap(scene) {
 export function centre(scene) {
   const plot = new Plot(scene.say("centre.picture"), QUADRANT);
   plot.handles(scene, (state) => [
-    ...pointHandles(scene, state, dot),
+    ...pointHandles(scene, state, () => [circle(6, "dot")]),
     {
       id: "centre",
       name: scene.say("yours"),
@@ -138,16 +96,12 @@ export function centre(scene) {
       plot.measure().axes(steps(0, 9), steps(0, 6));
       const ray = divergence === "cosine";
       plot.draw([
-        bands.map((rings) => plot.area(rings, { class: "region", ...inClass(CLASSES[0]) })),
-        points.map((at) => plot.line([at, yours], { class: "tie" })),
-        ray &&
-          plot.line([[0, 0], bottom.map((value) => 100 * value)], {
-            class: "curve",
-            ...inClass(CLASSES[1]),
-          }),
+        bands.map((rings) => plot.area(rings, "region", CLASSES[0])),
+        points.map((at) => plot.line([at, yours], "tie")),
+        ray && plot.line([[0, 0], bottom.map((value) => 100 * value)], "curve", CLASSES[1]),
         plot.place(
           bottom,
-          svg("circle", { class: "hollow", r: 13, ...inClass(CLASSES[1]) }),
+          circle(13, "hollow", CLASSES[1]),
           caption(scene.say("bottom"), 0, -18, CLASSES[1]),
         ),
         plot.place(mean, symbol(CLASSES[0], 8), caption(scene.say("mean"), 0, 27, CLASSES[0])),
@@ -185,9 +139,7 @@ export function clusters(scene) {
     draw({ points, rounds }, { labels, means, totals, settled }) {
       plot.measure().axes(steps(0, 9), steps(0, 6));
       plot.draw([
-        points.map((at, n) =>
-          plot.line([at, means[labels[n]]], { class: "tie", ...inClass(CLASSES[labels[n]]) }),
-        ),
+        points.map((at, n) => plot.line([at, means[labels[n]]], "tie", CLASSES[labels[n]])),
         Object.entries(means).map(([label, at]) => plot.place(at, symbol(CLASSES[label], 12))),
         points.map((at, n) => plot.place(at, symbol(CLASSES[labels[n]], 7, "hollow"))),
       ]);
@@ -208,25 +160,19 @@ export function mixture(scene) {
     margin,
   });
   plot.handles(scene, ({ means, z, divergence }) => [
-    ...means.map((mean, n) =>
-      onAxis(
-        plot,
-        CLASSES[n].name,
-        mean,
-        9,
-        () => [symbol(CLASSES[n], 9), caption(CLASSES[n].name, 0, 34, CLASSES[n])],
-        (to) => ({ means: means.with(n, to) }),
-      ),
-    ),
+    ...means.map((mean, n) => ({
+      id: CLASSES[n].name,
+      name: CLASSES[n].name,
+      ...plot.alongBottom(mean, [LEAST, 9]),
+      look: () => [symbol(CLASSES[n], 9), caption(CLASSES[n].name, 0, 34, CLASSES[n])],
+      moved: ([to]) => ({ means: means.with(n, to) }),
+    })),
     {
-      ...onAxis(
-        plot,
-        "z",
-        z,
-        10,
-        () => [ring(), caption("z", 0, -12)],
-        (to) => ({ z: to }),
-      ),
+      id: "z",
+      name: "z",
+      ...plot.alongBottom(z, [LEAST, 10]),
+      look: () => [ring(), caption("z", 0, -12)],
+      moved: ([to]) => ({ z: to }),
       // A Poisson gives whole numbers only.
       ...(divergence === "kl" && { step: 1, at: [Math.round(z), 0] }),
     },
@@ -242,17 +188,11 @@ export function mixture(scene) {
       const yTitle = scene.say(`family.${divergence}`);
       plot.measure().axes(steps(0, 10), steps(0, 0.6, 0.2), { yText: number, yTitle });
       plot.draw([
-        plot.line(
-          [
-            [z, 0],
-            [z, 1],
-          ],
-          { class: "link" },
-        ),
+        plot.vertical(z, [0, 1], "link"),
         curves.map((heights, n) => {
           const spots = xs.map((x, index) => [x, heights[index]]);
           return [
-            plot.line(spots, { class: counts ? "tie" : "curve", ...inClass(CLASSES[n]) }),
+            plot.line(spots, counts ? "tie" : "curve", CLASSES[n]),
             counts && spots.map((at) => plot.place(at, symbol(CLASSES[n], 4))),
             plot.place([z, densities[n]], symbol(CLASSES[n], 7)),
           ];

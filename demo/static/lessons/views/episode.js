@@ -1,9 +1,9 @@
-import { inClass } from "../../playground/pictures.js";
-import { fill, html, svg } from "../../shell/dom.js";
+import { fill, html } from "../../shell/dom.js";
 import { figure, t } from "../../shell/text.js";
-import { action, choice, meter, number, ownToggle, precise } from "../controls.js";
-import { table, tag, thumbnail, toggle } from "../controls.js";
-import { caption, Plot, ring, steps as range, symbol } from "../plot.js";
+import { action, choice, nextSeed, ownToggle, toggle } from "../controls.js";
+import { number, precise } from "../numerals.js";
+import { caption, circle, Plot, ring, steps as range, symbol } from "../plot.js";
+import { markedIf, meter, table, tag, thumbnail } from "../table.js";
 
 const [CLASSES, EXAMPLES, EMBED, MEANS, DISTANCES, LOSS] = range(0, 5);
 const MOST_IN_ROW = 8;
@@ -22,7 +22,7 @@ export function steps(scene) {
   return {
     controls: [
       action(scene, "next", ({ step }) => step < LOSS && { step: step + 1 }),
-      action(scene, "again", ({ seed }) => ({ seed: (seed + 1) % 10000 })),
+      action(scene, "again", ({ seed }) => ({ seed: nextSeed(seed) })),
       choice(scene, "way", [2, 3, 4, 5]),
       choice(scene, "shot", [1, 2, 3]),
       toggle(scene, "slip"),
@@ -92,13 +92,11 @@ function drawShadow(scene, plot, { step, shot, slip }, { classes, shadows, means
   plot.frame([...shadows.flat(), [0, 0]], 0.14);
   const entries = classes.map((label) => scene.cast.classes[label]);
   plot.draw([
-    plot.place([0, 0], svg("circle", { class: "origin", r: 3 }), caption(t("plane.origin"), 0, 16)),
+    plot.place([0, 0], circle(3, "origin"), caption(t("plane.origin"), 0, 16)),
     entries.map((entry, n) => [
       step >= MEANS && [
-        shadows[n]
-          .slice(0, shot)
-          .map((at) => plot.line([at, means[n]], { class: "tie", ...inClass(entry) })),
-        slip && plot.line([means[n], prototypes[n]], { class: "link" }),
+        shadows[n].slice(0, shot).map((at) => plot.line([at, means[n]], "tie", entry)),
+        slip && plot.line([means[n], prototypes[n]], "link"),
         plot.place(prototypes[n], symbol(entry, 11)),
       ],
       shadows[n].map((at, index) =>
@@ -120,9 +118,7 @@ function showQueries(scene, numbers, { step, shot }, reply) {
     ],
     entries.map((entry, n) => [
       thumbnail(examples[reply.chosen[n][shot]], classes),
-      ...reply.distances[n].map((d, k) =>
-        html(k === reply.winners[n] ? "mark" : "span", {}, figure(d)),
-      ),
+      ...reply.distances[n].map((d, k) => markedIf(k === reply.winners[n], figure(d))),
       meter(entry, reply.probabilities[n][n]),
       ...(step === LOSS ? [precise(reply.losses[n])] : []),
     ]),

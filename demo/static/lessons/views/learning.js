@@ -1,9 +1,12 @@
 import { inClass, thumbnailOf } from "../../playground/pictures.js";
+import { METRICS } from "../../playground/verdicts.js";
 import { html, pause, svg } from "../../shell/dom.js";
 import { t } from "../../shell/text.js";
-import { choice, number, share, table, tag } from "../controls.js";
+import { choice, nextSeed } from "../controls.js";
+import { number, share } from "../numerals.js";
 import { Plot, steps, symbol } from "../plot.js";
 import { lessonClass } from "../scene.js";
+import { table, tag } from "../table.js";
 
 const PACE = 110; // milliseconds a turn at least, or it would be over before it was seen
 const MOST_RUNS = 6;
@@ -36,28 +39,16 @@ export function training(scene) {
     looping = false;
   }
   run(false);
-  const afresh = () => scene.set({ episodes: 0, seed: (scene.state.seed + 1) % 10000 });
+  const afresh = () => scene.set({ episodes: 0, seed: nextSeed(scene.state.seed) });
   scene.onReset = () => (run(false), runs.clear());
   // A link or a check can name a run that is well under way, which takes the server some turns.
   scene.answered.listen(() => {
     if (!scene.problem && scene.shown.reply.done < scene.shown.state.episodes) scene.set({});
   });
   const restart = () => ({ episodes: 0 });
-  const tiles = scene.cast.examples.map(({ label, picture }) => {
-    const box = { x: -TILE / 2, y: -TILE / 2, width: TILE, height: TILE };
-    return svg(
-      "g",
-      { class: "gliding", ...inClass(scene.cast.classes[label]) },
-      svg("rect", { ...box, rx: 4 }),
-      svg("image", { ...box, href: thumbnailOf(picture) }),
-      svg(
-        "g",
-        { transform: `translate(${TILE / 2},${-TILE / 2})` },
-        symbol(scene.cast.classes[label], 4),
-      ),
-    );
-  });
-  map.notes.append(...tiles);
+  const gliders = scene.cast.examples.map(({ label, picture }) =>
+    map.glider(tile(picture, scene.cast.classes[label])),
+  );
 
   return {
     controls: [
@@ -65,18 +56,12 @@ export function training(scene) {
       html("button", { onclick: afresh }, scene.say("afresh")),
       choice(scene, "way", [2, 5, 20], String, restart),
       choice(scene, "shot", [1, 5], String, restart),
-      choice(scene, "metric", ["euclidean", "cosine"], (metric) => t(`${metric}.title`), restart),
+      choice(scene, "metric", METRICS, (metric) => t(`${metric}.title`), restart),
     ],
     picture: [html("div", { class: "halves" }, map.element, chart.element), numbers.element],
     draw({ way, shot, metric, seed }, { done, most, accuracies, loss, shadow }) {
       map.frame(shadow, 0.08);
-      tiles.forEach(
-        (tile, n) =>
-          (tile.style.translate = map
-            .at(shadow[n])
-            .map((v) => `${v}px`)
-            .join(" ")),
-      );
+      gliders.forEach((glideTo, n) => glideTo(shadow[n]));
 
       const name = scene.say("run", { way, shot, metric: t(`${metric}.title`), seed });
       for (const [other, { accuracies: past }] of runs)
@@ -98,7 +83,7 @@ export function training(scene) {
         spots: scores.map(([episodes, accuracy]) => [episodes, 100 * accuracy]),
       }));
       chart.draw(
-        curves.map(({ entry, spots }) => chart.line(spots, { class: "curve", ...inClass(entry) })),
+        curves.map(({ entry, spots }) => chart.line(spots, "curve", entry)),
         curves.map(({ entry, spots }) => chart.place(spots.at(-1), symbol(entry, 6))),
       );
       numbers.show(
@@ -117,4 +102,15 @@ export function training(scene) {
       };
     },
   };
+}
+
+function tile(picture, entry) {
+  const box = { x: -TILE / 2, y: -TILE / 2, width: TILE, height: TILE };
+  return svg(
+    "g",
+    inClass(entry),
+    svg("rect", { ...box, rx: 4 }),
+    svg("image", { ...box, href: thumbnailOf(picture) }),
+    svg("g", { transform: `translate(${TILE / 2},${-TILE / 2})` }, symbol(entry, 4)),
+  );
 }

@@ -1,9 +1,10 @@
-import { inClass } from "../../playground/pictures.js";
 import { t } from "../../shell/text.js";
-import { action, number, ownToggle, pair, share, table, tag } from "../controls.js";
+import { action, ownToggle } from "../controls.js";
+import { number, pair, share } from "../numerals.js";
 import { CLASSES, Plane, queryHandle } from "../plane.js";
 import { caption, Plot, ring, steps, symbol } from "../plot.js";
 import { lessonClass } from "../scene.js";
+import { table, tag } from "../table.js";
 
 const MOST = 8;
 const METHODS = ["prototypes", "matching", "nearest"];
@@ -58,11 +59,9 @@ export function points(scene) {
         .draw([
           plane.tinted(cells),
           classes.map((members, n) =>
-            members.map((at) =>
-              plane.line([at, prototypes[n]], { class: "tie", ...inClass(CLASSES[n]) }),
-            ),
+            members.map((at) => plane.line([at, prototypes[n]], "tie", CLASSES[n])),
           ),
-          plane.line([query, prototypes[winner]], { class: "link" }),
+          plane.line([query, prototypes[winner]], "link"),
           prototypes.map((at, n) =>
             plane.place(at, symbol(CLASSES[n], 12), caption(CLASSES[n].name, 0, -18, CLASSES[n])),
           ),
@@ -101,12 +100,8 @@ export function shots(scene) {
     {
       id: "shot",
       name: scene.say("shot"),
-      at: [place(shot), plot.y[0]],
+      ...plot.alongBottom(place(shot), [0, scene.shown.reply.rows.length - 1]),
       step: 1,
-      bounds: [
-        [0, scene.shown.reply.rows.length - 1],
-        [plot.y[0], plot.y[0]],
-      ],
       look: () => [ring(8)],
       moved: ([index]) => ({ shot: scene.shown.reply.rows[index].shot }),
     },
@@ -127,21 +122,12 @@ export function shots(scene) {
       const curves = METHODS.map((method, n) => {
         const spots = rows.map((row, index) => [index, 100 * row[method].accuracy]);
         return [
-          plot.line(spots, { class: "curve", ...inClass(methods[n]) }),
+          plot.line(spots, "curve", methods[n]),
           spots.map((at) => plot.place(at, symbol(methods[n], 6))),
         ];
       });
       const index = place(shot);
-      plot.draw([
-        plot.line(
-          [
-            [index, floor],
-            [index, 101],
-          ],
-          { class: "link" },
-        ),
-        curves.reverse(),
-      ]);
+      plot.draw([plot.vertical(index, plot.y, "link"), curves.reverse()]);
       const row = rows[index];
       numbers.show(
         [scene.say("method"), scene.say("at", row), scene.say("interval")],

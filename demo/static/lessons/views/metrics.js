@@ -1,18 +1,16 @@
-import { inClass } from "../../playground/pictures.js";
-import { html, svg } from "../../shell/dom.js";
+import { METRICS } from "../../playground/verdicts.js";
+import { html } from "../../shell/dom.js";
 import { t } from "../../shell/text.js";
-import { choice, meter, number, ownToggle, share, table, tag, toggle } from "../controls.js";
+import { choice, ownToggle, toggle } from "../controls.js";
+import { number, share } from "../numerals.js";
 import { CLASSES, Plane, prototypeHandles, queryHandle } from "../plane.js";
-import { caption, ring, steps, symbol } from "../plot.js";
+import { caption, circle, ring, steps, symbol } from "../plot.js";
 import { lessonClass } from "../scene.js";
+import { markedIf, meter, table, tag } from "../table.js";
 
-const METRICS = ["euclidean", "cosine"];
 const DATA = ["quickdraw:test", "omniglot-vinyals:test", "grocery:test"];
 
-const originLook = () => [
-  svg("circle", { class: "origin", r: 5 }),
-  caption(t("plane.origin"), 0, 20),
-];
+const originLook = () => [circle(5, "origin"), caption(t("plane.origin"), 0, 20)];
 
 export function regions(scene) {
   const origin = (at) => ({
@@ -39,27 +37,24 @@ export function regions(scene) {
     draw({ prototypes, query, normalise, centre }, reply) {
       const { origin: zero, distances, winners, lengths } = reply;
       const placed = ([x, y]) => [x + zero[0], y + zero[1]];
-      const circle = steps(0, 6.3, 0.1).map((angle) => placed([Math.cos(angle), Math.sin(angle)]));
+      const unitCircle = steps(0, 6.3, 0.1).map((angle) =>
+        placed([Math.cos(angle), Math.sin(angle)]),
+      );
       plane
         .measure()
         .draw([
           reply.regions.map(({ euclidean, cosine, corners }) =>
-            plane.area(
-              [corners.map(placed)],
-              euclidean === cosine
-                ? { class: "region", ...inClass(CLASSES[cosine]) }
-                : { class: "disputed" },
-            ),
+            euclidean === cosine
+              ? plane.area([corners.map(placed)], "region", CLASSES[cosine])
+              : plane.area([corners.map(placed)], "disputed"),
           ),
           METRICS.map((metric) =>
-            reply.borders[metric].map((ends) => plane.line(ends.map(placed), { class: metric })),
+            reply.borders[metric].map((ends) => plane.line(ends.map(placed), metric)),
           ),
-          prototypes.map((at, n) =>
-            plane.line([zero, at], { class: "ray", ...inClass(CLASSES[n]) }),
-          ),
-          plane.line([zero, query], { class: "tie" }),
+          prototypes.map((at, n) => plane.line([zero, at], "ray", CLASSES[n])),
+          plane.line([zero, query], "tie"),
           normalise && [
-            plane.area([circle], { class: "edge" }),
+            plane.area([unitCircle], "edge"),
             reply.vectors.map((at, n) =>
               plane.place(placed(at), n < 3 ? symbol(CLASSES[n], 6) : ring(4)),
             ),
@@ -67,7 +62,7 @@ export function regions(scene) {
           centre && plane.place(zero, originLook()),
         ]);
       const marked = (metric, n) =>
-        html(n === winners[metric] ? "mark" : "span", {}, number(distances[metric][n], 3));
+        markedIf(n === winners[metric], number(distances[metric][n], 3));
       numbers.show(
         [t("lesson.class"), scene.say("length"), ...METRICS.map((metric) => t(`${metric}.title`))],
         CLASSES.map((entry, n) => [

@@ -1,10 +1,10 @@
-import { inClass } from "../../playground/pictures.js";
 import { html } from "../../shell/dom.js";
 import { figure, percent, t } from "../../shell/text.js";
-import { action, meter, number, ownToggle, pair, precise, slider } from "../controls.js";
-import { choice, table, tag, thumbnail } from "../controls.js";
+import { action, anotherIndex, choice, ownToggle, slider } from "../controls.js";
+import { number, pair, precise } from "../numerals.js";
 import { CLASSES, Plane, prototypeHandles, queryHandle } from "../plane.js";
 import { steps } from "../plot.js";
+import { meter, table, tag, thumbnail } from "../table.js";
 
 const TEMPERATURES = steps(-2, 6, 0.25).map((power) => +(2 ** power).toPrecision(2));
 const MOST_ROWS = 6;
@@ -23,9 +23,7 @@ export function softmax(scene) {
       plane
         .measure()
         .draw(
-          bands.map((levels, n) =>
-            levels.map((rings) => plane.area(rings, { class: "region", ...inClass(CLASSES[n]) })),
-          ),
+          bands.map((levels, n) => levels.map((rings) => plane.area(rings, "region", CLASSES[n]))),
         );
       numbers.show(
         [t("lesson.class"), ...["squared", "weight", "probability"].map((key) => scene.say(key))],
@@ -55,7 +53,7 @@ export function scale(scene) {
   return {
     controls: [
       slider(scene, "fitted", steps(0, 1, 0.05), fitted),
-      action(scene, "another", ({ example }) => ({ example: (example + 7) % 9973 })),
+      action(scene, "another", ({ example }) => ({ example: anotherIndex(example) })),
       ownToggle(scene),
     ],
     picture: [
@@ -113,10 +111,8 @@ export function linear(scene) {
         .measure()
         .draw([
           plane.tinted(cells),
-          cells.map((cell) => plane.area([cell], { class: "edge" })),
-          prototypes.map((at, n) =>
-            plane.line([[0, 0], at], { class: "tie", ...inClass(CLASSES[n]) }),
-          ),
+          cells.map((cell) => plane.area([cell], "edge")),
+          prototypes.map((at, n) => plane.line([[0, 0], at], "tie", CLASSES[n])),
         ]);
       numbers.show(
         [t("lesson.class"), "w", "b", "w·z + b", scene.say("byLayer"), scene.say("byDistance")],

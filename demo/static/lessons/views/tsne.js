@@ -1,8 +1,10 @@
 import { html, svg } from "../../shell/dom.js";
 import { percent } from "../../shell/text.js";
-import { action, choice, number, ownToggle, slider, table } from "../controls.js";
+import { action, anotherIndex, choice, nextSeed, ownToggle, slider } from "../controls.js";
+import { number } from "../numerals.js";
 import { caption, Plot, ring, steps, symbol } from "../plot.js";
 import { lessonClass } from "../scene.js";
+import { table } from "../table.js";
 
 const VIEWS = ["tsne", "pca"];
 
@@ -22,8 +24,8 @@ export function views(scene) {
     controls: [
       sets,
       slider(scene, "perplexity", [2, 3, 5, 10, 20, 30, 50]),
-      action(scene, "reseed", ({ seed }) => ({ seed: (seed + 1) % 10000 })),
-      action(scene, "refocus", ({ focus }) => ({ focus: (focus + 7) % 9973 })),
+      action(scene, "reseed", ({ seed }) => ({ seed: nextSeed(seed) })),
+      action(scene, "refocus", ({ focus }) => ({ focus: anotherIndex(focus) })),
       ownToggle(scene),
     ],
     picture: [
@@ -54,7 +56,7 @@ export function views(scene) {
         plot.draw(
           [
             svg("rect", { class: "frame", ...plot.box, rx: 6 }),
-            neighbours.map((other) => plot.line([layout[focus], layout[other]], { class: "link" })),
+            neighbours.map((other) => plot.line([layout[focus], layout[other]], "link")),
             points(plot, layout),
           ],
           [caption(scene.say(VIEWS[n], { perplexity }), 0, 13, null, "start")],

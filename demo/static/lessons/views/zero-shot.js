@@ -1,9 +1,11 @@
 import { pathOf } from "../../playground/pictures.js";
 import { fill, html, svg } from "../../shell/dom.js";
 import { localName, t } from "../../shell/text.js";
-import { action, choice, meter, number, share, table, tag } from "../controls.js";
+import { action, choice } from "../controls.js";
+import { number, share } from "../numerals.js";
 import { CLASSES } from "../plane.js";
-import { caption, note, Plot, symbol } from "../plot.js";
+import { caption, circle, note, Plot, symbol } from "../plot.js";
+import { markedIf, meter, table, tag } from "../table.js";
 
 const LANDMARKS = ["cat", "car", "sun", "fork", "flower", "door", "snake"];
 const MOST_POINTS = 1500; // the drawing travels in the address
@@ -39,10 +41,9 @@ export function described(scene) {
   });
 
   const map = new Plot(scene.say("described.picture"), { height: () => 200 });
-  const markers = CLASSES.map((entry) =>
-    svg("g", { class: "gliding" }, symbol(entry, 10), caption(entry.name, 0, -15, entry)),
+  const gliders = CLASSES.map((entry) =>
+    map.glider(symbol(entry, 10), caption(entry.name, 0, -15, entry)),
   );
-  map.grips.append(...markers);
   const numbers = table();
   return {
     controls: [
@@ -58,18 +59,10 @@ export function described(scene) {
     draw({ classes, editing }, { prototypes, alike, distances, probabilities, winner }) {
       map.frame(Object.values(landmarks), 0.12);
       map.draw([
-        Object.values(landmarks).map((at) =>
-          map.place(at, svg("circle", { class: "speck", r: 1.5 })),
-        ),
+        Object.values(landmarks).map((at) => map.place(at, circle(1.5, "speck"))),
         LANDMARKS.map((name) => map.place(landmarks[name], note(localName(name), 0, -3))),
       ]);
-      markers.forEach(
-        (marker, n) =>
-          (marker.style.translate = map
-            .at(prototypes[n])
-            .map((v) => `${v}px`)
-            .join(" ")),
-      );
+      gliders.forEach((glideTo, n) => glideTo(prototypes[n]));
       numbers.show(
         [t("lesson.class"), ...["alike", "distance", "probability"].map((key) => scene.say(key))],
         CLASSES.map((entry, n) => [
@@ -78,7 +71,7 @@ export function described(scene) {
             name: [entry.name, localName(presetOf(classes[n]))].filter(Boolean).join(": "),
           }),
           html("span", { class: "small" }, alike[n].map(localName).join(", ")),
-          distances ? html(n === winner ? "mark" : "span", {}, number(distances[n], 2)) : "–",
+          distances ? markedIf(n === winner, number(distances[n], 2)) : "–",
           distances ? meter(entry, probabilities[n]) : "–",
         ]),
       );
