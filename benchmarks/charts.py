@@ -15,13 +15,13 @@ EPISODES = 50
 
 
 def main() -> None:
-    pool = Task.of(quickdraw.load(["test"]).sample(40, 20)).support
+    pool = Task.of(quickdraw.load("test").sample(40, 20)).support
     print("| shots | queries | map | plane |\n| --- | --- | --- | --- |")
     for shot in (1, 5):
         sampler, on_map, in_plane = Sampler(pool.labels, Shape(5, shot, 10)), [], []
         for episode in pool.examples[sampler.draw(np.random.default_rng(0), EPISODES)]:
             examples, queries = (part.flatten(0, 1) for part in sampler.split(episode))
-            support = Support(examples, torch.arange(5).repeat_interleave(shot), pool.scale)
+            support = Support.of(examples, torch.arange(5).repeat_interleave(shot), pool.scale)
             fitted = fit_map(support)
             for query in queries:
                 verdicts = support.verdicts(query[None])

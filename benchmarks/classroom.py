@@ -109,7 +109,10 @@ def open_room(page: Page, server: Server, folder: Path) -> str:
 
 def main(folder: Path, seconds: float = 300) -> None:
     support, queries = sketches(5, 5, folder)
-    stock, drawn = 1000 * stock_seconds(folder, queries), quickdraw.load(list(support.classes))
+    stock, drawn = (
+        1000 * stock_seconds(folder, queries),
+        quickdraw.load_categories(list(support.classes)),
+    )
     with (
         Server(folder / "page") as server,
         chromium_page() as page,

@@ -47,7 +47,7 @@ _STOPWATCH = """([watched, finished]) => {
 
 def sketches(way: int, shot: int, folder: Path) -> tuple[Collection, list[Source]]:
     """Writes the support set as `support/` and `support.zip`. The rest are the queries."""
-    whole = quickdraw.load(["test"]).sample(way, 40)
+    whole = quickdraw.load("test").sample(way, 40)
     support = whole.sample(way, shot)
     for name, sources in support.classes.items():
         (folder / "support" / name).mkdir(parents=True)

@@ -36,7 +36,7 @@ def auto_is_right(kinds: Sequence[Kind], labels: torch.Tensor, truth: Kind) -> f
 
 
 def main(split: str = "test") -> None:
-    encoder, everything = load_encoder("drawing"), quickdraw.load([split]).classes
+    encoder, everything = load_encoder("drawing"), quickdraw.load(split).classes
     each = QUERIES // len(everything)
     asked = Collection({name: sources[:each] for name, sources in everything.items()})
     clean = Collection({name: sources[each:40] for name, sources in everything.items()})

@@ -13,13 +13,13 @@ from benchmarks.race import Race, timed
 from protonet.data import omniglot
 from protonet.encoders.sights import grey_page
 from protonet.episodes import Shape
-from protonet.training.episodic import Recipe, Seen, train
+from protonet.training.episodic import Recipe, Sights, train
 from protonet.training.hardware import Hardware
 
 PAPERS_EPISODE = Shape(way=60, shot=1, queries=5)
 
 
-def _easyfsl_training(data: Seen) -> Iterator[nn.Module]:
+def _easyfsl_training(data: Sights) -> Iterator[nn.Module]:
     """The paper's recipe, written in the usual way. Yields the network after each episode."""
     torch.manual_seed(0)
     blocks = [
@@ -44,7 +44,7 @@ def _easyfsl_training(data: Seen) -> Iterator[nn.Module]:
 
 
 def episodes(_scratch: Path) -> Iterator[Race]:
-    data, count = Seen.of(omniglot.load_vinyals("val"), grey_page), 100
+    data, count = Sights.of(omniglot.load_vinyals("val"), grey_page), 100
     steps, hardware = _easyfsl_training(data), Hardware.choose("cpu")
     next(steps)
     theirs, _ = timed(lambda: [next(steps) for _ in range(count)])

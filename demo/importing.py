@@ -4,13 +4,12 @@ from base64 import b64encode
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import numpy as np
-from PIL import Image
 
 from protonet import limits
-from protonet.data import omniglot, photos, quickdraw, starters
+from protonet.data import quickdraw, starters
+from protonet.data.catalogue import DATA_SETS
 from protonet.errors import InputError
 from protonet.files.collection import Collection
 from protonet.files.layout import arrange
@@ -22,32 +21,25 @@ from protonet.pictures.keeping import kept_copy
 from protonet.pictures.picture import Picture, Source, encode
 
 from .messages import Folder, Link, Paths, PublicSet
-
-Line = dict[str, Any]
+from .replies import Reply, data_url
 
 _WAY = 5
 _SHOTS = 4
 
 
-def data_url(image: Image.Image) -> str:
-    small_and_grey = image.mode == "L" or image.width <= 48
-    kind = "png" if small_and_grey else "jpeg"
-    return f"data:image/{kind};base64,{b64encode(encode(image, kind, quality=85)).decode()}"
-
-
-def import_picture(data: bytes, name: str) -> Line:
+def import_picture(data: bytes, name: str) -> Reply:
     return as_kept(Source.of_file(name, lambda: data))
 
 
-def import_zip(data: bytes, name: str) -> Iterator[Line]:
+def import_zip(data: bytes, name: str) -> Iterator[Reply]:
     return lines_of(collection_in(zip_tree(data, name)), name)
 
 
-def import_link(request: Link) -> Iterator[Line]:
+def import_link(request: Link) -> Iterator[Reply]:
     return lines_of(read_link(request.link), "the link")
 
 
-def arrange_folder(request: Paths) -> Line:
+def arrange_folder(request: Paths) -> Reply:
     """The browser then sends each picture by itself, as a folder of photos may be gigabytes."""
     if find_manifest(request.paths):
         return {"project": True}
@@ -60,7 +52,7 @@ def arrange_folder(request: Paths) -> Line:
     return {"classes": list(members.items()), "skipped": skipped}
 
 
-def import_project_folder(request: Folder) -> Iterator[Line]:
+def import_project_folder(request: Folder) -> Iterator[Reply]:
     def read(path: str, limit: limits.Limit) -> bytes:
         limit.check(len(request.files[path]), path)
         return request.files[path]
@@ -70,7 +62,7 @@ def import_project_folder(request: Folder) -> Iterator[Line]:
     return lines_of(collection_in(tree), "the folder")
 
 
-def import_set(request: PublicSet) -> Iterator[Line]:
+def import_set(request: PublicSet) -> Iterator[Reply]:
     if request.name in ("doodles", "alphabet"):
         return lines_of(starters.load(request.name), request.name)
     rng = np.random.default_rng(request.seed)
@@ -79,7 +71,7 @@ def import_set(request: PublicSet) -> Iterator[Line]:
         unseen = rng.choice(quickdraw.splits()["test"], _WAY, replace=False).tolist()
         whole = quickdraw.load_categories(request.categories or unseen)
     else:
-        whole = omniglot.load("test") if request.name == "omniglot" else photos.load_grocery("test")
+        whole = DATA_SETS[request.name].load("test")
         names = rng.choice(list(whole.classes), _WAY, replace=False).tolist()
         whole = replace(whole, classes={name: whole.classes[name] for name in names})
     drawn = {
@@ -91,7 +83,7 @@ def import_set(request: PublicSet) -> Iterator[Line]:
     return lines_of(Collection(shots, credit=whole.credit, query=query), request.name)
 
 
-def lines_of(collection: Collection, subject: str) -> Iterator[Line]:
+def lines_of(collection: Collection, subject: str) -> Iterator[Reply]:
     """A heading, then a line for each picture as it is read, then a closing line."""
     _check_size(list(collection.classes), len(collection), subject)
     yield {
@@ -119,7 +111,7 @@ def _check_size(names: list[str], examples: int, subject: str) -> None:
         limits.NAME.check(len(name), f"{name[:40]}…")
 
 
-def as_kept(source: Source) -> Line:
+def as_kept(source: Source) -> Reply:
     """Small, upright and without metadata."""
     if source.strokes:
         return {"kind": "drawing", "strokes": source.strokes}

@@ -2,6 +2,7 @@
 
 import json
 import tomllib
+from pathlib import Path
 from typing import Any, Literal, get_args
 
 from protonet.locations import ASSETS
@@ -24,7 +25,9 @@ def page_words(preferred: str) -> dict[str, Any]:
 
 
 def lesson_words(language: str, lesson: str) -> dict[str, Any]:
-    return tomllib.loads((ASSETS / "texts" / language / f"{lesson}.toml").read_text("utf-8"))
+    """In English, for a lesson that is yet to be translated."""
+    paths = (ASSETS / "texts" / name / f"{lesson}.toml" for name in (language, "en"))
+    return tomllib.loads(next(filter(Path.is_file, paths)).read_text("utf-8"))
 
 
 def _json(language: str, part: str) -> dict[str, str]:

@@ -48,6 +48,10 @@ class Memory(Generic[Value]):
             raise ForgottenError
         return value
 
+    def expire(self) -> None:
+        with self._lock:
+            self._entries.expire()
+
     def forget(self, token: str) -> None:
         with self._lock:
             for entry in [entry for entry in self._entries if entry[0] == token]:
@@ -55,6 +59,12 @@ class Memory(Generic[Value]):
 
 
 _memories = WeakSet[Memory[Any]]()
+
+
+def expire_everywhere() -> None:
+    """A cache only hides what has expired, until it is next written to. This frees it."""
+    for memory in list(_memories):
+        memory.expire()
 
 
 def forget_everywhere(token: str) -> None:

@@ -9,7 +9,7 @@ from protonet.files.project import ClassName, Style
 from protonet.pictures.kind import Kind
 from protonet.pictures.picture import Source
 from protonet.pictures.strokes import CheckedStrokes
-from protonet.settings import EncoderChoice, Settings
+from protonet.settings import EncoderChoice, Perplexity, Settings
 
 Key = Annotated[str, Field(max_length=64)]
 Text = Annotated[str, Field(max_length=2000)]
@@ -63,7 +63,7 @@ class Example(BaseModel):
     label: Annotated[int, Field(ge=0, lt=limits.PAGE_CLASSES.most)]
     kind: Kind
     key: Key | None = None
-    """From `/embed`."""
+    """From `/embed` or `/decide`."""
 
 
 class Describe(Visit):
@@ -86,8 +86,7 @@ class OnSupport(Visit):
 
 
 class Lay(OnSupport):
-    perplexity: Annotated[float, Field(ge=1, le=100)] | None = None
-    refit: bool = True
+    perplexity: Perplexity | None = None
     aspect: Annotated[float, Field(ge=0.3, le=5)]
     previous: Annotated[list[tuple[_Coordinate, _Coordinate] | None], _FAST, _EXAMPLES]
 

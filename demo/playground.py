@@ -1,13 +1,11 @@
 """The playground's questions: what are the prototypes, where is the map, what is this?"""
 
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from protonet.encoders.catalogue import overall_kind
 from protonet.encoders.encoder import Encoder
 from protonet.encoders.sights import as_image
 from protonet.errors import InputError
@@ -18,15 +16,13 @@ from protonet.explaining.scoreboard import leave_one_out
 from protonet.explaining.tiles import lay_tiles
 from protonet.limits import MB
 from protonet.method import METRICS
-from protonet.pictures.kind import Kind
-from protonet.support import Deciding, Support
+from protonet.pictures.kind import Kind, overall_kind
+from protonet.support import Prototypes, Support
 
 from .encoders import Encoders
-from .importing import data_url
 from .memory import Memory, forget_everywhere, key_for
 from .messages import Decide, Describe, Embed, Lay, OnSupport, Search, Sent, Visit
-
-Reply = dict[str, Any]
+from .replies import Reply, data_url
 
 _NEAREST_SHOWN = 3
 
@@ -42,13 +38,14 @@ class Prepared:
 
 @dataclass(frozen=True)
 class Query:
+    key: str
     embedding: Tensor
     seen: str
 
 
-def answer(deciding: Deciding, query: Query) -> Reply:
-    point = deciding.place(query.embedding)
-    verdicts = deciding.verdicts(point[None])
+def answer(prototypes: Prototypes, query: Query) -> Reply:
+    point = prototypes.place(query.embedding)
+    verdicts = prototypes.verdicts(point[None])
     return {
         "verdicts": {
             metric: {
@@ -59,8 +56,8 @@ def answer(deciding: Deciding, query: Query) -> Reply:
             }
             for metric, verdict in verdicts.items()
         },
-        "unfamiliar": bool(deciding.unfamiliar(verdicts)),
-        "plane": decision_plane(point, deciding.prototypes, verdicts),
+        "unfamiliar": bool(prototypes.unfamiliar(verdicts)),
+        "plane": decision_plane(point, prototypes.prototypes, verdicts),
         "seen": query.seen,
     }
 
@@ -77,19 +74,14 @@ class Playground:
         encoder = self.encoders.get(request.encoder)
         keys = [key_for(request.token, picture.content()) for picture in request.pictures]
         missing = {
-            key: picture
+            key: picture.source()
             for key, picture in zip(keys, request.pictures, strict=True)
             if self.embeddings.get(request.token, request.encoder + key) is None
         }
-        sights, errors = {}, {}
-        for key, picture in missing.items():
-            try:
-                sights[key] = encoder.look(picture.source().open())
-            except InputError as error:
-                errors[key] = str(error)
-        for key, vector in zip(sights, encoder.embed_sights(sights.values()), strict=True):
-            self.embeddings.put(request.token, request.encoder + key, vector.clone())
-        return {"keys": keys, "errors": errors}
+        asked, embedded = list(missing), encoder.embed_readable(list(missing.values()))
+        for position, vector in zip(embedded.positions, embedded.embeddings, strict=True):
+            self.embeddings.put(request.token, request.encoder + asked[position], vector.clone())
+        return {"keys": keys, "errors": {asked[n]: why for n, why in embedded.errors.items()}}
 
     def describe(self, request: Describe) -> Reply:
         """Builds the support set, or says what that waits for: an encoder, or pictures."""
@@ -99,19 +91,17 @@ class Playground:
         if loading := self.encoders.still_loading(name):
             return {"encoder": name, "loading": {"done": loading.done, "total": loading.total}}
         encoder = self.encoders.get(name)
-        found = [self.embeddings.get(token, name + (e.key or "")) for e in request.examples]
+        found = [self._embedding(token, name + (e.key or "")) for e in request.examples]
         if missing := [index for index, vector in enumerate(found) if vector is None]:
             return {"encoder": name, "missing": missing}
 
-        whole = Support(
-            torch.stack([vector for vector in found if vector is not None]),
-            torch.tensor([example.label for example in request.examples]),
-            encoder.scale(settings.normalise, kind),
-            settings.normalise,
-            settings.unscaled,
-        )
-        kept = [index for index in range(len(found)) if index != request.held_out]
-        support = replace(whole, embeddings=whole.embeddings[kept], labels=whole.labels[kept])
+        embeddings = torch.stack([vector for vector in found if vector is not None])
+        labels = torch.tensor([example.label for example in request.examples])
+        rules = encoder.scale(settings.normalise, kind), settings.normalise, settings.unscaled
+        support = whole = Support.of(embeddings, labels, *rules)
+        if request.held_out is not None:
+            kept = torch.arange(len(labels)) != request.held_out
+            support = Support.of(embeddings[kept], labels[kept], *rules)
         key = key_for(token, request.model_dump_json().encode())
         self.supports.put(token, key, Prepared(encoder, kind, support, whole))
         scoreboard = {metric: said.tolist() for metric, said in leave_one_out(whole).items()}
@@ -122,7 +112,7 @@ class Playground:
         if len(request.previous) != len(support.labels):
             raise InputError("the map needs an earlier position, or null, for each example")
         previous = np.array([at or (np.nan, np.nan) for at in request.previous])
-        fitted = fit_map(support, request.perplexity, previous, request.refit)
+        fitted = fit_map(support, request.perplexity, previous)
         key = key_for(request.token, request.model_dump_json().encode())
         self.maps.put(request.token, request.support + key, fitted)
         tiles = lay_tiles(fitted, request.aspect)
@@ -145,7 +135,7 @@ class Playground:
         for metric, distance in METRICS.items():
             order = distance(point[None], support.examples)[0].argsort(stable=True)
             reply["verdicts"][metric]["nearest"] = order[:_NEAREST_SHOWN].tolist()
-        return reply | {"point": fitted.place(point).tolist() if fitted else None}
+        return reply | {"key": query.key, "point": fitted.place(point).tolist() if fitted else None}
 
     def prototypes(self, request: OnSupport) -> Reply:
         prepared = self.prepared(request)
@@ -172,9 +162,16 @@ class Playground:
         return None if key is None else self.maps.require(request.token, request.support + key)
 
     def query(self, token: str, encoder: Encoder, picture: Sent) -> Query:
-        key = key_for(token, encoder.name.encode(), picture.content())
-        if known := self.queries.get(token, key):
+        key = key_for(token, picture.content())
+        if known := self.queries.get(token, encoder.name + key):
             return known
         sight = encoder.look(picture.source().open())
-        query = Query(encoder.embed_sights([sight])[0], data_url(as_image(sight)))
-        return self.queries.put(token, key, query)
+        query = Query(key, encoder.embed_sights([sight])[0], data_url(as_image(sight)))
+        return self.queries.put(token, encoder.name + key, query)
+
+    def _embedding(self, token: str, key: str) -> Tensor | None:
+        """A new example has usually just been the query, and need not be sent again."""
+        vector = self.embeddings.get(token, key)
+        if vector is None and (query := self.queries.get(token, key)):
+            return self.embeddings.put(token, key, query.embedding)
+        return vector

@@ -21,6 +21,7 @@ from .classroom import messages as classroom
 from .lessons import catalogue as lessons
 from .memory import ForgottenError
 from .playground import Playground
+from .replies import Reply
 
 PREFIX = "/playground/"
 
@@ -38,8 +39,8 @@ class Endpoint:
     lane: str = "heavy"
 
 
-def endpoints(playground: Playground) -> dict[str, Endpoint]:
-    large, relay = limits.UPLOAD_BYTES, rooms.Rooms(playground)
+def endpoints(playground: Playground, relay: rooms.Rooms) -> dict[str, Endpoint]:
+    large = limits.UPLOAD_BYTES
     return {
         "support": Endpoint(messages.Describe, playground.describe, lane="quick"),
         "decide": Endpoint(messages.Decide, playground.decide, lane="quick"),
@@ -114,7 +115,7 @@ def _answer(endpoint: Endpoint, body: bytes, request: Request) -> Any:
     return endpoint.handle(message, **request.path_params)
 
 
-async def _stream(lines: Iterator[importing.Line], lane: CapacityLimiter) -> AsyncIterator[str]:
+async def _stream(lines: Iterator[Reply], lane: CapacityLimiter) -> AsyncIterator[str]:
     """A line at a time, so that others' work gets its turn between two pictures."""
     try:
         while line := await to_thread.run_sync(next, lines, None, limiter=lane):

@@ -1,7 +1,8 @@
 """The Gradio app around the page, and its launch."""
 
-import gc
 import os
+import threading
+import time
 from importlib import import_module
 from importlib.resources import files
 from pathlib import Path
@@ -14,15 +15,18 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
+from threadpoolctl import threadpool_limits
 
 from protonet import limits
 from protonet.errors import ProtoNetError
 
 from .api import classify_api
 from .classroom.addresses import announce, local_addresses
+from .classroom.rooms import Rooms
 from .encoders import Encoders
 from .guard import Guard
 from .languages import page_words
+from .memory import expire_everywhere
 from .opening import page_setup
 from .playground import Playground
 from .routes import PREFIX, endpoints, routes
@@ -43,7 +47,7 @@ class _FreshFiles(StaticFiles):
 def serve(trained_encoder: Path | None = None, classroom: bool = False) -> None:
     # A lone drawing gains nothing from more threads, and other visitors need the cores.
     torch.set_num_threads(max(1, torch.get_num_threads() // 2))
-    os.environ.setdefault("OMP_NUM_THREADS", str(torch.get_num_threads()))  # for t-SNE, later
+    threadpool_limits(1, "blas")
     encoders, uploads = Encoders(trained_encoder), Uploads()
     encoders.get("drawing")
     with gr.Blocks(title="ProtoNet Playground", analytics_enabled=False, fill_width=True) as blocks:
@@ -84,13 +88,14 @@ def serve(trained_encoder: Path | None = None, classroom: bool = False) -> None:
         ) from error
     if classroom:
         announce(port)
-    import_module("sklearn.manifold")  # now that the page is up, and before its first map
-    gc.freeze()  # or each full collection would stall every visitor to walk the libraries
     blocks.block_thread()
 
 
 def _additions(encoders: Encoders, uploads: Uploads, shared_port: int | None) -> dict[str, Any]:
-    table = endpoints(Playground(encoders))
+    playground = Playground(encoders)
+    rooms = Rooms(playground)
+    threading.Thread(target=_keep_expiring, args=[rooms], daemon=True).start()
+    table = endpoints(playground, rooms)
     writable = {PREFIX + name: endpoint.limit for name, endpoint in table.items()}
     writable |= dict.fromkeys(CALL_ROUTES, limits.REQUEST_BYTES) | {
         UPLOAD_ROUTE: limits.UPLOAD_BYTES
@@ -112,6 +117,13 @@ def _additions(encoders: Encoders, uploads: Uploads, shared_port: int | None) ->
         ],
         "middleware": [Middleware(Guard, writable), Middleware(OnlyUploads, uploads)],
     }
+
+
+def _keep_expiring(rooms: Rooms) -> None:
+    while True:
+        time.sleep(30)
+        rooms.expire()
+        expire_everywhere()
 
 
 def _math_font() -> str:

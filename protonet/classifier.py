@@ -10,6 +10,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from protonet.errors import InputError
 from protonet.method import METRICS, class_means, log_probabilities
 
 
@@ -34,9 +35,9 @@ class PrototypeClassifier(ClassifierMixin, BaseEstimator):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Embeddings (N, D) and their labels (N,). Classes may differ in size."""
         if self.metric not in METRICS:
-            raise ValueError(f"metric must be one of {list(METRICS)}, not {self.metric!r}")
+            raise InputError(f"metric must be one of {list(METRICS)}, not {self.metric!r}")
         if not (isinstance(self.temperature, Real) and self.temperature > 0):
-            raise ValueError(f"temperature must be a number above 0, not {self.temperature!r}")
+            raise InputError(f"temperature must be a number above 0, not {self.temperature!r}")
         support, names = validate_data(self, X, y, dtype=np.float64, order="C")
         # Whole numbers and strings are always labels; checking them warns of one-shot classes.
         if names.dtype.kind in "fO":

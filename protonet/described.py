@@ -1,6 +1,6 @@
 """From a folder of pictures and a table of attributes to verdicts on classes never seen."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,7 +13,7 @@ from protonet.measuring.calibrating import fit_temperature
 from protonet.measuring.evaluation import Labelled
 from protonet.method import log_probabilities
 from protonet.pictures.picture import Source
-from protonet.task import Task, embed_readable
+from protonet.task import Outcome, Task, results
 from protonet.zero_shot import ZeroShot, learn
 
 FEWEST_SEEN = 4
@@ -93,23 +93,22 @@ class Described:
                 "a query needs two unseen classes to choose between: "
                 "add rows with no pictures to the table, or name them with --unseen"
             )
-        embedded = embed_readable(self.task.encoder, queries)
-        outcomes: dict[int, dict[str, Any]] = {n: {"error": e} for n, e in embedded.errors.items()}
-        for place, embedding in zip(embedded.positions, embedded.embeddings, strict=True):
-            distances = self.model(embedding[None], self.attributes)[0]
-            probabilities = log_probabilities(distances, self.model.temperature).exp()
-            outcomes[place] = {
-                "label": self.unseen[distances.argmin()],
-                "distances": dict(zip(self.unseen, distances.tolist(), strict=True)),
-                "probabilities": dict(zip(self.unseen, probabilities.tolist(), strict=True)),
-            }
         return {
             "encoder": self.task.encoder.name,
             "classes": self.unseen,
             **self.scores,
             "skipped": self.task.skipped,
-            "results": [{"query": query.name, **outcomes[n]} for n, query in enumerate(queries)],
+            "results": results(self.task.encoder, queries, self._outcomes),
         }
+
+    def _outcomes(self, queries: Tensor) -> Iterator[Outcome]:
+        for distances in self.model(queries, self.attributes):
+            probabilities = log_probabilities(distances, self.model.temperature).exp()
+            yield {
+                "label": self.unseen[distances.argmin()],
+                "distances": dict(zip(self.unseen, distances.tolist(), strict=True)),
+                "probabilities": dict(zip(self.unseen, probabilities.tolist(), strict=True)),
+            }
 
 
 def _overall(trials: list[Trial]) -> dict[str, Any]:

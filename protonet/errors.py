@@ -25,3 +25,12 @@ def first_problem(error: ValidationError) -> str:
     place = ".".join(map(str, problem["loc"]))
     message = problem["msg"].removeprefix("Value error, ")
     return f"{message} (at {place})" if place else message
+
+
+def check_version(version: int, known: int, subject: str) -> None:
+    """A stored format from a later release gets a message rather than a guess."""
+    if version > known:
+        raise InputError(
+            f"{subject}: saved by a newer ProtoNet Playground (format {version}; "
+            f"this one reads up to {known}). Update to open it"
+        )

@@ -1,9 +1,9 @@
 """Where the parts outside this package are: a checkout and an installation differ."""
 
-from importlib.util import find_spec
 from pathlib import Path
 
 _PACKAGE = Path(__file__).parent
+_INSTALLED = (_PACKAGE / "assets").is_dir()
 
-ASSETS = _PACKAGE / "assets" if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent / "assets"
-DEMO_PACKAGE = "protonet_demo" if find_spec("protonet_demo") else "demo"
+ASSETS = _PACKAGE / "assets" if _INSTALLED else _PACKAGE.parent / "assets"
+DEMO_PACKAGE = "protonet_demo" if _INSTALLED else "demo"

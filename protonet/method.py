@@ -24,13 +24,13 @@ def squared_euclidean(queries: Tensor, prototypes: Tensor) -> Tensor:
     # Expanded, it needs no (Q, K, D) tensor; centred, its large terms do not cancel.
     centre = prototypes.mean(dim=-2, keepdim=True)
     z, c = queries - centre, prototypes - centre
-    lengths = z.square().sum(dim=-1)[..., :, None] + c.square().sum(dim=-1)[..., None, :]
-    return (lengths - 2 * z @ c.mT).clamp(min=0)
+    return (length(z) ** 2 - 2 * (z @ c.mT) + length(c).mT ** 2).clamp(min=0)
 
 
 def cosine(queries: Tensor, prototypes: Tensor) -> Tensor:
     """d(z, c) = 1 - cos(z, c); 1 for a zero vector.  (..., Q, D), (..., K, D) -> (..., Q, K)"""
-    return (1 - unit_length(queries) @ unit_length(prototypes).mT).clamp(min=0)
+    lengths = (length(queries) * length(prototypes).mT).clamp(min=1e-24)
+    return (1 - queries @ prototypes.mT / lengths).clamp(min=0)
 
 
 METRICS: dict[str, Distance] = {"euclidean": squared_euclidean, "cosine": cosine}
@@ -48,7 +48,12 @@ def episode_loss(
     temperature: float | Tensor = 1.0,
 ) -> Tensor:
     """Algorithm 1: the mean of -log p(true class).  (..., K, S, D), (..., K, Q, D) -> ()"""
-    log_p = log_probabilities(episode_distances(support, queries, distance), temperature)
+    distances = episode_distances(support, queries, distance)
+    return true_class_loss(log_probabilities(distances, temperature))
+
+
+def true_class_loss(log_p: Tensor) -> Tensor:
+    """Class k's queries belong to class k, so the diagonal is the truth.  (..., K, Q, K) -> ()"""
     return -log_p.diagonal(dim1=-3, dim2=-1).mean()
 
 
@@ -63,6 +68,11 @@ def episode_distances(support: Tensor, queries: Tensor, distance: Distance) -> T
 def linear_layer(prototypes: Tensor) -> tuple[Tensor, Tensor]:
     """-|z - c|^2 = w . z + b - |z|^2.  (..., K, D) -> (..., K, D), (..., K)"""
     return 2 * prototypes, -prototypes.square().sum(dim=-1)
+
+
+def length(vectors: Tensor) -> Tensor:
+    """|z|.  (..., D) -> (..., 1)"""
+    return torch.linalg.vector_norm(vectors, dim=-1, keepdim=True)
 
 
 def unit_length(vectors: Tensor) -> Tensor:

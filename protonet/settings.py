@@ -1,14 +1,21 @@
 """The choices that change a verdict or a map."""
 
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-EncoderChoice = Literal["auto", "drawing", "photo", "resnet18", "pixels", "trained"]
+from protonet.encoders.catalogue import ENCODERS
+
+if TYPE_CHECKING:
+    EncoderChoice = str
+else:
+    EncoderChoice = Literal["auto", *ENCODERS, "trained"]
 """Never a path: a project file or a visitor must not choose what the server reads.
 
 "trained" stands for the file given to `protonet app --encoder`.
 """
+
+Perplexity = Annotated[float, Field(ge=1, le=100)]
 
 
 class Settings(BaseModel, frozen=True):
@@ -17,5 +24,5 @@ class Settings(BaseModel, frozen=True):
     """Scale each embedding to length 1 before taking means."""
     unscaled: bool = False
     """Use the paper's softmax, at temperature 1."""
-    perplexity: Annotated[float, Field(ge=1, le=100)] | None = None
+    perplexity: Perplexity | None = None
     """None chooses it from the number of points."""

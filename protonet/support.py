@@ -1,4 +1,4 @@
-"""A support set's prototypes, and both metrics' verdicts on queries."""
+"""A support set's prototypes, and each metric's verdict on queries."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -20,10 +20,11 @@ class Verdict:
     temperature: float
 
 
-class Deciding:
+@dataclass(frozen=True, eq=False)
+class Prototypes:
     """Verdicts need the prototypes and how many examples made each, but not the examples."""
 
-    prototypes: Tensor
+    prototypes: Tensor  # (K, D)
     shots: list[int]
     scale: Scale
     normalise: bool
@@ -31,8 +32,7 @@ class Deciding:
 
     def place(self, embeddings: Tensor) -> Tensor:
         """Embeddings as points of the space in which the decision is made."""
-        points = embeddings.double()
-        return unit_length(points) if self.normalise else points
+        return _placed(embeddings, self.normalise)
 
     def verdicts(self, queries: Tensor) -> dict[str, Verdict]:
         """For each metric.  `queries` is (Q, D), from `place`."""
@@ -53,32 +53,36 @@ class Deciding:
 
 
 @dataclass(frozen=True, eq=False)
-class Prototypes(Deciding):
-    prototypes: Tensor
-    shots: list[int]
-    scale: Scale
-    normalise: bool
-    unscaled: bool
+class Support(Prototypes):
+    """The prototypes, with the examples whose means they are."""
 
-
-@dataclass(frozen=True, eq=False)
-class Support(Deciding):
     embeddings: Tensor
     """(N, D), as the encoder gave them."""
     labels: Tensor
     """(N,), with every class from 0 to K - 1 present."""
-    scale: Scale
-    normalise: bool = False
-    unscaled: bool = False
+
+    @classmethod
+    def of(
+        cls,
+        embeddings: Tensor,
+        labels: Tensor,
+        scale: Scale,
+        normalise: bool = False,
+        unscaled: bool = False,
+    ) -> "Support":
+        prototypes = class_means(_placed(embeddings, normalise), labels)
+        shots = labels.bincount().tolist()
+        return cls(prototypes, shots, scale, normalise, unscaled, embeddings, labels)
 
     @cached_property
+    def points(self) -> Tensor:
+        """The examples, then the prototypes.  (N + K, D)"""
+        return torch.cat([self.place(self.embeddings), self.prototypes])
+
+    @property
     def examples(self) -> Tensor:
-        return self.place(self.embeddings)
+        return self.points[: len(self.labels)]
 
-    @cached_property
-    def prototypes(self) -> Tensor:  # type: ignore[override]
-        return class_means(self.examples, self.labels)
 
-    @cached_property
-    def shots(self) -> list[int]:  # type: ignore[override]
-        return self.labels.bincount().tolist()
+def _placed(embeddings: Tensor, normalise: bool) -> Tensor:
+    return unit_length(embeddings.double()) if normalise else embeddings.double()

@@ -1,51 +1,36 @@
 """From a folder of pictures to both verdicts, in one call."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import torch
 from torch import Tensor
 
-from protonet.encoders.catalogue import load_encoder, overall_kind
+from protonet.encoders.catalogue import load_encoder
 from protonet.encoders.encoder import Encoder
 from protonet.errors import InputError
 from protonet.files.collection import Collection
 from protonet.files.reading import pictures_in, read_collection
-from protonet.pictures.kind import Kind
+from protonet.pictures.kind import Kind, overall_kind
 from protonet.pictures.picture import PictureLike, Source
-from protonet.progress import progress_bar
 from protonet.settings import Settings
 from protonet.support import Support
 
 EncoderLike = str | os.PathLike[str] | Encoder
+Outcome = dict[str, Any]
 
 
-@dataclass(frozen=True)
-class Embedded:
-    """The pictures that could be read, and why the others could not."""
-
-    sources: list[Source]
-    embeddings: Tensor
-    positions: list[int]
-    """Where each of `sources` stood among the pictures given."""
-    errors: dict[int, str]
-
-
-def embed_readable(encoder: Encoder, sources: Sequence[Source]) -> Embedded:
-    errors = {}
-
-    def sights() -> Iterator[Tensor]:
-        for position, source in enumerate(progress_bar(sources, "embedding", unit=" pictures")):
-            try:
-                yield encoder.look(source.open())
-            except InputError as error:
-                errors[position] = str(error)
-
-    embeddings = encoder.embed_sights(sights())
-    positions = [position for position in range(len(sources)) if position not in errors]
-    return Embedded([sources[position] for position in positions], embeddings, positions, errors)
+def results(
+    encoder: Encoder, queries: Sequence[Source], judge: Callable[[Tensor], Iterable[Outcome]]
+) -> list[Outcome]:
+    """For each query: its name, and what `judge` makes of its embedding or why there is none."""
+    embedded = encoder.embed_readable(queries)
+    outcomes = {place: {"error": message} for place, message in embedded.errors.items()}
+    if embedded.positions:
+        outcomes.update(zip(embedded.positions, judge(embedded.embeddings), strict=True))
+    return [{"query": query.name, **outcomes[place]} for place, query in enumerate(queries)]
 
 
 def kind_of_sources(sources: Sequence[Source]) -> Kind:
@@ -91,7 +76,7 @@ class Task:
         if not isinstance(encoder, Encoder):
             encoder = load_encoder(kind if encoder == "auto" else encoder)
 
-        embedded = embed_readable(encoder, sources)
+        embedded = encoder.embed_readable(sources)
         skipped = [*collection.skipped, *embedded.errors.values()]
         numbers: dict[str, int] = {}
         labels = [numbers.setdefault(names[place], len(numbers)) for place in embedded.positions]
@@ -106,27 +91,22 @@ class Task:
                 "\n  ".join([f"two classes with pictures are needed; {found}", *skipped[:10]])
             )
         scale = encoder.scale(settings.normalise, kind)
-        support = Support(
+        support = Support.of(
             embedded.embeddings, torch.tensor(labels), scale, settings.normalise, settings.unscaled
         )
         return cls(list(numbers), embedded.sources, encoder, support, settings, skipped)
 
     def report(self, queries: Sequence[Source]) -> dict[str, Any]:
         """What `protonet classify --json` prints."""
-        embedded = embed_readable(self.encoder, queries)
-        outcomes = {place: {"error": message} for place, message in embedded.errors.items()}
-        outcomes.update(zip(embedded.positions, self._outcomes(embedded), strict=True))
         return {
             "encoder": self.encoder.name,
             "classes": self.classes,
             "skipped": self.skipped,
-            "results": [{"query": query.name, **outcomes[n]} for n, query in enumerate(queries)],
+            "results": results(self.encoder, queries, self._outcomes),
         }
 
-    def _outcomes(self, queries: Embedded) -> Iterator[dict[str, Any]]:
-        if not queries.sources:
-            return
-        verdicts = self.support.verdicts(self.support.place(queries.embeddings))
+    def _outcomes(self, queries: Tensor) -> Iterator[Outcome]:
+        verdicts = self.support.verdicts(self.support.place(queries))
         for row, unfamiliar in enumerate(self.support.unfamiliar(verdicts).tolist()):
             yield {"unfamiliar": unfamiliar} | {
                 metric: {

@@ -13,7 +13,7 @@ from ..messages import Key, Named, Sent, Text, Visit
 Round = Literal["examples", "challenge"]
 _Id = Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
 _Vector = Annotated[
-    list[Annotated[float, Field(ge=-1e9, le=1e9)]], Field(max_length=1024, fail_fast=True)
+    list[Annotated[float, Field(ge=-1e9, le=1e9)]], Field(max_length=4096, fail_fast=True)
 ]
 _CLASSES = Field(max_length=limits.PAGE_CLASSES.most)
 

@@ -11,7 +11,6 @@ import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
 
 import torch
 from cachetools import LRUCache, TTLCache
@@ -23,9 +22,8 @@ from protonet.support import Prototypes
 from ..importing import as_kept
 from ..memory import ForgottenError, key_for
 from ..playground import Playground, answer
+from ..replies import Reply
 from .messages import Asking, Attending, Board, Hosting, Secret, Sending
-
-Reply = dict[str, Any]
 
 QUIET_SECONDS = 15 * 60
 """After this long without its teacher a room is dropped, and a silent sender's place is freed."""
@@ -164,6 +162,10 @@ class Rooms:
             settings.unscaled,
         )
         return answer(prototypes, query) | classifier.model_dump(include={"classes"})
+
+    def expire(self) -> None:
+        with self._lock:
+            self._rooms.expire()
 
     def _check_teacher(self, secret: str, code: str) -> None:
         with self._lock:

@@ -2,11 +2,12 @@
 
 from typing import Literal
 
-from protonet.experiments.records import recorded
+from protonet.experiments.recorded import recorded
 from protonet.matching import matching_distances
 from protonet.method import episode_loss
 
-from .scene import Lesson, Reply, Scene, Visitor
+from ..replies import Reply
+from .scene import Lesson, Scene, Visitor
 
 FACTORS = {
     "metric": ("cosine", "euclidean"),

@@ -8,7 +8,8 @@ from pydantic import Field
 from protonet.bregman import DIVERGENCES, Bregman, best_centre, l1, recluster, total_divergence
 from protonet.method import Distance, class_means, cosine, log_probabilities, unit_length
 
-from .scene import Lesson, Reply, Scene, Visitor, above, grid, tensor
+from ..replies import Reply
+from .scene import Lesson, Scene, Visitor, above, grid, tensor
 
 Divergence = Literal["euclidean", "kl", "itakura-saito"]
 # KL and Itakura-Saito are defined for positive numbers only.

@@ -12,7 +12,7 @@ from protonet.pictures.picture import Source
 from protonet.support import Support
 from protonet.task import Task
 
-from .scene import Reply
+from ..replies import Reply
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,8 @@ from protonet.errors import InputError, first_problem
 from ..languages import Language, lesson_words
 from ..messages import Key, Visit
 from ..playground import Playground
-from .scene import Lesson, Reply, Visitor
+from ..replies import Reply
+from .scene import Lesson, Visitor
 
 Name = Literal[
     "mean", "probability", "metrics", "bregman", "episode", "learning", "ablation", "zero-shot",

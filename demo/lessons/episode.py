@@ -15,8 +15,9 @@ from protonet.method import (
     squared_euclidean,
 )
 
+from ..replies import Reply
 from .cast import starter_sets
-from .scene import Lesson, Reply, Scene, Seed, Visitor
+from .scene import Lesson, Scene, Seed, Visitor
 
 
 class Steps(Scene, frozen=True):

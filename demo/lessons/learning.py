@@ -11,7 +11,8 @@ from protonet.limits import MB
 from protonet.training.live import HANDS, LiveRun, unseen_letters
 
 from ..memory import Memory
-from .scene import Lesson, Reply, Scene, Seed, Visitor
+from ..replies import Reply
+from .scene import Lesson, Scene, Seed, Visitor
 
 EPISODES = 300
 SHOWN = 5  # classes on the chart

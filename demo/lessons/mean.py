@@ -8,13 +8,14 @@ from pydantic import Field
 
 from protonet.episodes import Shape
 from protonet.errors import InputError
-from protonet.experiments.records import recorded
+from protonet.experiments.recorded import recorded
 from protonet.explaining.regions import cells, linear_scores, square
 from protonet.measuring.evaluation import Labelled
 from protonet.measuring.shots import compare, methods, nearest_neighbour
 from protonet.method import class_means, squared_euclidean
 
-from .scene import REACH, Lesson, Reply, Scene, Spot, Visitor, tensor
+from ..replies import Reply
+from .scene import REACH, Lesson, Scene, Spot, Visitor, tensor
 
 Members = Annotated[list[Spot], Field(min_length=1, max_length=8)]
 

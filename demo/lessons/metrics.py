@@ -6,14 +6,15 @@ from typing import Literal
 import numpy as np
 
 from protonet.errors import InputError
-from protonet.experiments.records import recorded
+from protonet.experiments.recorded import recorded
 from protonet.explaining.regions import borders, linear_scores, regions, square
 from protonet.explaining.scoreboard import UNSCORED, leave_one_out
 from protonet.measuring.evaluation import length_spread
 from protonet.method import METRICS, cosine, squared_euclidean, unit_length
 from protonet.support import Support
 
-from .scene import REACH, Lesson, Reply, Scene, Spot, ThreeSpots, Visitor, tensor
+from ..replies import Reply
+from .scene import REACH, Lesson, Scene, Spot, ThreeSpots, Visitor, tensor
 
 
 class Regions(Scene, frozen=True):

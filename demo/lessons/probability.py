@@ -10,8 +10,9 @@ from protonet.explaining.regions import cells, linear_scores, square
 from protonet.explaining.scoreboard import leave_one_out_distances
 from protonet.method import METRICS, linear_layer, log_probabilities, squared_euclidean
 
+from ..replies import Reply
 from .cast import letters
-from .scene import REACH, Lesson, Reply, Scene, Spot, ThreeSpots, Visitor, above, grid, tensor
+from .scene import REACH, Lesson, Scene, Spot, ThreeSpots, Visitor, above, grid, tensor
 
 _PROTOTYPES = ((-2.5, 0.5), (2.0, 2.0), (1.5, -2.0))
 _PLANE = grid([-reach for reach in REACH], REACH, 61, 41)

@@ -12,7 +12,7 @@ from torch import Tensor
 
 from protonet.support import Support
 
-Reply = dict[str, Any]
+from ..replies import Reply
 
 REACH = (6.0, 4.0)
 """Half the width and half the height of the plane in which points are dragged."""

@@ -10,12 +10,14 @@ from scipy.stats import spearmanr
 from torch import Tensor
 
 from protonet.errors import InputError
-from protonet.explaining.projection import neighbours, neighbours_kept, principal_components, tsne
+from protonet.explaining.projection import neighbours, neighbours_kept, principal_components
+from protonet.explaining.tsne import tsne
 from protonet.limits import MB
 
 from ..memory import Memory, key_for
+from ..replies import Reply
 from .cast import letters
-from .scene import Lesson, Reply, Scene, Seed, Visitor
+from .scene import Lesson, Scene, Seed, Visitor
 
 NEIGHBOURS = 3
 _MOST_POINTS = 150
@@ -53,8 +55,8 @@ class Views(Scene, frozen=True):
         perplexity = min(self.perplexity, len(shown) - 2)
         key = key_for(visitor.token, vectors.tobytes(), f"{perplexity} {self.seed}".encode())
         if (layout := _layouts.get(visitor.token, key)) is None:
-            start = np.random.default_rng(self.seed).normal(0, 1e-4, (len(shown), 2))
-            layout = _layouts.put(visitor.token, key, tsne(true**2, start, perplexity, 4))
+            start = np.random.default_rng(self.seed).normal(size=(len(shown), 2))
+            layout = _layouts.put(visitor.token, key, tsne(true**2, start, perplexity))
         return {
             "labels": labels[shown],
             "perplexity": perplexity,

@@ -10,14 +10,15 @@ from torch import Tensor
 from protonet.data import quickdraw
 from protonet.encoders.catalogue import load_encoder
 from protonet.encoders.sketch_zero_shot import sketch_attributes, sketch_model
-from protonet.experiments.records import recorded
+from protonet.experiments.recorded import recorded
 from protonet.explaining.projection import principal_axes
 from protonet.method import log_probabilities, squared_euclidean
 from protonet.pictures.picture import Picture
 from protonet.pictures.strokes import CheckedStrokes
 from protonet.zero_shot import ZeroShot, ridge
 
-from .scene import Lesson, Reply, Scene, Visitor
+from ..replies import Reply
+from .scene import Lesson, Scene, Visitor
 
 
 def _known(attribute: str) -> str:

@@ -1,20 +1,20 @@
 """Every command's arguments. Each command runs from the module of its name."""
 
-from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction
-from collections.abc import Callable
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 _CLASSES = "a folder with a sub-folder per class, a zip of one, a project file, or a named set"
 _NAMED = (
     "Named sets: quickdraw, omniglot, omniglot-vinyals (each with :train, :val or :test), "
-    "quickdraw:cat,dog,... grocery, starter:doodles and starter:alphabet."
+    "quickdraw:cat,dog,... grocery, flowers, starter:doodles and starter:alphabet."
 )
 EXPERIMENTS = (
     "encoder", "calibration", "comparison", "omniglot", "ablation", "shots", "zero-shot", "birds",
 )  # fmt: skip
 
 
-def parser() -> ArgumentParser:
+def parse(words: Sequence[str]) -> Namespace:
     top = ArgumentParser(prog="protonet", description="Try Prototypical Networks on your pictures.")
     commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, purpose, add_arguments in [
@@ -29,7 +29,10 @@ def parser() -> ArgumentParser:
         ("reproduce", "rebuild the shipped encoder or a table of results", _reproduce),
     ]:
         add_arguments(commands.add_parser(name, help=purpose, description=purpose))
-    return top
+    if not words or words[0] not in commands.choices:
+        return top.parse_args(words)
+    # Only a command's own parser lets an option stand between SUPPORT and QUERY.
+    return commands.choices[words[0]].parse_intermixed_args(words[1:], Namespace(command=words[0]))
 
 
 def _app(command: ArgumentParser) -> None:
@@ -76,7 +79,9 @@ def _map(command: ArgumentParser) -> None:
 
 
 def _evaluate(command: ArgumentParser) -> None:
-    command.add_argument("data", metavar="DATA", help=f"{_CLASSES}; or lake, for Lake's 20 runs")
+    command.add_argument(
+        "data", metavar="DATA", help=f"{_CLASSES}; or lake, for Lake's 20 fixed episodes"
+    )
     _episode_options(command, way=5, queries=15, episodes=1000)
     _embedding_options(command)
 
@@ -88,11 +93,11 @@ def _train(command: ArgumentParser) -> None:
         "--out", type=Path, required=True, metavar="FILE", help="the encoder to write"
     )
     _episode_options(command, way=20, queries=5, episodes=2000)
-    command.add_argument("--metric", choices=["euclidean", "cosine"], default="euclidean")
+    command.add_argument("--metric", default="euclidean", help="euclidean (the default) or cosine")
     command.add_argument("--method", choices=["prototypical", "matching"], default="prototypical")
     command.add_argument(
         "--network",
-        choices=["lines", "colour", "paper"],
+        choices=["lines", "colour", "paper", "quick"],
         help="default: lines for drawings, colour for photos",
     )
     command.add_argument(
@@ -119,13 +124,14 @@ def _zero_shot(command: ArgumentParser) -> None:
         "that have no pictures)",
     )
     command.add_argument("--encoder", help="as for classify")
+    command.set_defaults(normalise=False, unscaled=False)
     _json_option(command)
 
 
 def _reproduce(command: ArgumentParser) -> None:
     command.add_argument("experiment", choices=EXPERIMENTS)
     command.add_argument(
-        "--out", type=Path, metavar="FOLDER", default=Path("assets"), help="default: assets"
+        "--out", type=Path, metavar="FOLDER", help="default: assets, except in a rehearsal"
     )
     command.add_argument(
         "--budget",

@@ -5,7 +5,7 @@ from argparse import Namespace
 from typing import Any
 
 from protonet.cli.opening import open_queries, open_task
-from protonet.cli.printing import print_table, tell
+from protonet.cli.printing import print_table, tell_errors
 from protonet.data.catalogue import load_data
 from protonet.errors import InputError
 from protonet.method import METRICS
@@ -17,19 +17,17 @@ def run(arguments: Namespace) -> int:
     if not queries:
         raise InputError("name a picture to classify, or a folder of them")
     report = open_task(collection, arguments).report(queries)
-    errors = [result["error"] for result in report["results"] if "error" in result]
     if arguments.json:
         print(json.dumps(report))
     else:
-        print_table([["query", "Euclidean", "cosine", ""], *map(_row, report["results"])])
-    for error in errors:
-        tell(f"error: {error}")
-    return 1 if errors else 0
+        titles = [metric.replace("euclidean", "Euclidean") for metric in METRICS]
+        print_table([["query", *titles, ""], *map(_row, report["results"])])
+    return tell_errors([result["error"] for result in report["results"] if "error" in result])
 
 
 def _row(result: dict[str, Any]) -> list[str]:
     if "error" in result:
-        return [result["query"], "-", "-", "could not be read"]
+        return [result["query"], *"-" * len(METRICS), "could not be read"]
     verdicts = [result[metric] for metric in METRICS]
     remarks = {
         "they disagree": len({verdict["label"] for verdict in verdicts}) > 1,

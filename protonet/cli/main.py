@@ -3,21 +3,21 @@
 import io
 import sys
 from collections.abc import Sequence
-from importlib import import_module
 
-from protonet.cli.arguments import parser
+from protonet.cli.arguments import parse
+from protonet.cli.importing import import_quickly
 from protonet.cli.printing import tell
 from protonet.errors import ProtoNetError
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    arguments = parser().parse_args(argv)
+    arguments = parse(sys.argv[1:] if argv is None else argv)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         # Only now, so that --help and mistakes do not wait for torch.
-        module = arguments.command.replace("-", "_")
-        return import_module(f"protonet.cli.{module}").run(arguments) or 0
+        command = import_quickly(f"protonet.cli.{arguments.command.replace('-', '_')}")
+        return command.run(arguments) or 0
     except (ProtoNetError, OSError) as error:
         tell(f"error: {error}")
         return 1

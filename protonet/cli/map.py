@@ -5,14 +5,13 @@ from argparse import Namespace
 
 from protonet import limits
 from protonet.cli.opening import open_queries, open_task
-from protonet.cli.printing import check_destination, print_table, tell
+from protonet.cli.printing import check_destination, print_table, tell, tell_errors
 from protonet.data.catalogue import load_data
 from protonet.errors import InputError
 from protonet.explaining import figures
 from protonet.explaining.map import fit_map
 from protonet.explaining.plane import decision_plane
 from protonet.explaining.tiles import lay_tiles
-from protonet.task import embed_readable
 
 _MOST_THUMBNAILS = 400
 
@@ -25,9 +24,8 @@ def run(arguments: Namespace) -> int:
     limits.MAP_EXAMPLES.check(len(collection), arguments.support)
     task = open_task(collection, arguments)
     support = task.support
-    asked = embed_readable(task.encoder, open_queries(collection, arguments))
-    for error in asked.errors.values():
-        tell(f"error: {error}")
+    asked = task.encoder.embed_readable(open_queries(collection, arguments))
+    status = tell_errors(asked.errors.values())
     queries = list(support.place(asked.embeddings))
     if arguments.plane and not queries:
         raise InputError("--plane needs a query")
@@ -68,4 +66,4 @@ def run(arguments: Namespace) -> int:
             [f"{v:.3f}" if isinstance(v, float) else v or "" for v in row.values()] for row in rows
         ]
         print_table([list(rows[0]), *cells])
-    return 1 if asked.errors else 0
+    return status

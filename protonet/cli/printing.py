@@ -1,7 +1,7 @@
 """Results go to stdout, and everything else to stderr."""
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 from protonet.errors import InputError
@@ -14,6 +14,13 @@ def tell(message: str) -> None:
 def tell_skipped(messages: Iterable[str]) -> None:
     for message in messages:
         tell(f"skipped {message}")
+
+
+def tell_errors(messages: Collection[str]) -> int:
+    """Returns the exit code."""
+    for message in messages:
+        tell(f"error: {message}")
+    return 1 if messages else 0
 
 
 def print_table(rows: Sequence[Sequence[str]]) -> None:

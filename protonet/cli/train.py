@@ -7,23 +7,28 @@ from dataclasses import asdict
 from protonet.cli.printing import check_destination, tell, tell_skipped
 from protonet.encoders.trained import ARCHITECTURES
 from protonet.episodes import fitting_shape
+from protonet.errors import InputError
+from protonet.method import METRICS
 from protonet.task import kind_of_sources
-from protonet.training.episodic import Recipe, Seen
+from protonet.training.curve import curve_path
+from protonet.training.episodic import Recipe, Sights
 from protonet.training.hardware import Hardware
-from protonet.training.user_encoder import curve_path, train_encoder, training_and_validation
+from protonet.training.user_encoder import train_encoder, training_and_validation
 
 
 def run(arguments: Namespace) -> None:
     check_destination(arguments.out)
+    if arguments.metric not in METRICS:
+        raise InputError(f"metric must be one of {list(METRICS)}, not {arguments.metric!r}")
     hardware = Hardware.choose(arguments.device)
     learnt, held_out = training_and_validation(arguments.data, arguments.seed, arguments.way)
     tell(f"{len(learnt.classes)} classes to learn from, {len(held_out.classes)} held out")
     kind = kind_of_sources(learnt.sources())
     network = arguments.network or {"drawing": "lines", "photo": "colour"}[kind]
     training, validation = (
-        Seen.of(part, ARCHITECTURES[network].look) for part in (learnt, held_out)
+        Sights.of(part, ARCHITECTURES[network].look) for part in (learnt, held_out)
     )
-    tell_skipped([*learnt.skipped, *held_out.skipped])
+    tell_skipped([*training.skipped, *validation.skipped])
     shape = fitting_shape(
         training.labels,
         arguments.way,

@@ -5,7 +5,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from protonet.cli.opening import open_task
-from protonet.cli.printing import print_table, tell
+from protonet.cli.printing import print_table, tell_errors
 from protonet.data.catalogue import load_data
 from protonet.described import Described, unseen_rows
 from protonet.files.attributes import read_attributes, read_text
@@ -19,17 +19,13 @@ def run(arguments: Namespace) -> int:
         named = [line for line in read_text(Path(named[0])).splitlines() if line.strip()]
     # Names are enough to refuse a table that does not fit, before embedding anything.
     unseen_rows(table, [name for name, sources in collection.classes.items() if sources], named)
-    arguments.normalise = arguments.unscaled = False
     described = Described.of(open_task(collection, arguments), table, named)
     report = described.report([s for query in arguments.queries for s in pictures_in(query)])
     if arguments.json:
         print(json.dumps(report))
     else:
         _print(report)
-    errors = [result["error"] for result in report["results"] if "error" in result]
-    for error in errors:
-        tell(f"error: {error}")
-    return 1 if errors else 0
+    return tell_errors([result["error"] for result in report["results"] if "error" in result])
 
 
 def _print(report: dict) -> None:

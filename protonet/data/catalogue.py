@@ -20,7 +20,7 @@ class NamedSet:
 
 _THREE = ("train", "val", "test")
 DATA_SETS = {
-    "quickdraw": NamedSet(lambda names: quickdraw.load(names.split(",")), _THREE, True),
+    "quickdraw": NamedSet(quickdraw.load, _THREE, True),
     "omniglot": NamedSet(omniglot.load, _THREE),
     "omniglot-vinyals": NamedSet(omniglot.load_vinyals, _THREE),
     "grocery": NamedSet(photos.load_grocery, ("val", "test")),

@@ -33,9 +33,9 @@ def splits() -> dict[str, list[str]]:
     return json.loads((ASSETS / "data" / "quickdraw-splits.json").read_bytes())
 
 
-def load(categories: Sequence[str]) -> Collection:
-    """Takes categories, or the name of a split."""
-    return load_categories(splits().get(categories[0], categories))
+def load(split: str) -> Collection:
+    """Or categories with commas between them, of which "train" is one."""
+    return load_categories(splits().get(split) or split.split(","))
 
 
 def load_categories(categories: Sequence[str]) -> Collection:

@@ -23,6 +23,8 @@ class Scale(BaseModel):
 
     def temperature(self, metric: str, shots: int | Sequence[int]) -> float:
         """For classes of these sizes; one temperature, so that the nearest stays the likeliest."""
+        if metric not in self.temperatures:
+            return 1.0  # the paper's, for a metric that is newer than the encoder
         return float(self._at(np.mean(1 / np.asarray(shots)), self.temperatures[metric]))
 
     def far(self, shots: Sequence[int]) -> NDArray[np.float64]:

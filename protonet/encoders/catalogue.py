@@ -1,24 +1,24 @@
 """The encoders that have a name."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 from pydantic import TypeAdapter
-from torch import Tensor, nn
+from torch import nn
 
 from protonet.encoders import networks, sights
 from protonet.encoders.calibration import Calibration
 from protonet.encoders.encoder import Encoder
 from protonet.encoders.hub import HubModel, OnProgress
+from protonet.encoders.looking import Look
+from protonet.encoders.quickening import quickened
 from protonet.encoders.trained import open_encoder
 from protonet.errors import InputError
 from protonet.locations import ASSETS
 from protonet.pictures.kind import Kind
-from protonet.pictures.picture import Picture
 
 DRAWING_WEIGHTS = ASSETS / "encoders" / "drawing.safetensors"
 CALIBRATIONS = ASSETS / "encoders" / "calibration.json"
@@ -28,10 +28,12 @@ CALIBRATIONS = ASSETS / "encoders" / "calibration.json"
 class Fixed:
     """An encoder that this project calibrates but does not train."""
 
-    look: Callable[[Picture], Tensor]
+    look: Look
     load: Callable[[OnProgress | None], nn.Module]
     kinds: tuple[Kind, ...]
     """Its own kind of picture first."""
+    large: bool = True
+    """Whether it is too slow to score on whole test sets."""
 
 
 DINOV2 = HubModel("timm/vit_small_patch14_dinov2.lvd142m", 88, {"img_size": 224})
@@ -47,7 +49,10 @@ FIXED = {
         ("photo", "drawing"),
     ),
     "pixels": Fixed(
-        partial(sights.colours, side=16), lambda _: networks.Darkness(), ("drawing", "photo")
+        partial(sights.colours, side=16),
+        lambda _: networks.Darkness(),
+        ("drawing", "photo"),
+        large=False,
     ),
 }
 ENCODERS = ["drawing", *FIXED]
@@ -71,18 +76,7 @@ def _load_named(name: str, on_progress: OnProgress | None) -> Encoder:
     if name == "drawing":
         return open_encoder(DRAWING_WEIGHTS, name)
     calibration = TypeAdapter(dict[str, Calibration]).validate_json(CALIBRATIONS.read_bytes())
-    return Encoder(name, FIXED[name].look, FIXED[name].load(on_progress).eval(), calibration[name])
-
-
-Item = TypeVar("Item")
-
-
-def overall_kind(examples: Sequence[Item], kind_of: Callable[[Item], Kind | None]) -> Kind:
-    """Whether these are drawings or photos, which is also the encoder that `auto` picks.
-
-    A third of photos is enough, as `photo` copes with drawings and `drawing` cannot with
-    photos. A spread of 24 examples decides; `kind_of` gives None for an unreadable one.
-    """
-    count = min(len(examples), 24)
-    kinds = [kind_of(examples[index * len(examples) // count]) for index in range(count)]
-    return "photo" if 2 * kinds.count("photo") > kinds.count("drawing") else "drawing"
+    if name not in calibration:
+        raise InputError(f"{name} has no temperatures yet: run `protonet reproduce calibration`")
+    network = quickened(FIXED[name].load(on_progress))
+    return Encoder(name, FIXED[name].look, network, calibration[name])

@@ -1,40 +1,65 @@
 """The paper's f: the one path from a picture to a vector."""
 
-from collections.abc import Callable, Iterable, Sequence
+import os
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
 import torch
+from PIL import Image
 from torch import Tensor, nn
 
 from protonet.encoders.calibration import Calibration, Scale
+from protonet.encoders.looking import Look, look_at
 from protonet.errors import InputError
 from protonet.method import METRICS
 from protonet.pictures.kind import Kind
-from protonet.pictures.picture import Picture, PictureLike, as_source
+from protonet.pictures.picture import PictureLike, Source, as_source
+from protonet.progress import progress_bar
 
-_BATCH = 16
+_BATCH_VALUES = 2**19  # of input; a larger batch's features no longer fit in the cache
+_MOST_IN_BATCH = 32
+
+
+@dataclass(frozen=True)
+class Embedded:
+    """The pictures that could be read, and why the others could not."""
+
+    sources: list[Source]
+    embeddings: Tensor
+    positions: list[int]
+    """Where each of `sources` stood among the pictures given."""
+    errors: dict[int, str]
 
 
 @dataclass(frozen=True, eq=False)
 class Encoder:
     name: str
-    look: Callable[[Picture], Tensor]
+    look: Look
     network: nn.Module
     calibration: Calibration
 
     def embed(self, pictures: Iterable[PictureLike]) -> Tensor:
         """Paths or PIL images -> (N, D)"""
-        if isinstance(pictures, str):
+        if isinstance(pictures, str | os.PathLike | Image.Image):
             raise InputError("embed takes a list of pictures; put the one path in a list")
-        return self.embed_sights(self.look(as_source(picture).open()) for picture in pictures)
+        return self.embed_sights(look_at(self.look, map(as_source, pictures)))
+
+    def embed_readable(self, sources: Sequence[Source]) -> Embedded:
+        errors: dict[int, str] = {}
+        listed = progress_bar(sources, "embedding", unit=" pictures")
+        embeddings = self.embed_sights(look_at(self.look, listed, errors))
+        positions = [position for position in range(len(sources)) if position not in errors]
+        return Embedded([sources[n] for n in positions], embeddings, positions, errors)
 
     @torch.no_grad()
     def embed_sights(self, sights: Iterable[Tensor]) -> Tensor:
         """The results of `look` -> (N, D), holding only a batch of them at a time."""
         remaining, batches = iter(sights), []
-        while batch := list(islice(remaining, _BATCH)):
-            batches.append(self.network(torch.stack(batch)))
+        for first in remaining:
+            more = islice(remaining, min(_BATCH_VALUES // first.numel(), _MOST_IN_BATCH - 1))
+            # A copy, as the output may be a slice of every token's features.
+            batches.append(self.network(torch.stack([first, *more])).clone())
         return torch.cat(batches) if batches else torch.empty(0, 0)
 
     def temperature(

@@ -11,17 +11,22 @@ LINES_DIMENSIONS = 128
 
 def paper_network(channels: int, filters: int = 64) -> nn.Sequential:
     """The paper's four blocks.  (N, channels, 28, 28) -> (N, filters)"""
-    blocks = [
-        # Pooling before the ReLU gives the same numbers as after it, with a quarter of the work.
-        nn.Sequential(
-            nn.Conv2d(inputs, filters, 3, padding=1, bias=False),
-            nn.BatchNorm2d(filters),
-            nn.MaxPool2d(2),
-            nn.ReLU(),
-        )
-        for inputs in (channels, filters, filters, filters)
-    ]
+    blocks = [_pooling_block(inputs, filters) for inputs in (channels, filters, filters, filters)]
     return nn.Sequential(*blocks, nn.Flatten())
+
+
+def quick_network() -> nn.Sequential:
+    """It halves the picture first, where the paper's spends most.  (N, 1, 24, 24) -> (N, 96)"""
+    return nn.Sequential(
+        _convolution(1, 32, stride=2, kernel=5),
+        _pooling_block(32, 64),
+        _pooling_block(64, 96),
+        nn.Conv2d(96, 96, 3, padding=1, bias=False),
+        nn.BatchNorm2d(96),
+        nn.AdaptiveAvgPool2d(1),
+        nn.Flatten(),
+        _OnSphere(),
+    )
 
 
 def lines_network() -> nn.Sequential:
@@ -75,21 +80,28 @@ def twin_lines_network() -> Towers:
     return Towers(Tapped(lines_network()) for _ in range(2))
 
 
-def for_inference(network: nn.Module) -> nn.Module:
-    """The same function, quicker: each batch norm is folded into the convolution before it."""
-    for block in list(network.eval().modules()):
-        if isinstance(block, nn.Sequential) and len(block) > 1:
-            convolution, norm = block[0], block[1]
-            if isinstance(convolution, nn.Conv2d) and isinstance(norm, nn.BatchNorm2d):
-                block[0], block[1] = nn.utils.fuse_conv_bn_eval(convolution, norm), nn.Identity()
-    return network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
-
-
 class Darkness(nn.Module):
     """No network at all: each pixel's darkness, so that blank paper is the origin."""
 
     def forward(self, sights: Tensor) -> Tensor:
         return 1 - sights.flatten(1)
+
+
+class _OnSphere(nn.Module):
+    """Squared distances from 0 to 20 suit the softmax from the very first episode."""
+
+    def forward(self, embeddings: Tensor) -> Tensor:
+        return 5**0.5 * unit_length(embeddings.float())
+
+
+def _pooling_block(inputs: int, outputs: int) -> nn.Sequential:
+    # Pooling before the ReLU gives the same numbers as after it, with a quarter of the work.
+    return nn.Sequential(
+        nn.Conv2d(inputs, outputs, 3, padding=1, bias=False),
+        nn.BatchNorm2d(outputs),
+        nn.MaxPool2d(2),
+        nn.ReLU(),
+    )
 
 
 def _convolution(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Sequential:

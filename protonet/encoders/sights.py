@@ -20,10 +20,25 @@ def grey_page(picture: Picture) -> Tensor:
     return 1 - torch.from_numpy(np.array(small))[None] / 255
 
 
+def cropped_page(picture: Picture) -> Tensor:
+    """The square around the dark marks of a clean scan, at 24 x 24, bright on dark."""
+    marks = ImageOps.invert(picture.image.convert("L"))
+    box = Image.fromarray(np.asarray(marks) > 127).getbbox()
+    left, top, right, bottom = box or (0, 0, *marks.size)
+    x, y, reach = (
+        (left + right) // 2,
+        (top + bottom) // 2,
+        max(right - left, bottom - top) * 5 // 9 + 1,
+    )
+    square = marks.crop((x - reach, y - reach, x + reach, y + reach))
+    small = square.resize((24, 24), Image.Resampling.BILINEAR)
+    return torch.from_numpy(np.asarray(small) / np.float32(255))[None]
+
+
 def colours(picture: Picture, side: int) -> Tensor:
     """The middle square, in colour."""
     square = ImageOps.fit(picture.framed().convert("RGB"), (side, side), Image.Resampling.BICUBIC)
-    return torch.from_numpy(np.array(square)).permute(2, 0, 1) / 255
+    return torch.from_numpy(np.asarray(square) / np.float32(255)).permute(2, 0, 1)
 
 
 def as_image(sight: Tensor) -> Image.Image:

@@ -9,20 +9,21 @@ from typing import Annotated, Any
 from pydantic import BaseModel, Field, ValidationError
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
-from torch import Tensor, nn
+from torch import nn
 
 from protonet.encoders import networks, sights
 from protonet.encoders.calibration import Calibration
 from protonet.encoders.encoder import Encoder
-from protonet.errors import InputError, first_problem
-from protonet.pictures.picture import Picture
+from protonet.encoders.looking import Look
+from protonet.encoders.quickening import quickened
+from protonet.errors import InputError, check_version, first_problem
 
 VERSION = 1
 
 
 @dataclass(frozen=True)
 class Architecture:
-    look: Callable[[Picture], Tensor]
+    look: Look
     build: Callable[[], nn.Module]
 
 
@@ -31,6 +32,7 @@ ARCHITECTURES = {
     "lines": Architecture(sights.ink_lines, networks.lines_network),
     "twin-lines": Architecture(sights.ink_lines, networks.twin_lines_network),
     "paper": Architecture(sights.grey_page, partial(networks.paper_network, channels=1)),
+    "quick": Architecture(sights.cropped_page, networks.quick_network),
     "colour": Architecture(
         partial(sights.colours, side=48), partial(networks.paper_network, channels=3)
     ),
@@ -80,16 +82,9 @@ def open_encoder(path: Path, name: str) -> Encoder:
         raise InputError(
             f"{path}: not a safetensors encoder written by `protonet train` ({cause})"
         ) from error
-    return Encoder(
-        name, architecture.look, networks.for_inference(network), description.calibration
-    )
+    return Encoder(name, architecture.look, quickened(network), description.calibration)
 
 
 def _description(text: str, path: Path) -> Description:
-    version = _Version.model_validate_json(text).version
-    if version > VERSION:
-        raise InputError(
-            f"{path}: written by a newer ProtoNet Playground (format {version}; "
-            f"this one reads up to {VERSION}). Update to use it"
-        )
+    check_version(_Version.model_validate_json(text).version, VERSION, str(path))
     return Description.model_validate_json(text)

@@ -7,9 +7,9 @@ from pathlib import Path
 from protonet.data import quickdraw
 from protonet.encoders.sights import grey_page
 from protonet.episodes import Shape
-from protonet.experiments.records import TEST_EPISODES, Bench
+from protonet.experiments.bench import TEST_EPISODES, Bench
 from protonet.measuring.evaluation import accuracy, measure_distances
-from protonet.training.episodic import METHODS, Recipe, Seen, train
+from protonet.training.episodic import METHODS, Recipe, Sights, train
 
 EPISODES = 800
 QUERIES = 15
@@ -40,7 +40,7 @@ def arms(episodes: int) -> list[tuple[Recipe, float | None]]:
 
 
 def run(bench: Bench) -> Path:
-    training, test = (Seen.of(quickdraw.load([split]), grey_page) for split in ("train", "test"))
+    training, test = (Sights.of(quickdraw.load(split), grey_page) for split in ("train", "test"))
     rows = []
     for number, (recipe, published) in enumerate(arms(bench.episodes(EPISODES))):
         network, _ = train(

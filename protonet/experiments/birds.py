@@ -4,7 +4,7 @@ from pathlib import Path
 
 from protonet.data import birds
 from protonet.described import Described
-from protonet.experiments.records import Bench
+from protonet.experiments.bench import Bench
 from protonet.task import Task
 
 

@@ -9,7 +9,8 @@ from protonet.data import omniglot, photos, quickdraw
 from protonet.encoders.calibration import Calibration
 from protonet.encoders.catalogue import CALIBRATIONS, FIXED
 from protonet.encoders.encoder import Encoder
-from protonet.experiments.records import Bench
+from protonet.encoders.quickening import quickened
+from protonet.experiments.bench import Bench
 from protonet.files.collection import Collection
 from protonet.measuring.calibrating import calibrate
 from protonet.measuring.evaluation import Labelled
@@ -19,7 +20,7 @@ from protonet.progress import progress_bar
 VALIDATION: dict[Kind, Callable[[], list[Collection]]] = {
     "photo": lambda: [photos.load_grocery("val"), photos.load_flowers("val")],
     "drawing": lambda: [
-        quickdraw.load(["val"]).sample(20, 20),
+        quickdraw.load("val").sample(20, 20),
         omniglot.load("val").sample(20, 12),
     ],
 }
@@ -33,7 +34,7 @@ def embedded(encoder: Encoder, collection: Collection) -> Labelled:
 def run(bench: Bench) -> Path:
     calibrations = {}
     for name, fixed in FIXED.items():
-        encoder = Encoder(name, fixed.look, fixed.load(None).eval(), {})
+        encoder = Encoder(name, fixed.look, quickened(fixed.load(None)), {})
         calibrations[name] = {
             kind: calibrate([embedded(encoder, data) for data in VALIDATION[kind]()])
             for kind in fixed.kinds

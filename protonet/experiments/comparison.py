@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from protonet.data.catalogue import load_data
-from protonet.encoders.catalogue import ENCODERS, load_encoder
+from protonet.encoders.catalogue import ENCODERS, FIXED, load_encoder
 from protonet.episodes import Shape
-from protonet.experiments.records import TEST_EPISODES, Bench
+from protonet.experiments.bench import TEST_EPISODES, Bench
 from protonet.measuring.evaluation import evaluate, length_spread
 from protonet.measuring.lake import evaluate_lake_runs
 from protonet.task import Task
@@ -26,7 +26,7 @@ TRIALS = [
     Trial("omniglot-vinyals:test", (5, 20), 5, (81, 10)),
     Trial("grocery:test", (5,), 5),
 ]
-_LARGE = ("photo", "resnet18")
+_LARGE = [name for name, fixed in FIXED.items() if fixed.large]
 
 
 def run(bench: Bench) -> Path:

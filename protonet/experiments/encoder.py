@@ -11,9 +11,9 @@ from protonet.encoders.catalogue import DRAWING_WEIGHTS
 from protonet.encoders.networks import Tapped, Towers
 from protonet.encoders.sights import ink_lines
 from protonet.encoders.trained import save_encoder
-from protonet.experiments.records import Bench
+from protonet.experiments.bench import Bench
 from protonet.measuring.calibrating import calibrate
-from protonet.training.episodic import Seen
+from protonet.training.episodic import Sights
 from protonet.training.sketchbook import Mix, Sketchbook
 from protonet.training.teacher import teacher_embeddings
 from protonet.training.tower import TowerRecipe, train_tower
@@ -34,7 +34,7 @@ def run(bench: Bench) -> Path:
     sights = torch.cat([book.episode(Mix(), rng).sights.flatten(0, 1) for _ in range(8)])
     network = Towers(Tapped(tower).fit(sights) for tower in towers)
     validation = [
-        Seen.of(data, ink_lines) for data in (quickdraw.load(["val"]), omniglot.load("val"))
+        Sights.of(data, ink_lines) for data in (quickdraw.load("val"), omniglot.load("val"))
     ]
     scales = calibrate([seen.embedded(network) for seen in validation])
     path = bench.file("encoders", DRAWING_WEIGHTS.name)

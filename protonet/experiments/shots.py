@@ -4,7 +4,7 @@ from pathlib import Path
 
 from protonet.data import quickdraw
 from protonet.episodes import Shape
-from protonet.experiments.records import TEST_EPISODES, Bench
+from protonet.experiments.bench import TEST_EPISODES, Bench
 from protonet.measuring.evaluation import Labelled
 from protonet.measuring.shots import compare, methods
 from protonet.task import Task
@@ -14,7 +14,7 @@ WAY, QUERIES = 5, 15
 
 
 def run(bench: Bench) -> Path:
-    pools = [Task.of(quickdraw.load([split]), "drawing").support for split in ("val", "test")]
+    pools = [Task.of(quickdraw.load(split), "drawing").support for split in ("val", "test")]
     validation, test = (Labelled(pool.examples, pool.labels) for pool in pools)
     usual = pools[0].scale.temperature("euclidean", 1)
     rows, episodes = [], bench.episodes(TEST_EPISODES)

@@ -9,7 +9,7 @@ from torch import Tensor
 from protonet.data import quickdraw
 from protonet.encoders.sketch_zero_shot import WEIGHTS, sketch_attributes
 from protonet.episodes import Sampler, Shape
-from protonet.experiments.records import TEST_EPISODES, Bench
+from protonet.experiments.bench import TEST_EPISODES, Bench
 from protonet.measuring.calibrating import fit_temperature
 from protonet.measuring.evaluation import accuracy
 from protonet.task import Task
@@ -28,10 +28,10 @@ def episode_distances(model: ZeroShot, task: Task) -> Tensor:
 
 
 def run(bench: Bench) -> Path:
-    everything = quickdraw.load(["train"])
+    everything = quickdraw.load("train")
     some = everything.sample(len(everything.classes), bench.episodes(LEARNED_FROM))
     training, validation, test = (
-        Task.of(data, "drawing") for data in (some, *map(quickdraw.load, [["val"], ["test"]]))
+        Task.of(data, "drawing") for data in (some, *map(quickdraw.load, ["val", "test"]))
     )
     table = sketch_attributes()
     model = learn(training.support.embeddings, training.support.labels, table.of(training.classes))

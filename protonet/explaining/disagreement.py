@@ -18,7 +18,8 @@ def unfinished_disagreement(
     if not candidates:
         return None
     embeddings = encoder.embed(map(Picture.from_strokes, candidates))
-    euclidean, cosine = support.verdicts(support.place(embeddings)).values()
+    verdicts = support.verdicts(support.place(embeddings))
+    euclidean, cosine = verdicts["euclidean"], verdicts["cosine"]
     one, other = euclidean.winners[:, None], cosine.winners[:, None]
     leads = [
         v.probabilities.gather(1, one) - v.probabilities.gather(1, other)

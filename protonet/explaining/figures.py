@@ -133,7 +133,7 @@ def plane_figure(plane: Plane, legend: Legend) -> Figure:
     axes.legend([*keys, Patch(color=_DISPUTED)], names, loc="lower right", fontsize=9)
 
     left, bottom, right, top = plane.view
-    reach = 0.62 * max(top - bottom, (right - left) / ASPECT * 1.6)
+    reach = 0.62 * max(top - bottom, right - left)
     x, y = (left + right) / 2, (bottom + top) / 2
     axes.set(
         xlim=(x - ASPECT * reach, x + ASPECT * reach), ylim=(y - reach, y + reach), aspect="equal"

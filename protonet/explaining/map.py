@@ -3,12 +3,15 @@
 from dataclasses import dataclass
 
 import numpy as np
-import torch
+from numpy.typing import NDArray
 from torch import Tensor
 
-from protonet.explaining.projection import Positions, aligned, principal_components, tsne
-from protonet.method import class_means, squared_euclidean
+from protonet.explaining.projection import Positions, aligned, principal_components
+from protonet.explaining.tsne import large_tsne, tsne
+from protonet.method import squared_euclidean
 from protonet.support import Support
+
+_MOST_EXACT = 2000  # points; tables of all pairs grow with the square
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +32,7 @@ class Map:
 
     def place(self, query: Tensor) -> Positions:
         """Near its true neighbours, and always nearest to its Euclidean winner.  (D,) -> (2,)"""
-        distances = squared_euclidean(query[None], _points(self.support)).numpy()
+        distances = squared_euclidean(query[None], self.support.points).numpy()
         wanted = _among_neighbours(distances, self.positions)[0]
         to_prototypes = distances[0, len(self.support.labels) :]
         winner, runner_up = to_prototypes.argsort(kind="stable")[:2]
@@ -46,59 +49,50 @@ class Map:
 
 
 def fit_map(
-    support: Support,
-    perplexity: float | None = None,
-    previous: Positions | None = None,
-    refit: bool = True,
+    support: Support, perplexity: float | None = None, previous: Positions | None = None
 ) -> Map:
-    """`previous` has the earlier position of each example, or NaN for a new one.
-
-    Without `refit`, new examples are only placed among the others, which is far quicker.
-    """
-    points = _points(support)
-    distances = squared_euclidean(points, points).numpy()
-    # Identical vectors are one point: at one shot, a prototype is its example.
-    twin = (distances <= 1e-10 * distances.max()).argmax(axis=1)
-    distinct, slots = np.unique(twin, return_inverse=True)
-    distances = distances[np.ix_(distinct, distinct)]
+    """`previous` has the earlier position of each example, or NaN for a new one."""
+    distinct, slots = _without_twins(support.points.numpy())
     most = max(1.0, min(100.0, len(distinct) - 2.0))
     perplexity = min(perplexity or float(np.clip(len(distinct) // 3, 2, 30)), most)
-
-    earlier = np.full((len(points), 2), np.nan)
+    earlier = np.full((len(slots), 2), np.nan)
     if previous is not None:
         earlier[: len(previous)] = previous
     earlier = earlier[distinct]
-    known = ~np.isnan(earlier[:, 0])
-    if len(distinct) < 4:
-        positions = principal_components(points[distinct].numpy())  # exact for three points
-    elif known.sum() < 3 or not np.ptp(earlier[known], axis=0).any():
-        start = principal_components(points[distinct].numpy())
-        fitted = tsne(distances, start * 1e-4 / start[:, 0].std(), perplexity, exaggeration=4)
-        positions = principal_components(fitted)  # long side across, like a screen
-    elif not refit:
-        examples = _grown(distances[slots][:, known], earlier[slots], earlier[known])
-        examples = examples[: len(support.labels)]
-        middles = class_means(torch.from_numpy(examples), support.labels).numpy()
-        return Map(support, np.vstack([examples, middles]), perplexity, most)
-    else:
-        start = earlier.copy()
-        start[~known] = _among_neighbours(distances[~known][:, known], earlier[known])
-        positions = tsne(distances, start, perplexity, exaggeration=1)
-    if known.sum() >= 2:
+    positions = _flattened(support.points[distinct], perplexity, earlier)
+    if (known := ~np.isnan(earlier[:, 0])).sum() >= 2:
         positions = aligned(positions, known, earlier[known])
     return Map(support, positions[slots], perplexity, most)
 
 
-def _points(support: Support) -> Tensor:
-    return torch.cat([support.examples, support.prototypes])
+def _without_twins(points: Positions) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """The first of each set of identical points, and which of those each point is.
+
+    At one shot, a prototype is its example. Twins may differ by rounding, so they are found as
+    neighbours along a random direction.
+    """
+    order = (points @ np.random.default_rng(0).normal(size=points.shape[1])).argsort()
+    steps = np.linalg.norm(np.diff(points[order], axis=0), axis=1)
+    groups = np.empty_like(order)
+    groups[order] = np.r_[0, np.cumsum(steps > 1e-5 * np.linalg.norm(points, axis=1).max())]
+    return np.unique(groups, return_index=True, return_inverse=True)[1:]
 
 
-def _grown(distances: Positions, positions: Positions, known: Positions) -> Positions:
-    """Fills in each NaN from its few nearest: in a crowd, the many far ones would outweigh them."""
-    new, grown = np.isnan(positions[:, 0]), positions.copy()
-    near = distances[new] <= np.sort(distances[new])[:, :4].max(axis=1, keepdims=True)
-    grown[new] = _among_neighbours(np.where(near, distances[new], np.inf), known)
-    return grown
+def _flattened(points: Tensor, perplexity: float, earlier: Positions) -> Positions:
+    if len(points) < 4:
+        return principal_components(points.numpy())  # exact for three points
+    if len(points) > _MOST_EXACT:
+        return principal_components(large_tsne(points.numpy(), perplexity))
+    distances, known = squared_euclidean(points, points).numpy(), ~np.isnan(earlier[:, 0])
+    if known.sum() < 4 or not np.ptp(earlier[known], axis=0).any():
+        shadow = principal_components(points.numpy())
+        fitted = tsne(distances, shadow / shadow[:, 0].std(), perplexity)
+        return principal_components(fitted)  # long side across, like a screen
+    # Newcomers start among their four nearest: in a crowd, the many far ones would outweigh them.
+    start, to_known = earlier.copy(), distances[~known][:, known]
+    to_known[to_known > np.partition(to_known, 3)[:, 3:4]] = np.inf
+    start[~known] = _among_neighbours(to_known, earlier[known])
+    return tsne(distances, start, perplexity)
 
 
 def _among_neighbours(distances: Positions, positions: Positions) -> Positions:

@@ -1,4 +1,4 @@
-"""Ways to flatten many dimensions into two, and how much each keeps."""
+"""Flat pictures of many dimensions: PCA, turning one to match another, and how much each keeps."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -6,26 +6,6 @@ from scipy.linalg import orthogonal_procrustes
 
 Positions = NDArray[np.float64]
 """(P, 2), unless it says otherwise."""
-
-
-def tsne(distances: Positions, start: Positions, perplexity: float, exaggeration: int) -> Positions:
-    """From squared distances, (P, P), and a first layout."""
-    from sklearn.manifold import TSNE  # a second of imports that a verdict must not wait for
-
-    # Points that start in one place, or in one line, would stay there.
-    nudge = np.random.default_rng(0).normal(0, 1e-3 * start.std(), start.shape)
-    model = TSNE(
-        perplexity=perplexity,
-        early_exaggeration=exaggeration,
-        # The default, 50 at least, throws a handful of points about.
-        learning_rate=max(len(start) / 12, 0.5),
-        max_iter=300 if exaggeration == 1 else 500,
-        metric="precomputed",
-        init=start + nudge,
-        method="exact" if len(start) < 200 else "barnes_hut",
-    )
-    # scikit-learn squares them again.
-    return np.asarray(model.fit_transform(np.sqrt(distances / distances.max())), dtype=np.float64)
 
 
 def principal_axes(points: Positions) -> Positions:

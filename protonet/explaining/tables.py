@@ -42,7 +42,7 @@ def results_csv(support: Support, names: Sequence[str], query: Tensor | None) ->
 def projector_zip(support: Support, names: Sequence[str], query: Tensor | None) -> bytes:
     """vectors.tsv and metadata.tsv: the examples, the prototypes, then the query."""
     cells = [str(_cell(" ".join(name.split()))) for name in names]
-    points = [support.examples, support.prototypes]
+    points = [support.points]
     rows = [f"{cells[label]}\texample\t{picture}" for label, picture in _examples(support)]
     rows += [f"{cell}\tprototype\tprototype" for cell in cells]
     if query is not None:

@@ -11,6 +11,7 @@ from protonet.errors import InputError
 Parts = tuple[str, ...]
 
 _LITTER = {"__macosx", "thumbs.db", "ehthumbs.db", "desktop.ini", "icon\r", "@eadir", "__pycache__"}
+_SPLITS = {"train", "training", "val", "valid", "validation", "dev", "test", "testing"}
 # Only to find the class folders: inside one, a file is tried whatever its extension.
 _DOCUMENTS = (
     ".txt",
@@ -68,6 +69,7 @@ def arrange(paths: Sequence[str]) -> tuple[dict[str, list[str]], list[str]]:
     limits.CLASSES.check(len(folders), "the folder")
     if not folders:
         raise InputError("no classes found: put each class's pictures in a sub-folder of its own")
+    _refuse_splits(list(folders))
 
     # Two alphabets may each have a "character01"; such classes go by their whole path.
     wrapper = len(os.path.commonprefix(list(folders)))
@@ -76,3 +78,13 @@ def arrange(paths: Sequence[str]) -> tuple[dict[str, list[str]], list[str]]:
         folder[-1] if uses[folder[-1]] == 1 else "/".join(folder[wrapper:]): members
         for folder, members in folders.items()
     }, skipped
+
+
+def _refuse_splits(folders: list[Parts]) -> None:
+    """Or train/cat and test/cat would compete as two classes."""
+    wrapper = len(os.path.commonprefix(folders))
+    halves = [folder[wrapper:] for folder in folders if len(folder) > wrapper + 1]
+    inside = [folder for folder in halves if folder[0].casefold() in _SPLITS]
+    if len({folder[1:] for folder in inside}) < len(inside):
+        names = ", ".join(sorted({folder[0] for folder in inside}))
+        raise InputError(f"the same classes are in several splits ({names}): choose one of those")

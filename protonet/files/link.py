@@ -6,10 +6,9 @@ from typing import Annotated
 
 import numpy as np
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
-from skimage.measure import approximate_polygon
 
 from protonet import limits
-from protonet.errors import InputError, first_problem
+from protonet.errors import InputError, check_version, first_problem
 from protonet.files.collection import Collection
 from protonet.files.project import ClassName, Style
 from protonet.pictures.picture import Source
@@ -59,8 +58,8 @@ def write_link(collection: Collection) -> str | None:
 def read_link(text: str) -> Collection:
     limits.LINK.check(len(text), "the link")
     version, _, packed = text.partition(".")
-    if version.isdecimal() and version != str(VERSION):
-        raise InputError("this link was made by a newer ProtoNet Playground. Update to open it")
+    if version.isdecimal():
+        check_version(int(version[:9]), VERSION, "the link")
     try:
         unpacked = zlib.decompress(urlsafe_b64decode(f"{packed}==="))
     except (ValueError, zlib.error):
@@ -81,6 +80,8 @@ def read_link(text: str) -> Collection:
 
 def _steps(source: Source) -> _Steps:
     """On a grid as fine as the picture that encoders see, without the points that add nothing."""
+    from skimage.measure import approximate_polygon  # half a second that the start must not pay
+
     lines = [np.asarray(stroke, dtype=float) for stroke in source.strokes or []]
     points = np.concatenate(lines)
     low, scale = points.min(axis=0), _GRID / max(np.ptp(points, axis=0).max(), 1e-6)

@@ -13,7 +13,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field, StringConstraints, ValidationError
 
 from protonet import limits
-from protonet.errors import InputError, first_problem
+from protonet.errors import InputError, check_version, first_problem
 from protonet.files.collection import Collection, name_key
 from protonet.files.layout import is_litter, split_path
 from protonet.files.tree import Tree
@@ -67,14 +67,15 @@ def read_project(tree: Tree, manifest_path: str) -> Collection:
         tree[manifest_path].read(limits.MANIFEST_BYTES), tree[manifest_path].name
     )
     top = split_path(manifest_path)[:-1]
-    unlisted = {
-        parts[len(top) :]: file.source()
-        for path, file in tree.items()
-        if path != manifest_path
-        and not is_litter(parts := split_path(path))
-        and parts[: len(top)] == top
-    }
     collection = Collection(credit=manifest.credit, settings=manifest.settings)
+    unlisted = {}
+    for path, file in tree.items():
+        if path == manifest_path or is_litter(parts := split_path(path)):
+            continue
+        if parts[: len(top)] == top:
+            unlisted[parts[len(top) :]] = file.source()
+        else:
+            collection.skipped.append(f"{file.name}: outside the project in {'/'.join(top)}")
 
     def take(entry: _Entry) -> list[Source]:
         source = unlisted.pop(split_path(entry.file), None)
@@ -103,12 +104,7 @@ def _read_manifest(text: bytes, name: str) -> Manifest:
     text = text.removeprefix(b"\xef\xbb\xbf")
     limits.check_json(text, name)
     try:
-        version = _Header.model_validate_json(text).version
-        if version > VERSION:
-            raise InputError(
-                f"{name}: saved by a newer ProtoNet Playground (format {version}; "
-                f"this one reads up to {VERSION}). Update to open it"
-            )
+        check_version(_Header.model_validate_json(text).version, VERSION, name)
         return Manifest.model_validate_json(text)
     except ValidationError as error:
         raise InputError(f"{name}: {first_problem(error)}") from None

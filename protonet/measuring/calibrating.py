@@ -15,7 +15,7 @@ from protonet.measuring.evaluation import (
     nearest_shape,
     separation,
 )
-from protonet.method import METRICS, log_probabilities, unit_length
+from protonet.method import METRICS, log_probabilities, true_class_loss, unit_length
 
 _SHOTS = (1, 2, 3, 5, 10)
 _FAIR_QUERIES_FLAGGED = 0.07
@@ -61,7 +61,7 @@ def fit_temperature(runs: Sequence[Tensor]) -> float:
 
     def loss(log_temperature: float) -> float:
         log_p = (log_probabilities(run, math.exp(log_temperature)) for run in runs)
-        return -sum(p.diagonal(dim1=-3, dim2=-1).mean().item() for p in log_p)
+        return sum(true_class_loss(p).item() for p in log_p)
 
     # Bounded, as on classes that are never confused the best temperature would be 0.
     typical = math.log(max(runs[0].mean().item(), 1e-9))

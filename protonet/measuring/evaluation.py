@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 import torch
-from sklearn.metrics import roc_auc_score
 from torch import Tensor
 
 from protonet.encoders.calibration import Scale
@@ -89,8 +88,10 @@ def nearest_distances(distances: Tensor) -> tuple[Tensor, Tensor]:
 
 def separation(members: Tensor, outsiders: Tensor) -> float:
     """AUROC: the chance that an outsider is farther than a member."""
-    truth = torch.cat([torch.zeros_like(members), torch.ones_like(outsiders)])
-    return float(roc_auc_score(truth, torch.cat([members, outsiders])))
+    # Importing scikit-learn for this would take longer than the episodes. A tie counts as half.
+    near, far = np.sort(members.numpy()), np.sort(outsiders.numpy())
+    passed = near.searchsorted(far, "left") + near.searchsorted(far, "right")
+    return float(passed.mean() / (2 * len(near)))
 
 
 def length_spread(points: Tensor) -> float:

@@ -3,19 +3,10 @@
 from collections.abc import Mapping
 from functools import partial
 
-from torch import Tensor
-
 from protonet.episodes import Shape
-from protonet.matching import matching_distances
+from protonet.matching import matching_distances, nearest_neighbour
 from protonet.measuring.evaluation import Head, Labelled, accuracy, measure_distances
-from protonet.method import Distance, episode_distances
-
-
-def nearest_neighbour(support: Tensor, queries: Tensor, distance: Distance) -> Tensor:
-    """To each class's nearest example; shaped like `method.episode_distances`."""
-    way = support.shape[-3]
-    to_examples = distance(queries.flatten(-3, -2), support.flatten(-3, -2))
-    return to_examples.unflatten(-1, (way, -1)).amin(dim=-1).unflatten(-2, (way, -1))
+from protonet.method import episode_distances
 
 
 def methods(matching_temperature: float) -> dict[str, Head]:

@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import threading
 from collections.abc import Callable, Iterator
 
 import numpy as np
@@ -17,6 +18,7 @@ Image.init()
 # Pillow would hand EPS, which is a program, to Ghostscript.
 _FORMATS = [name for name in Image.ID if name != "EPS"]
 _JPEG = ("JPEG", "MPO")
+_SHARED_FILES = threading.Lock()  # an open picture reads its file lazily, and may be given twice
 
 KEPT_SIDE = 1000
 """Pictures are reduced to this many pixels a side."""
@@ -41,7 +43,7 @@ def decode(data: bytes, name: str) -> Image.Image:
 def standardise(image: Image.Image, name: str) -> Image.Image:
     """What `decode` does, for a picture that is already open."""
     limits.PIXELS.check(image.width * image.height, name)
-    with _naming_the_cause(name):
+    with _naming_the_cause(name), _SHARED_FILES:
         return _standardise(lambda _hurry: image)
 
 

@@ -1,6 +1,7 @@
 """Tells drawings, photographed ones included, from photos."""
 
-from typing import Literal
+from collections.abc import Callable, Sequence
+from typing import Literal, TypeVar
 
 import numpy as np
 from PIL import Image
@@ -11,7 +12,20 @@ from protonet.pictures.paper import find_paper
 
 Kind = Literal["drawing", "photo"]
 
+Item = TypeVar("Item")
+
 _SIDE = 256
+
+
+def overall_kind(examples: Sequence[Item], kind_of: Callable[[Item], Kind | None]) -> Kind:
+    """Whether these are drawings or photos, which is also the encoder that `auto` picks.
+
+    A third of photos is enough, as `photo` copes with drawings and `drawing` cannot with
+    photos. A spread of 24 examples decides; `kind_of` gives None for an unreadable one.
+    """
+    count = min(len(examples), 24)
+    kinds = [kind_of(examples[index * len(examples) // count]) for index in range(count)]
+    return "photo" if 2 * kinds.count("photo") > kinds.count("drawing") else "drawing"
 
 
 def judge_kind(image: Image.Image) -> Kind:

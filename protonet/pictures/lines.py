@@ -31,9 +31,20 @@ def centre_lines(ink: Image.Image) -> Points:
     """The middle of each stroke in an ink map that is cropped to its ink. Fills stay filled."""
     mask = np.pad(_working_mask(ink), 1)
     lines = skeletonize(mask)
-    depth = distance_transform_edt(mask)
-    pen = min(2 * np.median(depth[lines]), _WIDEST_PEN * max(mask.shape))
-    return np.argwhere(lines | (depth > pen + 2)).astype(np.float32)
+    if _may_be_filled(mask):
+        depth = distance_transform_edt(mask)
+        pen = min(2 * np.median(depth[lines]), _WIDEST_PEN * max(mask.shape))
+        lines |= depth > pen + 2
+    return np.argwhere(lines).astype(np.float32)
+
+
+def _may_be_filled(mask: NDArray[np.bool_]) -> bool:
+    """A fill is over 4 pixels deep. Few drawings have such a place, and depths are slow to find."""
+    inner = mask[4:-4, 4:-4].copy()
+    height, width = inner.shape
+    for down, across in [(0, 4), (8, 4), (4, 0), (4, 8), (1, 2), (7, 6), (2, 7), (6, 1)]:
+        inner &= mask[down : down + height, across : across + width]
+    return bool(inner.any())
 
 
 def redraw(points: Points) -> NDArray[np.float32]:

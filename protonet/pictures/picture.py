@@ -60,9 +60,9 @@ class Picture:
         square.paste(self.image, ((side - left - right) // 2, (side - top - bottom) // 2))
         return square
 
-    def thumbnail(self, side: int = 96) -> Image.Image:
+    def thumbnail(self) -> Image.Image:
         image = self.framed().copy()
-        image.thumbnail((side, side), Image.Resampling.LANCZOS)
+        image.thumbnail((96, 96), Image.Resampling.LANCZOS)
         return image
 
     def _blank(self) -> InputError:
@@ -114,7 +114,7 @@ def read_file(path: Path, limit: limits.Limit = limits.PICTURE_BYTES) -> bytes:
         raise InputError(f"{path}: {error.strerror}") from error
 
 
-def encode(image: Image.Image, kind: str = "PNG", **options: int) -> bytes:
+def encode(image: Image.Image, suffix: str = "PNG", **options: int) -> bytes:
     file = io.BytesIO()
-    image.save(file, kind, **options)
+    image.save(file, suffix, **options)
     return file.getvalue()

@@ -1,8 +1,9 @@
 """Algorithm 1: learn the embedding from one small task after another."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -10,19 +11,19 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import affine_grid, grid_sample
 
+from protonet.encoders.looking import Look, look_at
 from protonet.encoders.trained import ARCHITECTURES
 from protonet.episodes import Sampler, Shape
 from protonet.errors import InputError
 from protonet.files.collection import Collection
 from protonet.matching import matching_distances, matching_loss
-from protonet.measuring.evaluation import Labelled, accuracy, measure_distances, nearest_shape
+from protonet.measuring.evaluation import Head, Labelled, accuracy, measure_distances, nearest_shape
 from protonet.method import METRICS, episode_distances, episode_loss
-from protonet.pictures.picture import Picture
 from protonet.progress import progress_bar
 from protonet.training.hardware import Hardware
 from protonet.training.loop import History, Plan, fit, halving, one_cycle
 
-METHODS = {
+METHODS: dict[str, tuple[Callable[..., Tensor], Head]] = {
     "prototypical": (episode_loss, episode_distances),
     "matching": (matching_loss, matching_distances),
 }
@@ -44,26 +45,23 @@ class Recipe:
 
 
 @dataclass(frozen=True)
-class Seen:
+class Sights:
     """Every picture as the network is shown it."""
 
     sights: Tensor  # (N, C, H, W), as bytes to save memory
     labels: Tensor  # (N,)
+    skipped: Sequence[str] = ()
 
     @classmethod
-    def of(cls, collection: Collection, look: Callable[[Picture], Tensor]) -> "Seen":
-        """Adds the pictures that cannot be read to `collection.skipped`."""
-        listed = list(zip(collection.labels().tolist(), collection.sources(), strict=True))
-        sights, labels = [], []
-        for label, source in progress_bar(listed, "reading", unit=" pictures"):
-            try:
-                sights.append((look(source.open()) * 255).round().byte())
-                labels.append(label)
-            except InputError as error:
-                collection.skipped.append(str(error))
+    def of(cls, collection: Collection, look: Look) -> "Sights":
+        errors: dict[int, str] = {}
+        sources = progress_bar(collection.sources(), "reading", unit=" pictures")
+        sights = [(sight * 255).round().byte() for sight in look_at(look, sources, errors)]
+        skipped = [*collection.skipped, *errors.values()]
         if not sights:
-            raise InputError("\n  ".join(["no picture could be read", *collection.skipped[:10]]))
-        return cls(torch.stack(sights), torch.tensor(labels))
+            raise InputError("\n  ".join(["no picture could be read", *skipped[:10]]))
+        read = [position for position in range(len(collection)) if position not in errors]
+        return cls(torch.stack(sights), collection.labels()[read], skipped)
 
     @torch.no_grad()
     def embedded(self, network: nn.Module) -> Labelled:
@@ -74,8 +72,8 @@ class Seen:
 
 def train(
     recipe: Recipe,
-    training: Seen,
-    validation: Seen | None,
+    training: Sights,
+    validation: Sights | None,
     hardware: Hardware,
     checkpoint: Path | None = None,
 ) -> tuple[nn.Module, History]:
@@ -88,16 +86,22 @@ def train(
     log_temperature = nn.Parameter(torch.tensor(0.1, device=hardware.device).log())
     model = nn.ModuleList([network, nn.ParameterList([log_temperature] * recipe.learn_temperature)])
 
+    def temperature() -> float | Tensor:
+        return log_temperature.exp() if recipe.learn_temperature else 1.0
+
     def one_episode(rng: np.random.Generator) -> Tensor:
         sights = training.sights[sampler.draw(rng, 1)[0]] / 255
         support, queries = sampler.split(embed(sights if recipe.as_paper else _jitter(sights)))
-        temperature = log_temperature.exp() if recipe.learn_temperature else 1.0
-        return loss(support, queries, METRICS[recipe.metric], temperature)
+        return loss(support, queries, METRICS[recipe.metric], temperature())
 
+    @torch.no_grad()
     def validate() -> float:
         assert validation is not None
         shape = nearest_shape(validation.labels, recipe.shot) or Shape(2, 1, 1)
-        measured = measure_distances(validation.embedded(network), shape, 300, recipe.seed, head)
+        # Matching's winner depends on the temperature, as the nearest prototype does not.
+        matching = partial(matching_distances, temperature=temperature())
+        judge = matching if head is matching_distances else head
+        measured = measure_distances(validation.embedded(network), shape, 300, recipe.seed, judge)
         return accuracy(measured[recipe.metric])["accuracy"]
 
     data = hashlib.sha256(training.sights.numpy().data)

@@ -44,7 +44,7 @@ class Sketchbook:
     @classmethod
     def load(cls) -> "Sketchbook":
         bitmaps = quickdraw.bitmaps()
-        sketches = quickdraw.load(["train"]).classes
+        sketches = quickdraw.load("train").classes
         categories = [sources + bitmaps.get(name, []) for name, sources in sketches.items()]
         characters = list(omniglot.load("train").classes.values())
         traced = [

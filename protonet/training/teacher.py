@@ -20,7 +20,7 @@ def teacher_embeddings(hardware: Hardware, most: int) -> Tensor:
     """Centred unit vectors for each category's first sketches, then zeros.  (K, most + 1, D)"""
     embed = hardware.runner(replace(DINOV2, options={"img_size": _SIDE}).load().eval())
     categories = progress_bar(
-        quickdraw.load(["train"]).classes.values(), "teacher", unit=" categories"
+        quickdraw.load("train").classes.values(), "teacher", unit=" categories"
     )
     seen = [
         embed(torch.stack([colours(s.open(), _SIDE) for s in sources[:most]])).cpu()

@@ -4,7 +4,6 @@ from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
-from matplotlib.figure import Figure
 
 from protonet.data.catalogue import DATA_SETS, load_data
 from protonet.encoders.trained import save_encoder
@@ -13,7 +12,8 @@ from protonet.files.collection import Collection
 from protonet.measuring.calibrating import calibrate
 from protonet.measuring.evaluation import nearest_shape
 from protonet.pictures.kind import Kind
-from protonet.training.episodic import Recipe, Seen, train
+from protonet.training.curve import curve_path, learning_curve
+from protonet.training.episodic import Recipe, Sights, train
 from protonet.training.hardware import Hardware
 from protonet.training.loop import History
 
@@ -50,7 +50,7 @@ def training_and_validation(data: str, seed: int, way: int | None) -> tuple[Coll
 
 
 def train_encoder(
-    recipe: Recipe, training: Seen, validation: Seen, kind: Kind, hardware: Hardware, out: Path
+    recipe: Recipe, training: Sights, validation: Sights, kind: Kind, hardware: Hardware, out: Path
 ) -> History:
     """Writes `out` and its learning curve; resumes from a checkpoint beside it."""
     if nearest_shape(validation.labels, 1) is None:
@@ -65,21 +65,3 @@ def train_encoder(
     learning_curve(history).savefig(curve_path(out), dpi=140)
     checkpoint.unlink()
     return history
-
-
-def curve_path(out: Path) -> Path:
-    return out.with_name(f"{out.stem}-curve.png")
-
-
-def learning_curve(history: History) -> Figure:
-    figure = Figure((9, 3.6), layout="constrained")
-    losses, accuracies = figure.subplots(1, 2)
-    window = max(1, len(history.losses) // 40)
-    smooth = np.convolve(history.losses, np.ones(window) / window, "valid")
-    losses.plot(np.arange(len(history.losses)) + 1, history.losses, color="C0", alpha=0.25)
-    losses.plot(np.arange(len(smooth)) + (window + 1) / 2, smooth, color="C0")
-    losses.set(title="Loss on training classes", xlabel="episodes")
-    steps, scores = np.transpose(history.accuracies)
-    accuracies.plot(steps, 100 * scores, "o-", color="C1")
-    accuracies.set(title="Accuracy on held-out classes (%)", xlabel="episodes")
-    return figure

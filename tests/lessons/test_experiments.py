@@ -10,7 +10,7 @@ from demo.lessons.learning import LESSON as LEARNING
 from demo.lessons.tsne import Views
 from demo.lessons.zero_shot import Described, vocabulary
 from protonet.data import quickdraw
-from protonet.experiments.records import recorded
+from protonet.experiments.recorded import recorded
 from protonet.explaining.projection import principal_components
 from protonet.training.live import LiveRun, training_letters, unseen_letters
 

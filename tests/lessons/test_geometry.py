@@ -1,6 +1,5 @@
 """What lessons 1 to 5 claim. The maths behind lesson 4 is in library/test_bregman.py."""
 
-from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -17,6 +16,7 @@ from demo.lessons.mean import Points, Shots
 from demo.lessons.metrics import Measured, Regions
 from demo.lessons.probability import Linear, Scale, Softmax
 from protonet.bregman import DIVERGENCES
+from protonet.support import Support
 
 SPOTS = np.random.default_rng(0).uniform([-6, -4], [6, 4], (30, 2)).tolist()
 DATA = ["quickdraw:test", "omniglot-vinyals:test", "grocery:test"]
@@ -169,5 +169,5 @@ def test_the_slip_is_harmless_only_with_as_many_ways_as_shots(checked):
 def test_an_episode_shrinks_to_fit_a_visitors_classes(show):
     whole = letters().support
     kept = [0, 1, 2, 10, 11, 20]
-    own = replace(whole, embeddings=whole.embeddings[kept], labels=whole.labels[kept])
+    own = Support.of(whole.embeddings[kept], whole.labels[kept], whole.scale)
     assert show(Steps(way=5, shot=3), own)["shape"] == {"way": 2, "shot": 1}

@@ -79,7 +79,7 @@ def test_grocery_photos_match_the_recorded_checksums(public_data, site):
 
 
 def test_the_splits_share_no_class(public_data):
-    for load in (omniglot.load, lambda split: quickdraw.load([split])):
+    for load in (omniglot.load, lambda split: quickdraw.load(split)):
         names = [name for split in ("train", "val", "test") for name in load(split).classes]
         assert len(names) == len(set(names)) > 300
 

@@ -10,6 +10,7 @@ import { EXAMPLE_TYPE } from "./dropping.js";
 import { uploadExamples } from "./importing.js";
 import { insight, insightChanged } from "./insight.js";
 import { inClass, marker, nameTag, thumbnailOf } from "./pictures.js";
+import { refused } from "./task.js";
 import { classWithId, exampleWithId, padChanged, work, workChanged } from "./work.js";
 
 const FILE_PAD = { id: "file-pad" };
@@ -99,10 +100,10 @@ function updateCard(card, entry, index) {
       fill(tile, { title, "aria-label": title, "data-hint": !place && t("class.hint") });
     } else {
       const label = t("example.label", { name: entry.name, number: place + 1 });
-      const absent = insight.refused.has(item.picture) || work.pad?.heldOut === item.id;
+      const absent = refused.has(item.picture) || work.pad?.heldOut === item.id;
       fill(tile, {
         "aria-label": label,
-        title: insight.refused.get(item.picture) ?? label,
+        title: refused.get(item.picture) ?? label,
         "data-absent": absent,
       });
     }

@@ -3,28 +3,13 @@
 import { pause, signal } from "../shell/dom.js";
 import { dismiss, notify, sentence } from "../shell/notices.js";
 import { call, Forgotten } from "../shell/server.js";
-import { localMessage, t } from "../shell/text.js";
+import { t } from "../shell/text.js";
 import { sendable } from "./pictures.js";
+import { describe, keys, PATIENCE_SECONDS, refused, usable } from "./task.js";
 import { classWithId, padChanged, work, workChanged } from "./work.js";
 
-/**
- * @typedef {object} Task The support set, as the server holds it.
- * @property {string} key
- * @property {string} encoder
- * @property {object} settings
- * @property {import("./work.js").Class[]} classes Those with examples, by label.
- * @property {import("./work.js").Example[]} scored Every example, as on the scoreboard.
- * @property {import("./work.js").Example[]} examples The same, less one that is on the pad.
- * @property {Record<string, number[]>} scoreboard
- */
-
-const PATIENCE_SECONDS = 30;
-/** From this many examples on, t-SNE runs again only when the map has grown by a fifth. */
-const CROWD = 100;
-const BATCH = { pictures: 24, photos: 4, characters: 6e6 };
-
 export const insight = {
-  /** @type {Task | null} */
+  /** @type {import("./task.js").Task | null} */
   task: null,
   /** `/map`'s reply, and its `task`. */
   map: null,
@@ -33,18 +18,14 @@ export const insight = {
   /** Why there is no task or no answer, when the work itself is in order. */
   problem: null,
   busy: true,
-  /** Pictures in which this encoder finds nothing, with the reason. */
-  refused: new Map(),
   /** A student's: its `classes`, and `decide(picture)`. */
   room: null,
 };
 export const insightChanged = signal();
 
-const keys = new WeakMap();
-let [positions, settled, restUntil] = [new Map(), null, 0];
-let [fitted, overtake, asked] = [{}, false, 0];
+let [positions, overtake, asked] = [new Map(), false, 0];
 const stale = { task: true, answer: true, map: false };
-const running = { fit: false, task: false, answer: false, map: false };
+const running = { task: false, answer: false, map: false };
 let [signature, encoderSetting, perplexity, mapAspect] = [null, null, null, () => 1];
 
 /** A task's class, under the name that it has now. */
@@ -89,7 +70,7 @@ export function judgeBy(room) {
 /** Runs `act` on an up-to-date task and map, sending them again if the server has lost them. */
 export async function whenSettled(act, { map = true } = {}) {
   for (;;) {
-    while (running.task || (map && (running.answer || running.map || running.fit))) await pause(30);
+    while (running.task || (map && (running.answer || running.map))) await pause(30);
     if (!insight.task) throw new Error(insight.problem ?? t("hint.classes"));
     try {
       return await act(insight.task, { token: work.token, support: insight.task.key });
@@ -102,27 +83,13 @@ export async function whenSettled(act, { map = true } = {}) {
 
 function review() {
   const { perplexity: wanted, ...settings } = work.settings;
-  if (settings.encoder !== encoderSetting) insight.refused.clear();
+  if (settings.encoder !== encoderSetting) refused.clear();
   const { scored, heldOut } = usable();
   const now = JSON.stringify([work.token, settings, heldOut, scored.map((e) => [e.id, e.classId])]);
   stale.task ||= now !== signature;
   if (wanted !== perplexity && !stale.task) queueMicrotask(refreshMap);
   [signature, encoderSetting, perplexity] = [now, settings.encoder, wanted];
   followAnswer();
-}
-
-function usable() {
-  const classes = work.classes
-    .map((entry) => ({
-      ...entry,
-      examples: entry.examples.filter((e) => !insight.refused.has(e.picture)),
-    }))
-    .filter((entry) => entry.examples.length);
-  const scored = classes.flatMap((entry, label) => entry.examples.map((e) => ({ ...e, label })));
-  const heldOut = scored.findIndex(
-    (example) => example.id === work.pad?.heldOut && classes[example.label].examples.length > 1,
-  );
-  return { classes, scored, heldOut };
 }
 
 function publish() {
@@ -156,7 +123,7 @@ async function updateTask() {
   let task = null;
   running.task = true;
   try {
-    task = await describe();
+    task = await describe(() => !stale.task && !insight.room);
   } finally {
     running.task = false;
     dismiss("preparing");
@@ -164,78 +131,6 @@ async function updateTask() {
     if (!insight.task) Object.assign(insight, { map: null, answer: null });
   }
   if (!stale.task) refreshMap();
-}
-
-async function describe() {
-  const { classes, scored, heldOut } = usable();
-  while (classes.length > 1 && !stale.task && !insight.room) {
-    const request = {
-      token: work.token,
-      settings: work.settings,
-      examples: scored.map(({ label, picture }) => ({
-        label,
-        kind: picture.kind,
-        key: keys.get(picture),
-      })),
-      held_out: heldOut < 0 ? null : heldOut,
-    };
-    const { loading, missing, ...reply } = await call("support", request, PATIENCE_SECONDS);
-    if (loading) await showLoading(reply.encoder, loading);
-    else if (missing)
-      await embed(
-        reply.encoder,
-        missing.map((index) => scored[index].picture),
-      );
-    else
-      return {
-        ...reply,
-        settings: request.settings,
-        classes,
-        scored,
-        examples: scored.filter((_, index) => index !== heldOut),
-      };
-  }
-  return null;
-}
-
-async function showLoading(encoder, { done, total }) {
-  const megabytes = { encoder, done: Math.round(done / 1e6), total: Math.round(total / 1e6) };
-  const fetching = done < total;
-  notify("preparing", t(fetching ? "encoder.downloading" : "encoder.loading", megabytes), {
-    progress: fetching ? [done, total] : [0, 0],
-  });
-  await pause(150);
-}
-
-async function embed(encoder, pictures) {
-  const began = performance.now();
-  const most = ["photo", "resnet18"].includes(encoder) ? BATCH.photos : BATCH.pictures;
-  for (let done = 0; done < pictures.length && !stale.task;) {
-    if (performance.now() - began > 300) {
-      const progress = [done, pictures.length];
-      notify("preparing", t("encoder.embedding", { done, total: pictures.length }), { progress });
-    }
-    let size = 0;
-    const batch = pictures
-      .slice(done, done + most)
-      .filter((picture, index) => (size += picture.data?.length ?? 0) < BATCH.characters || !index);
-    const reply = await call("embed", {
-      token: work.token,
-      encoder,
-      pictures: batch.map(sendable),
-    });
-    batch.forEach((picture, index) => {
-      keys.set(picture, reply.keys[index]);
-      if (reply.keys[index] in reply.errors)
-        insight.refused.set(picture, localMessage(reply.errors[reply.keys[index]]));
-    });
-    if (Object.keys(reply.errors).length) {
-      notify("problem", t("example.refused", { encoder }), { tone: "problem" });
-      stale.task = true;
-      review();
-    }
-    done += batch.length;
-  }
 }
 
 async function updateAnswer() {
@@ -258,69 +153,35 @@ async function updateAnswer() {
     picture: sendable(picture),
   };
   const reply = await call("decide", request, PATIENCE_SECONDS);
+  keys.set(picture, reply.key); // so that filing it under a class sends nothing again
   if (wanted()) insight.answer = { ...reply, task, map, picture };
 }
 
-/** New examples are placed among the others at once. t-SNE follows, and nothing waits for it. */
+/** Each map starts from the last one's positions. No verdict waits for it. */
 async function followMap() {
   if (running.map) return;
   running.map = true;
   while (stale.map && insight.task) {
     stale.map = false;
-    const { task } = insight;
-    // Only additions can be placed so; any other change needs a fit.
-    const labels = new Map(task.examples.map(({ id, classId }) => [id, classId]));
-    const shown = insight.map?.task.examples ?? [];
-    const grown = shown.length && shown.every(({ id, classId }) => labels.get(id) === classId);
-    const news = labels.size > shown.length || settled;
-    const refit = !(grown && news) || recipeOf(task) !== fitted.recipe;
-    if (settled && !refit) remember(settled);
-    settled = null;
-    const map = await lay(task, refit);
+    const map = await lay(insight.task);
     // Even if the task has moved on: while a class sends pictures, it always has.
-    if (map && insight.task) insight.map = remember(map);
-    if (map && !refit) settle();
+    if (map && insight.task) {
+      insight.map = map;
+      positions = new Map(map.task.examples.map(({ id }, index) => [id, map.examples[index]]));
+    }
     refreshAnswer();
   }
   running.map = false;
   publish();
 }
 
-async function settle() {
-  const length = insight.map?.examples.length ?? 0;
-  if (running.fit || length <= fitted.length * (length < CROWD ? 1 : 1.2)) return;
-  running.fit = true;
-  // While pictures keep coming, the server spends most of its time on verdicts instead.
-  await pause(Math.max(0, restUntil - performance.now()));
-  const [began, task] = [performance.now(), insight.map?.task];
-  const map = task && (await lay(task, true));
-  restUntil = performance.now() + Math.min(4 * (performance.now() - began), 10_000);
-  running.fit = false;
-  if (!map || map.fit !== fitted) return;
-  if (task === insight.task && !running.map) {
-    insight.map = remember(map);
-    return refreshAnswer();
-  }
-  settled = map;
-  refreshMap();
-}
-
-const recipeOf = (task) => JSON.stringify([task.encoder, task.settings, perplexity]);
-
-function remember(map) {
-  positions = new Map(map.task.examples.map(({ id }, index) => [id, map.examples[index]]));
-  return map;
-}
-
-async function lay(task, refit) {
+async function lay(task) {
   const previous = task.examples.map(({ id }) => positions.get(id) ?? null);
   const aspect = Math.min(5, Math.max(0.3, mapAspect() || 1));
-  const request = { token: work.token, support: task.key, perplexity, aspect, previous, refit };
-  const fit = refit && (fitted = { recipe: recipeOf(task), length: previous.length });
+  const request = { token: work.token, support: task.key, perplexity, aspect, previous };
   try {
-    return { ...(await call("map", request)), task, aspect, fit };
+    return { ...(await call("map", request)), task, aspect };
   } catch (error) {
-    fitted = {};
     if (error instanceof Forgotten) refreshAll();
     else notify("problem", sentence(error), { tone: "problem" });
     return null;

@@ -79,23 +79,23 @@ async function askCategories() {
 }
 
 function encoderMenu() {
-  const choice = (key, attributes) =>
+  const choice = (key, name, attributes) =>
     html(
       "label",
       { class: "item choice" },
       html("input", attributes),
-      t(key),
-      html("small", {}, t(`${key}.note`)),
+      name,
+      html("small", {}, setup.text[`${key}.note`]), // a new encoder may have none yet
     );
   const encoder = (value) =>
-    choice(`encoder.${value}`, {
+    choice(`encoder.${value}`, value === "auto" ? t("encoder.automatic") : value, {
       type: "radio",
       name: "encoder",
       value,
       onchange: () => setSetting("encoder", value),
     });
   const toggle = (name) =>
-    choice(`setting.${name}`, {
+    choice(`setting.${name}`, t(`setting.${name}`), {
       type: "checkbox",
       name,
       onchange: ({ target }) => setSetting(name, target.checked),

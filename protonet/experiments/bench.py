@@ -2,20 +2,12 @@
 
 import json
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from typing import Any
 
-from protonet.locations import ASSETS
 from protonet.training.hardware import Hardware
 
 TEST_EPISODES = 1000
-
-
-@cache
-def recorded(name: str) -> dict[str, Any]:
-    """What an experiment measured, as shipped."""
-    return json.loads((ASSETS / "results" / f"{name}.json").read_bytes())
 
 
 @dataclass(frozen=True)
