@@ -2,10 +2,9 @@
 
 python -m benchmarks.classroom [SECONDS]
 
-They send examples for the first three fifths, then challenge queries. Linux only.
+They send examples for the first three fifths, then challenge queries.
 """
 
-import re
 import secrets
 import sys
 import tempfile
@@ -17,13 +16,13 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import requests
 from playwright.sync_api import Page
 
-from benchmarks.page import open_support, sketches, stock_seconds
-from benchmarks.serving import Server, chromium_page
+from benchmarks.inputs import sketches
+from benchmarks.page import open_support
+from benchmarks.serving import Server, chromium_page, session
+from benchmarks.visiting import stock_seconds
 from protonet.data import quickdraw
-from protonet.limits import MB
 from protonet.pictures.picture import Source
 
 STUDENTS = 40
@@ -47,13 +46,9 @@ class Student:
     sent: dict[str, float] = field(default_factory=dict)
     outbox: dict[str, dict[str, Any]] = field(default_factory=dict)
     token: str = field(default_factory=lambda: secrets.token_hex(16))
-    session: requests.Session = field(default_factory=requests.Session)
-
-    def __post_init__(self) -> None:
-        self.session.trust_env = False  # looking for a proxy at each request is half of its cost
 
     def call(self, action: str, **fields: Any) -> dict[str, Any]:
-        reply = self.session.post(f"{self.room}/{action}", json=fields | {"token": self.token})
+        reply = session().post(f"{self.room}/{action}", json=fields | {"token": self.token})
         reply.raise_for_status()
         return reply.json()
 
@@ -123,8 +118,7 @@ def main(folder: Path, seconds: float = 300) -> None:
         running = [pool.submit(student.work, began, seconds) for student in students]
         for fifth in range(1, 6):
             page.wait_for_timeout(1000 * (began + fifth * seconds / 5 - time.time()))
-            status = Path(f"/proc/{server.process.pid}/status").read_text()
-            memory.append(round(1024 * int(re.findall(r"VmRSS:\s+(\d+)", status)[0]) / MB))
+            memory.append(round(server.megabytes()))
             if fifth == 3:
                 page.get_by_role("button", name="Challenge").click()
         errors = [error for run in running if (error := run.exception())]

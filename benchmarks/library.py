@@ -2,25 +2,26 @@
 
 import os
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import easyfsl.utils
-import numpy as np
 import timm
 import torch
 from easyfsl.datasets import FeaturesDataset
 from easyfsl.methods import PrototypicalNetworks
 from easyfsl.samplers import TaskSampler
-from PIL import Image
-from torch import nn
+from safetensors.torch import load_file
 from torch.utils.data import DataLoader, Sampler
 from torchvision.datasets import ImageFolder
 
+from benchmarks.inputs import characters, phone_photos
 from benchmarks.race import Race, timed
 from protonet import load_encoder
-from protonet.data import omniglot
-from protonet.data.photos import load_grocery
+from protonet.encoders.catalogue import DINOV2, DRAWING_WEIGHTS
+from protonet.encoders.networks import twin_lines_network
+from protonet.encoders.sights import ink_lines
 from protonet.episodes import Shape
 from protonet.files.reading import read_collection
 from protonet.measuring.evaluation import Labelled, accuracy, evaluate, measure_distances
@@ -28,7 +29,6 @@ from protonet.pictures.picture import Picture
 from protonet.task import Task
 
 PHOTOS = 500
-PHONE = (4032, 3024)
 CORES = os.cpu_count() or 1
 
 
@@ -47,16 +47,13 @@ def easyfsl_episodes(data: Any, shape: Shape, episodes: int) -> DataLoader:
 
 
 def photos(folder: Path) -> Iterator[Race]:
-    """The grocery photos, enlarged and given a sensor's grain: they are not phone-sized as made."""
-    listed = [(n, s) for n, sources in load_grocery("test").classes.items() for s in sources]
-    grain = np.random.default_rng(0).integers(0, 8, (*PHONE[::-1], 3), dtype=np.uint8)
-    for number, (name, source) in enumerate(listed[:PHOTOS]):
+    for number, (name, photo) in enumerate(phone_photos(PHOTOS)):
         (folder / name).mkdir(exist_ok=True)
-        large = np.asarray(source.open().image.convert("RGB").resize(PHONE)).clip(0, 248) + grain
-        Image.fromarray(large).save(folder / name / f"{number:03}.jpg", quality=92)
+        (folder / name / f"{number:03}.jpg").write_bytes(photo)
     encoder = load_encoder("photo")
-    assert isinstance(encoder.network, nn.Sequential)
-    model = encoder.network[-1]
+    model = timm.create_model(
+        DINOV2.repo.removeprefix("timm/"), True, num_classes=0, **DINOV2.options
+    ).eval()
     config = timm.data.resolve_model_data_config(model) | {"input_size": (3, 224, 224)}
     data = ImageFolder(folder, timm.data.create_transform(**config))
 
@@ -71,30 +68,31 @@ def photos(folder: Path) -> Iterator[Race]:
         for labelled in [Labelled(points, torch.tensor(data.targets))]
     ]
     job, note = f"embed {len(data)} 12-megapixel JPEGs", "accuracy {:.1%} and {:.1%}"
-    yield Race(job, "timm and a DataLoader", results[0][0], results[1][0], note.format(*scores))
+    yield Race(job, "timm and a DataLoader", results[0][0], results[1][0], 2, note.format(*scores))
 
 
-def evaluation(folder: Path) -> Iterator[Race]:
-    """Both sides use the `drawing` encoder's network, and its way of looking at a picture."""
-    for name, sources in omniglot.load("test").sample(100, 20).classes.items():
-        (inside := folder / name.replace("/", " ")).mkdir()
-        for number, source in enumerate(sources):
-            source.open().image.save(inside / f"{number}.png")
-    encoder, shape = load_encoder("drawing"), Shape(20, 1, 15)
+def evaluation(scratch: Path) -> Iterator[Race]:
+    """Both sides have the `drawing` encoder's weights, and its way of looking at a picture."""
+    shape = Shape(20, 1, 15)
+    for way in (20, 100):
+        folder = characters(way, 20, scratch / str(way))
+        theirs, their_score = timed(partial(_easyfsl_evaluation, folder, shape))
+        ours, our_score = timed(partial(_evaluation, folder, shape))
+        job = f"1,000 {shape.way}-way episodes, from {20 * way:,} pictures"
+        note = f"accuracy {their_score:.1%} and {our_score:.1%}"
+        yield Race(job, "easyfsl, features first", theirs, ours, 5, note)
 
-    def peer() -> float:
-        data = ImageFolder(folder, lambda image: encoder.look(Picture("", image.convert("L"))))
-        loader = DataLoader(data, 64, num_workers=CORES)
-        table = easyfsl.utils.predict_embeddings(loader, encoder.network)
-        table["class_name"] = table["class_name"].map(int)
-        episodes = easyfsl_episodes(FeaturesDataset.from_dataframe(table), shape, 1000)
-        return easyfsl.utils.evaluate(PrototypicalNetworks(), episodes, "cpu", use_tqdm=False)
 
-    def own() -> float:
-        pool = Task.of(read_collection(folder), encoder).support
-        return evaluate(pool, shape, 1000, seed=0)["euclidean"]["accuracy"]
+def _easyfsl_evaluation(folder: Path, shape: Shape) -> float:
+    network = twin_lines_network().eval()
+    network.load_state_dict(load_file(DRAWING_WEIGHTS))
+    data = ImageFolder(folder, lambda image: ink_lines(Picture("", image.convert("L"))))
+    table = easyfsl.utils.predict_embeddings(DataLoader(data, 64, num_workers=CORES), network)
+    table["class_name"] = table["class_name"].map(int)
+    episodes = easyfsl_episodes(FeaturesDataset.from_dataframe(table), shape, 1000)
+    return easyfsl.utils.evaluate(PrototypicalNetworks(), episodes, "cpu", use_tqdm=False)
 
-    (theirs, their_score), (ours, our_score) = timed(peer), timed(own)
-    job = "1,000 20-way episodes, from 2,000 pictures"
-    note = f"accuracy {their_score:.1%} and {our_score:.1%}"
-    yield Race(job, "easyfsl, features first", theirs, ours, note)
+
+def _evaluation(folder: Path, shape: Shape) -> float:
+    pool = Task.of(read_collection(folder), DRAWING_WEIGHTS).support
+    return evaluate(pool, shape, 1000, seed=0)["euclidean"]["accuracy"]

@@ -15,11 +15,14 @@ class Race:
     theirs: float
     ours: float
     """Both in seconds."""
+    target: int
     note: str = ""
 
     def __str__(self) -> str:
         times = (f"{1000 * s:.1f} ms" if s < 1 else f"{s:.2f} s" for s in (self.theirs, self.ours))
-        cells = [self.job, self.peer, *times, f"{self.theirs / self.ours:.1f}x", self.note]
+        ratio = self.theirs / self.ours
+        goal = f"{self.target}x, missed" if ratio < self.target else f"{self.target}x"
+        cells = [self.job, self.peer, *times, f"{ratio:.1f}x", goal, self.note]
         return f"| {' | '.join(cells)} |"
 
 

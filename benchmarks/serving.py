@@ -6,17 +6,29 @@ import shutil
 import socket
 import subprocess
 import sys
+import threading
 import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, Self
 
+import psutil
 import requests
 from gradio_client import Client
 from playwright.sync_api import Page, sync_playwright
 
 ROOT = Path(__file__).parent.parent
 APP = (sys.executable, ROOT / "app.py")
+
+_threads = threading.local()
+
+
+def session() -> requests.Session:
+    """One kept-alive connection for each thread, as a browser has."""
+    if not hasattr(_threads, "session"):
+        _threads.session = requests.Session()
+        _threads.session.trust_env = False  # looking for a proxy is half of a request's cost
+    return _threads.session
 
 
 @contextlib.contextmanager
@@ -74,4 +86,7 @@ class Server:
         return [path for path in self.scratch.rglob("*") if path.is_file()]
 
     def post(self, route: str, **message: Any) -> requests.Response:
-        return requests.post(f"{self.url}/playground/{route}", json=message, timeout=60)
+        return session().post(f"{self.url}/playground/{route}", json=message, timeout=60)
+
+    def megabytes(self) -> float:
+        return psutil.Process(self.process.pid).memory_info().rss / 1e6

@@ -11,12 +11,17 @@ from torch import nn
 from benchmarks.library import easyfsl_episodes
 from benchmarks.race import Race, timed
 from protonet.data import omniglot
-from protonet.encoders.sights import grey_page
+from protonet.encoders.looking import Look
+from protonet.encoders.sights import cropped_page, grey_page
 from protonet.episodes import Shape
+from protonet.files.collection import Collection
+from protonet.measuring.evaluation import accuracy, measure_distances
 from protonet.training.episodic import Recipe, Sights, train
 from protonet.training.hardware import Hardware
 
 PAPERS_EPISODE = Shape(way=60, shot=1, queries=5)
+QUICK = Recipe("quick", way=128, shot=1, queries=1, episodes=500)  # chosen on validation classes
+GOAL = 0.94
 
 
 def _easyfsl_training(data: Sights) -> Iterator[nn.Module]:
@@ -51,4 +56,30 @@ def episodes(_scratch: Path) -> Iterator[Race]:
     recipe = Recipe("paper", **vars(PAPERS_EPISODE), episodes=count, as_paper=True)
     ours, _ = timed(lambda: train(recipe, data, None, hardware))
     job, note = "a training episode, the paper's", "ours in bfloat16" * hardware.bfloat16
-    yield Race(job, "easyfsl", theirs / count, ours / count, note)
+    yield Race(job, "easyfsl", theirs / count, ours / count, 2, note)
+
+
+def time_to_accuracy(_scratch: Path) -> Iterator[Race]:
+    """Only training is timed. The paper's recipe is scored every 100 episodes, and ours once."""
+    training, test = _papers_split(grey_page)
+    steps, theirs, done, their_score = _easyfsl_training(training), 0.0, 0, 0.0
+    while their_score < GOAL and done < 10_000:
+        seconds, networks = timed(lambda: [next(steps) for _ in range(100)])
+        theirs, done, their_score = theirs + seconds, done + 100, _score(networks[-1], test)
+    training, test = _papers_split(cropped_page)
+    ours, (network, _) = timed(lambda: train(QUICK, training, None, Hardware.choose("cpu")))
+    our_score = _score(network, test)
+    assert min(our_score, their_score) >= GOAL, (our_score, their_score)
+    note = f"{their_score:.1%} after {done:,} episodes, and {our_score:.1%} after {QUICK.episodes}"
+    job = f"train to {GOAL:.0%} on Omniglot, 20-way 1-shot"
+    yield Race(job, "the paper's recipe, in easyfsl", theirs, ours, 10, note)
+
+
+def _papers_split(look: Look) -> tuple[Sights, Sights]:
+    training = omniglot.load_vinyals("train").classes | omniglot.load_vinyals("val").classes
+    return Sights.of(Collection(training), look), Sights.of(omniglot.load_vinyals("test"), look)
+
+
+def _score(network: nn.Module, test: Sights) -> float:
+    distances = measure_distances(test.embedded(network.eval()), Shape(20, 1, 5), 1000, seed=0)
+    return accuracy(distances["euclidean"])["accuracy"]

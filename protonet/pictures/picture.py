@@ -3,8 +3,7 @@
 import io
 import os
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from PIL import Image
@@ -18,11 +17,14 @@ from protonet.pictures.paper import find_paper
 from protonet.pictures.strokes import Strokes, render_strokes
 
 
-@dataclass(frozen=True)
+@dataclass
 class Picture:
     name: str
     image: Image.Image
     """Upright, opaque, "L" or "RGB", and without metadata."""
+    # Not cached properties: before Python 3.12 those make every thread wait for one lock.
+    _kind: Kind | None = field(default=None, init=False, repr=False)
+    _ink: Ink | None = field(default=None, init=False, repr=False)
 
     def __post_init__(self) -> None:
         counts = self.image.histogram()
@@ -38,16 +40,17 @@ class Picture:
     def from_strokes(cls, strokes: Strokes, name: str = "the drawing") -> "Picture":
         return cls(name, render_strokes(strokes))
 
-    @cached_property
+    @property
     def kind(self) -> Kind:
-        return judge_kind(self.image)
+        self._kind = self._kind or judge_kind(self.image)
+        return self._kind
 
-    @cached_property
+    @property
     def ink(self) -> Ink:
-        ink = find_ink(find_paper(self.image))
-        if ink is None:
+        self._ink = self._ink or find_ink(find_paper(self.image))
+        if self._ink is None:
             raise self._blank()
-        return ink
+        return self._ink
 
     def framed(self) -> Image.Image:
         """A photo as it is; a drawing in a square around its ink, in its own colours."""
