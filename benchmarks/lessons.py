@@ -1,13 +1,9 @@
-"""How often a dragged picture updates, how soon training shows, and what it costs a drawer."""
+"""How often a dragged picture updates, and how soon training shows."""
 
-import secrets
 import tempfile
-import threading
 import time
 from pathlib import Path
-from statistics import median
 
-import numpy as np
 from playwright.sync_api import Page
 
 from benchmarks.serving import Server, chromium_page
@@ -61,28 +57,6 @@ def seconds_to_learn(page: Page) -> float:
     return time.perf_counter() - began
 
 
-def embedding_milliseconds(server: Server, trainers: int) -> float:
-    done = threading.Event()
-
-    def train() -> None:
-        asking = {"token": secrets.token_hex(16), "lesson": "learning", "scene": "training"}
-        while not done.is_set():
-            server.post("scene/training", **asking, state={"shot": 5, "episodes": 300})
-
-    threads = [threading.Thread(target=train) for _ in range(trainers)]
-    for thread in threads:
-        thread.start()
-    laps, asking = [], {"token": secrets.token_hex(16), "encoder": "drawing"}
-    for strokes in np.random.default_rng(0).uniform(0, 200, (100, 2, 5, 2)).tolist():
-        began = time.perf_counter()
-        server.post("embed", **asking, pictures=[{"strokes": strokes}]).raise_for_status()
-        laps.append(1000 * (time.perf_counter() - began))
-    done.set()
-    for thread in threads:
-        thread.join()
-    return median(laps)
-
-
 def main() -> None:
     with (
         tempfile.TemporaryDirectory() as scratch,
@@ -96,10 +70,6 @@ def main() -> None:
                 print(f"{lesson}, {scene}: {updates_a_second(page, scene):.0f} updates a second")
         page.goto(f"{server.url}/#lessons/learning")
         print(f"20 points of learning: {seconds_to_learn(page):.1f} s")
-        page.close()
-        for trainers in (0, 10):
-            taken = embedding_milliseconds(server, trainers)
-            print(f"a drawing embedded beside {trainers} training visitors: {taken:.1f} ms")
 
 
 if __name__ == "__main__":

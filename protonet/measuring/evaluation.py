@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn.functional import embedding  # a table look-up, quicker than indexing
 
 from protonet.encoders.calibration import Scale
 from protonet.episodes import Sampler, Shape, fitting_shape
@@ -45,16 +46,14 @@ def measure_distances(
 def _batches(
     data: Labelled, shape: Shape, episodes: int, seed: int
 ) -> Iterator[tuple[Tensor, Tensor]]:
-    sampler, rng, points = (
-        Sampler(data.labels, shape),
-        np.random.default_rng(seed),
-        data.points.float(),
-    )
+    sampler, rng = Sampler(data.labels, shape), np.random.default_rng(seed)
+    points = data.points.float()
     size = max(1, 2000 // (shape.way * (shape.shot + shape.queries)))
     with progress_bar(None, "evaluating", total=episodes, unit=" episodes", leave=False) as bar:
         for start in range(0, episodes, size):
             count = min(size, episodes - start)
-            yield sampler.split(points[sampler.draw(rng, count)])
+            support, queries = sampler.split(sampler.draw(rng, count)[..., None])
+            yield embedding(support[..., 0], points), embedding(queries[..., 0], points)
             bar.update(count)
 
 
