@@ -1,4 +1,4 @@
-"""Time and memory at a usual size and at ten times it, and the time that a refusal takes.
+"""One picture's time and memory at a usual size and at ten times it, and a refusal's.
 
 Each job runs in a fresh process, after its imports, under a cap on further memory. Linux only.
 """
@@ -18,30 +18,35 @@ import numpy as np
 import torch
 
 from benchmarks.race import timed
-from protonet import classify, limits, load_encoder
+from protonet import limits, load_encoder
 from protonet.data import starters
 from protonet.errors import LimitError
 from protonet.files.reading import read_collection
-from protonet.pictures.picture import Picture, encode
+from protonet.pictures.picture import Picture
 from protonet.pictures.strokes import render_strokes
 
 CAP = 1500 * limits.MB
 GHOST = starters.load("doodles").sources()[0].strokes or []
 
 
-def _status(field: str) -> int:
-    return 1024 * int(re.findall(rf"{field}:\s+(\d+)", Path("/proc/self/status").read_text())[0])
+def status_bytes(field: str, status: str = "") -> int:
+    """From a process's /proc status; by default, this one's."""
+    status = status or Path("/proc/self/status").read_text()
+    return 1024 * int(re.findall(rf"{field}:\s+(\d+)", status)[0])
 
 
 def measure(name: str, job: Callable[[], object]) -> None:
     def run() -> None:
-        resource.setrlimit(resource.RLIMIT_AS, (_status("VmSize") + CAP,) * 2)
-        before, began, outcome = _status("VmRSS"), time.perf_counter(), "done"
+        resource.setrlimit(resource.RLIMIT_AS, (status_bytes("VmSize") + CAP,) * 2)
+        before, began, outcome = status_bytes("VmRSS"), time.perf_counter(), "done"
         try:
             job()
         except LimitError:
             outcome = "refused"
-        seconds, megabytes = time.perf_counter() - began, (_status("VmHWM") - before) / limits.MB
+        seconds, megabytes = (
+            time.perf_counter() - began,
+            (status_bytes("VmHWM") - before) / limits.MB,
+        )
         print(f"| {name} | {outcome} | {seconds:.2f} s | {megabytes:.0f} MB |", flush=True)
 
     process = multiprocessing.get_context("fork").Process(target=run)
@@ -62,20 +67,7 @@ def drawing_milliseconds() -> None:
 
 def main(folder: Path) -> None:
     torch.set_num_threads(1)
-    drawing = encode(render_strokes(GHOST))
-    (folder / "query.png").write_bytes(drawing)
-
-    def archive(count: int, data: bytes) -> Path:
-        with zipfile.ZipFile(path := folder / f"{count}.zip", "w") as packed:
-            for number in range(count):
-                packed.writestr(f"class {number % 10}/{number}.png", data)
-        return path
-
-    classify(archive(10, drawing), folder / "query.png")
     print("| input | outcome | time | memory |\n| --- | --- | --- | --- |")
-    for count in (100, 1000):
-        path = archive(count, drawing)
-        measure(f"a zip of {count:,} drawings", partial(classify, path, folder / "query.png"))
     for side in (2236, 7071, 9000):
         file = io.BytesIO()
         render_strokes(GHOST, side, side // 100).convert("RGB").save(file, "PNG", compress_level=1)
@@ -84,7 +76,9 @@ def main(folder: Path) -> None:
     for count in (2000, 20_000):
         scribble = [np.random.default_rng(0).normal(size=(count, 2)).cumsum(axis=0).tolist()]
         measure(f"a drawing of {count:,} points", partial(Picture.from_strokes, scribble))
-    path = archive(limits.FILES.most + 1, b"")
+    with zipfile.ZipFile(path := folder / "many.zip", "w") as packed:
+        for number in range(limits.FILES.most + 1):
+            packed.writestr(f"class {number % 10}/{number}.png", b"")
     measure(f"a zip of {limits.FILES.most + 1:,} files", lambda: read_collection(path))
     drawing_milliseconds()
 

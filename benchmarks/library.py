@@ -76,23 +76,32 @@ def evaluation(scratch: Path) -> Iterator[Race]:
     shape = Shape(20, 1, 15)
     for way in (20, 100):
         folder = characters(way, 20, scratch / str(way))
-        theirs, their_score = timed(partial(_easyfsl_evaluation, folder, shape))
-        ours, our_score = timed(partial(_evaluation, folder, shape))
+        their_reading, features = timed(partial(_easyfsl_features, folder))
+        theirs, their_score = timed(partial(_easyfsl_accuracy, features, shape))
+        our_reading, task = timed(partial(_task, folder))
+        ours, scores = timed(partial(evaluate, task.support, shape, 1000, seed=0))
         job = f"1,000 {shape.way}-way episodes, from {20 * way:,} pictures"
-        note = f"accuracy {their_score:.1%} and {our_score:.1%}"
-        yield Race(job, "easyfsl, features first", theirs, ours, 5, note)
+        note = (
+            f"episodes alone {theirs:.2f} and {ours:.2f} s; "
+            f"accuracy {their_score:.1%} and {scores['euclidean']['accuracy']:.1%}"
+        )
+        totals = their_reading + theirs, our_reading + ours
+        yield Race(job, "easyfsl, features first", *totals, 5, note)
 
 
-def _easyfsl_evaluation(folder: Path, shape: Shape) -> float:
+def _easyfsl_features(folder: Path) -> FeaturesDataset:
     network = twin_lines_network().eval()
     network.load_state_dict(load_file(DRAWING_WEIGHTS))
     data = ImageFolder(folder, lambda image: ink_lines(Picture("", image.convert("L"))))
     table = easyfsl.utils.predict_embeddings(DataLoader(data, 64, num_workers=CORES), network)
     table["class_name"] = table["class_name"].map(int)
-    episodes = easyfsl_episodes(FeaturesDataset.from_dataframe(table), shape, 1000)
+    return FeaturesDataset.from_dataframe(table)
+
+
+def _easyfsl_accuracy(features: FeaturesDataset, shape: Shape) -> float:
+    episodes = easyfsl_episodes(features, shape, 1000)
     return easyfsl.utils.evaluate(PrototypicalNetworks(), episodes, "cpu", use_tqdm=False)
 
 
-def _evaluation(folder: Path, shape: Shape) -> float:
-    pool = Task.of(read_collection(folder), DRAWING_WEIGHTS).support
-    return evaluate(pool, shape, 1000, seed=0)["euclidean"]["accuracy"]
+def _task(folder: Path) -> Task:
+    return Task.of(read_collection(folder), DRAWING_WEIGHTS)

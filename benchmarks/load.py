@@ -24,12 +24,12 @@ from protonet.files.collection import Collection
 from protonet.pictures.picture import Source
 
 PHOTOS = 200
-VISITORS = 30
-_BARE = "import gradio, psutil, torch; print(psutil.Process().memory_info().rss / 1e6)"
+VISITORS = 80
+_BARE = "import psutil, {}; print(psutil.Process().memory_info().rss / 1e6)"
 
 
-def bare_megabytes() -> float:
-    return float(subprocess.check_output([sys.executable, "-c", _BARE]))
+def bare_megabytes(modules: str) -> float:
+    return float(subprocess.check_output([sys.executable, "-c", _BARE.format(modules)]))
 
 
 def fresh(queries: list[Source]) -> Iterator[Source]:
@@ -89,7 +89,7 @@ def draw_for_a_while(server: Server, support: Collection, queries: Iterator[Sour
     for _ in range(VISITORS):
         visitor = Visitor(server, support)
         visitor.lay()
-        for _ in range(40):
+        for _ in range(10):
             visitor.decide(next(queries))
 
 
@@ -107,14 +107,14 @@ def use_everything(server: Server, support: Collection, photos: list[bytes]) -> 
     server.post("export", **about, what="plane", query=query).raise_for_status()
 
 
-def main(folder: Path, rounds: int = 10) -> None:
+def main(folder: Path, rounds: int = 6) -> None:
     support, listed = sketches(5, 5, folder)
     queries, photos = fresh(listed), [photo for _, photo in phone_photos(PHOTOS)]
-    bare = bare_megabytes()
-    print(f"Importing torch and gradio: {bare:.0f} MB")
+    bare, libraries = bare_megabytes("demo.shell"), bare_megabytes("torch, gradio")
+    print(f"The server's imports: {bare:.0f} MB, of which torch and gradio: {libraries:.0f} MB")
     with Server(folder / "page") as server:
         drawing, mixed = [], []
-        for _ in range(3):
+        for _ in range(rounds):
             draw_for_a_while(server, support, queries)
             drawing.append(round(server.megabytes() - bare))
         print(f"More while only drawing, after each {VISITORS} visitors: {drawing} MB", flush=True)

@@ -12,12 +12,11 @@ import torch
 from benchmarks.forms import FORMS
 from protonet import load_encoder
 from protonet.data import omniglot, photos, quickdraw
-from protonet.encoders.catalogue import overall_kind
 from protonet.episodes import Sampler, Shape
 from protonet.files.collection import Collection
 from protonet.measuring.evaluation import accuracy
 from protonet.method import episode_distances, squared_euclidean
-from protonet.pictures.kind import Kind
+from protonet.pictures.kind import Kind, overall_kind
 from protonet.pictures.picture import Picture
 
 QUERIES, EPISODES, SETS = 200, 4000, 1000

@@ -27,7 +27,11 @@ def key_for(token: str, *parts: bytes) -> str:
 class Memory(Generic[Value]):
     """Every entry lies under its visitor's token, so that a key alone opens nothing."""
 
-    def __init__(self, most_bytes: int, weigh: Callable[[Value], int]) -> None:
+    def __init__(
+        self, most_bytes: int, weigh: Callable[[Value], int], most_each: int | None = None
+    ) -> None:
+        """With `most_each`, a visitor's new entry pushes out their own oldest."""
+        self._most_each = most_each
         self._entries: TTLCache[tuple[str, str | None], Value] = TTLCache(
             most_bytes, _SECONDS, getsizeof=lambda value: weigh(value) + 1000
         )
@@ -36,7 +40,10 @@ class Memory(Generic[Value]):
 
     def put(self, token: str, key: str, value: Value) -> Value:
         with self._lock:
+            self._entries.pop((token, key), None)  # so that it counts as the newest
             self._entries[token, key] = value
+            for entry in self._entries_of(token)[: -self._most_each] if self._most_each else []:
+                self._entries.pop(entry, None)
         return value
 
     def get(self, token: str, key: str | None) -> Value | None:
@@ -54,8 +61,12 @@ class Memory(Generic[Value]):
 
     def forget(self, token: str) -> None:
         with self._lock:
-            for entry in [entry for entry in self._entries if entry[0] == token]:
+            for entry in self._entries_of(token):
                 self._entries.pop(entry, None)
+
+    def _entries_of(self, token: str) -> list[tuple[str, str | None]]:
+        """Oldest first."""
+        return [entry for entry in self._entries if entry[0] == token]
 
 
 _memories = WeakSet[Memory[Any]]()

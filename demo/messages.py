@@ -69,7 +69,7 @@ class Example(BaseModel):
 class Describe(Visit):
     settings: Settings
     examples: Annotated[list[Example], _FAST, _EXAMPLES]
-    held_out: Annotated[int, Field(ge=0)] | None = None
+    held_out: Annotated[int, Field(ge=0, lt=limits.PAGE_EXAMPLES.most)] | None = None
     """The example that is on the pad, and so must not count towards its own prototype."""
 
     @model_validator(mode="after")

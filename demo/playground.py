@@ -25,6 +25,7 @@ from .messages import Decide, Describe, Embed, Lay, OnSupport, Search, Sent, Vis
 from .replies import Reply, data_url
 
 _NEAREST_SHOWN = 3
+_VERSIONS = 6  # of one visitor's classes: each change makes one, and each tab may be on another
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,9 @@ class Prepared:
     support: Support
     whole: Support
     """With the example that is on the pad, if one is."""
+
+    def weight(self) -> int:
+        return sum(support.nbytes for support in {self.support, self.whole})
 
 
 @dataclass(frozen=True)
@@ -65,10 +69,10 @@ def answer(prototypes: Prototypes, query: Query) -> Reply:
 class Playground:
     def __init__(self, encoders: Encoders) -> None:
         self.encoders = encoders
-        self.embeddings = Memory[Tensor](48 * MB, lambda vector: vector.nbytes)
+        self.embeddings = Memory[Tensor](24 * MB, lambda vector: vector.nbytes)
         self.queries = Memory[Query](2 * MB, lambda query: query.embedding.nbytes + len(query.seen))
-        self.supports = Memory[Prepared](40 * MB, lambda ready: 6 * ready.whole.embeddings.nbytes)
-        self.maps = Memory[Map](40 * MB, lambda fitted: 3 * fitted.support.embeddings.nbytes)
+        self.supports = Memory[Prepared](32 * MB, Prepared.weight, _VERSIONS)
+        self.maps = Memory[Map](32 * MB, lambda fitted: fitted.support.nbytes, _VERSIONS)
 
     def embed(self, request: Embed) -> Reply:
         encoder = self.encoders.get(request.encoder)

@@ -18,6 +18,7 @@ from starlette.staticfiles import StaticFiles
 from threadpoolctl import threadpool_limits
 
 from protonet import limits
+from protonet.allocator import return_freed_memory
 from protonet.errors import ProtoNetError
 
 from .api import classify_api
@@ -94,7 +95,7 @@ def serve(trained_encoder: Path | None = None, classroom: bool = False) -> None:
 def _additions(encoders: Encoders, uploads: Uploads, shared_port: int | None) -> dict[str, Any]:
     playground = Playground(encoders)
     rooms = Rooms(playground)
-    threading.Thread(target=_keep_expiring, args=[rooms], daemon=True).start()
+    threading.Thread(target=_keep_tidy, args=[rooms], daemon=True).start()
     table = endpoints(playground, rooms)
     writable = {PREFIX + name: endpoint.limit for name, endpoint in table.items()}
     writable |= dict.fromkeys(CALL_ROUTES, limits.REQUEST_BYTES) | {
@@ -119,11 +120,12 @@ def _additions(encoders: Encoders, uploads: Uploads, shared_port: int | None) ->
     }
 
 
-def _keep_expiring(rooms: Rooms) -> None:
+def _keep_tidy(rooms: Rooms) -> None:
     while True:
-        time.sleep(30)
+        time.sleep(5)
         rooms.expire()
         expire_everywhere()
+        return_freed_memory()
 
 
 def _math_font() -> str:

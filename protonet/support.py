@@ -83,6 +83,10 @@ class Support(Prototypes):
     def examples(self) -> Tensor:
         return self.points[: len(self.labels)]
 
+    @property
+    def nbytes(self) -> int:
+        return self.embeddings.nbytes + self.points.nbytes + self.prototypes.nbytes
+
 
 def _placed(embeddings: Tensor, normalise: bool) -> Tensor:
     return unit_length(embeddings.double()) if normalise else embeddings.double()

@@ -9,6 +9,7 @@ from demo.languages import LANGUAGES, lesson_words, page_words
 from demo.lessons.catalogue import NAMES
 from demo.lessons.text import rendered
 from protonet.data import starters
+from protonet.encoders.catalogue import ENCODERS
 from protonet.encoders.sketch_zero_shot import sketch_attributes
 from protonet.locations import ASSETS
 from tests.messages import page_messages
@@ -63,6 +64,11 @@ def test_the_page_uses_no_phrase_that_the_catalogue_lacks():
     source = "".join(p.read_text("utf-8") for p in ASSETS.parent.glob("demo/static/*/**/*.*"))
     used = re.findall(r'\bt\("([\w.]+)"|data-(?:text|title|label)="([\w.]+)"', source)
     assert len(used) > 200 and set(map("".join, used)) <= set(page_words("en")["text"])
+
+
+def test_every_encoder_on_offer_has_its_note():
+    notes = {f"encoder.{name}.note" for name in ("auto", *ENCODERS, "trained")}
+    assert notes <= set(page_words("en")["text"])
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """Euclidean or cosine."""
 
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import Literal
 
 import numpy as np
@@ -58,9 +58,9 @@ class Measured(Scene, frozen=True):
         if own := visitor.own:
             centred = own.embeddings - own.embeddings.mean(dim=0)
             variants = {
-                "raw": replace(own, normalise=False),
-                "normalised": replace(own, normalise=True),
-                "centred": replace(own, embeddings=centred, normalise=False),
+                "raw": Support.of(own.embeddings, own.labels, own.scale),
+                "normalised": Support.of(own.embeddings, own.labels, own.scale, normalise=True),
+                "centred": Support.of(centred, own.labels, own.scale),
             }
             return {"rows": [{"name": name} | _left_out(s) for name, s in variants.items()]}
         return {

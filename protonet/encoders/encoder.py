@@ -43,12 +43,16 @@ class Encoder:
         """Paths or PIL images -> (N, D)"""
         if isinstance(pictures, str | os.PathLike | Image.Image):
             raise InputError("embed takes a list of pictures; put the one path in a list")
-        return self.embed_sights(look_at(self.look, map(as_source, pictures)))
+        sources = map(as_source, pictures)
+        listed = list(sources) if isinstance(pictures, Sequence) else sources
+        return self.embed_sights(look_at(self.look, listed))
 
     def embed_readable(self, sources: Sequence[Source]) -> Embedded:
         errors: dict[int, str] = {}
-        listed = progress_bar(sources, "embedding", unit=" pictures")
-        embeddings = self.embed_sights(look_at(self.look, listed, errors))
+        sights = look_at(self.look, sources, errors)
+        embeddings = self.embed_sights(
+            progress_bar(sights, "embedding", total=len(sources), unit=" pictures")
+        )
         positions = [position for position in range(len(sources)) if position not in errors]
         return Embedded([sources[n] for n in positions], embeddings, positions, errors)
 

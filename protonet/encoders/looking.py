@@ -1,34 +1,85 @@
 """Many pictures opened and looked at, on several cores, with only a few in memory at once."""
 
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor, wait
-from itertools import islice
+import multiprocessing
+import sys
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from itertools import chain, islice
 
+import numpy as np
 import torch
 from torch import Tensor
+from torch.utils.data import DataLoader
 
+from protonet.encoders import sights
 from protonet.errors import InputError
 from protonet.pictures.picture import Picture, Source
 
 Look = Callable[[Picture], Tensor]
+_Outcome = np.ndarray | InputError
 
-_MOST_THREADS = 4  # each may be decoding a picture of hundreds of megabytes
-_ROUND = 64
+_MOST_CORES = 4  # each may be decoding a picture of hundreds of megabytes
+_ROUND = 32
+_WORTH_FORKING = 200  # pictures
+_MANY_STEPS = (sights.ink_lines, sights.grey_page, sights.cropped_page)
 
 
 def look_at(
     look: Look, sources: Iterable[Source], errors: dict[int, str] | None = None
 ) -> Iterator[Tensor]:
     """Their sights, in order. Given `errors`, an unreadable one is noted there and left out."""
-    remaining = enumerate(sources)
-    with ThreadPoolExecutor(min(torch.get_num_threads(), _MOST_THREADS)) as pool:
-        while listed := list(islice(remaining, _ROUND)):
-            sights = {n: pool.submit(lambda s: look(s.open()), source) for n, source in listed}
-            wait(sights.values())  # the network that comes next wants every core
-            for position, sight in sights.items():
-                try:
-                    yield sight.result()
-                except InputError as error:
-                    if errors is None:
-                        raise
-                    errors[position] = str(error)
+    cores = min(torch.get_num_threads(), _MOST_CORES)
+    if cores > 1 and look in _MANY_STEPS and isinstance(sources, Sequence) and _may_fork(sources):
+        outcomes = _in_processes(look, sources, cores)
+    else:
+        outcomes = _in_threads(look, iter(sources), cores)
+    for position, outcome in enumerate(outcomes):
+        if not isinstance(outcome, InputError):
+            yield torch.from_numpy(outcome)
+        elif errors is None:
+            raise outcome
+        else:
+            errors[position] = str(outcome)
+
+
+def _outcome(look: Look, source: Source) -> _Outcome:
+    try:
+        return look(source.open()).numpy()
+    except InputError as error:
+        return error
+
+
+def _in_threads(look: Look, sources: Iterator[Source], cores: int) -> Iterator[_Outcome]:
+    """Enough for large photos, whose decoding lets go of the interpreter's lock."""
+    with ThreadPoolExecutor(cores) as pool:
+        while listed := list(islice(sources, _ROUND)):
+            yield from list(pool.map(partial(_outcome, look), listed))
+
+
+def _may_fork(sources: Sequence[Source]) -> bool:
+    """Forking is safe on Linux alone, and not from a server's threads or with open pictures."""
+    return (
+        len(sources) >= _WORTH_FORKING
+        and sys.platform == "linux"
+        and threading.current_thread() is threading.main_thread()
+        and multiprocessing.parent_process() is None
+        and all(source.read or source.strokes for source in sources)
+    )
+
+
+def _in_processes(look: Look, sources: Sequence[Source], cores: int) -> Iterator[_Outcome]:
+    """A small drawing takes many short steps, so threads would only take turns."""
+    loader = DataLoader[Source](
+        sources,  # type: ignore[arg-type]
+        _ROUND,
+        num_workers=cores,
+        collate_fn=lambda listed: [_outcome(look, source) for source in listed],
+        multiprocessing_context="fork",
+        generator=torch.Generator(),  # or it would draw from the caller's random numbers
+    )
+    outcomes = chain.from_iterable(loader)
+    # In long turns, as a network that runs meanwhile keeps waiting for its other cores.
+    while turn := list(islice(outcomes, 64 * _ROUND)):
+        yield from turn

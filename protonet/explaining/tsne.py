@@ -28,7 +28,7 @@ def tsne(distances: Positions, start: Positions, perplexity: float) -> Positions
     def cost(layout: Positions) -> tuple[float, Positions]:
         value, gradient = divergence(layout.reshape(-1, 2), p)
         spring = _SPRING / p.size * layout
-        return value + spring @ layout, gradient.ravel() + 2 * spring
+        return value + float(spring @ layout), gradient.ravel() + 2 * spring
 
     limits = {"ftol": _SETTLED / len(p), "gtol": 0, "maxiter": _MOST_STEPS}
     return minimize(cost, first, method="L-BFGS-B", jac=True, options=limits).x.reshape(-1, 2)

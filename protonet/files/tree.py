@@ -5,7 +5,7 @@ import os
 import zipfile
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from protonet import limits
@@ -45,13 +45,16 @@ def folder_tree(top: Path) -> Tree:
 
 def zip_tree(source: Path | bytes, name: str) -> Tree:
     """Nothing is unpacked to disk, so no path inside the zip can point anywhere."""
-    if isinstance(source, bytes):
-        file: io.BytesIO | Path = io.BytesIO(source)
-    else:
-        file = source
+    file = io.BytesIO(source) if isinstance(source, bytes) else source
+
+    @cache
+    def archive(_process: int) -> zipfile.ZipFile:
+        """One for each process, as a forked one would share the file's position."""
+        return zipfile.ZipFile(file, metadata_encoding="utf-8")
+
     try:
         _check_directory_size(file, name)
-        archive = zipfile.ZipFile(file, metadata_encoding="utf-8")
+        listed = archive(os.getpid()).infolist()
     except InputError:
         raise
     except UnicodeDecodeError:
@@ -61,7 +64,7 @@ def zip_tree(source: Path | bytes, name: str) -> Tree:
         ) from None
     except (zipfile.BadZipFile, OSError, NotImplementedError, ValueError) as error:
         raise InputError(f"{name}: not a zip file, or a damaged one ({error})") from error
-    members = [info for info in archive.infolist() if not info.filename.endswith(("/", "\\"))]
+    members = [info for info in listed if not info.filename.endswith(("/", "\\"))]
     limits.FILES.check(len(members), name)
     limits.UNPACKED_BYTES.check(sum(info.file_size for info in members), name)
 
@@ -73,7 +76,7 @@ def zip_tree(source: Path | bytes, name: str) -> Tree:
         if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise InputError(f"{label}: packed in an unusual way; unzip it and use the folder")
         try:
-            with archive.open(info) as member:
+            with archive(os.getpid()).open(info) as member:
                 return member.read(info.file_size)
         except Exception as error:  # zipfile and zlib raise all sorts on damage
             raise InputError(f"{label}: damaged in the zip ({error})") from error

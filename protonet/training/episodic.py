@@ -55,8 +55,9 @@ class Sights:
     @classmethod
     def of(cls, collection: Collection, look: Look) -> "Sights":
         errors: dict[int, str] = {}
-        sources = progress_bar(collection.sources(), "reading", unit=" pictures")
-        sights = [(sight * 255).round().byte() for sight in look_at(look, sources, errors)]
+        looked = look_at(look, collection.sources(), errors)
+        bar = progress_bar(looked, "reading", total=len(collection), unit=" pictures")
+        sights = [(sight * 255).round().byte() for sight in bar]
         skipped = [*collection.skipped, *errors.values()]
         if not sights:
             raise InputError("\n  ".join(["no picture could be read", *skipped[:10]]))

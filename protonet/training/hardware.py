@@ -1,13 +1,12 @@
 """Where and how a network runs in training. It changes the speed, not the recipe."""
 
-import ctypes
-import platform
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import torch
 from torch import Tensor, nn
 
+from protonet.allocator import keep_freed_memory
 from protonet.errors import InputError
 
 
@@ -36,7 +35,7 @@ class Hardware:
 
     def runner(self, network: nn.Module) -> Callable[[Tensor], Tensor]:
         """Moves the network here, and gives (..., C, H, W) -> (..., D) in full precision."""
-        _reuse_freed_memory()
+        keep_freed_memory()
         network.to(self.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
 
         def run(sights: Tensor) -> Tensor:
@@ -45,11 +44,3 @@ class Hardware:
             return embeddings.float().unflatten(0, sights.shape[:-3])
 
         return run
-
-
-def _reuse_freed_memory() -> None:
-    """glibc hands each large tensor's pages back, and faulting them in again is half of a step."""
-    if platform.libc_ver()[0] == "glibc":
-        trim_threshold, mmap_max = -1, -4  # from malloc.h
-        ctypes.CDLL(None).mallopt(trim_threshold, 2**31 - 1)
-        ctypes.CDLL(None).mallopt(mmap_max, 0)

@@ -26,7 +26,7 @@ def test_a_lesson_costs_nothing_until_it_is_opened(app):
     assert fetched() == []
     app.page.get_by_role("tab", name="Lessons").click()
     settle_lesson(app.page)
-    expect(app.by("lesson-link")).to_have_count(9)
+    expect(app.by("lesson-link")).to_have_count(len(NAMES))
     assert [name.rpartition("/")[2] for name in fetched() if "/views/" in name] == ["mean.js"]
 
 

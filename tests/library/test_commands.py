@@ -2,6 +2,7 @@ import signal
 import subprocess
 import sys
 import time
+from importlib import import_module
 
 import pytest
 import torch
@@ -43,6 +44,12 @@ def test_classify_answers_what_it_can_and_fails_for_the_rest():
         assert sum(result["cosine"]["probabilities"].values()) == pytest.approx(1)
 
 
+def test_options_may_stand_between_the_support_and_the_queries():
+    mixed = command("classify", ARROWS, "--encoder", "pixels", UP_FILE, "--json", UP_FILE)
+    plain = command("classify", ARROWS, UP_FILE, UP_FILE, "--encoder", "pixels", "--json")
+    assert len(mixed.json["results"]) == 2 and mixed.json == plain.json
+
+
 def test_a_projects_pad_and_settings_apply_unless_overridden():
     project = SAMPLES / "project-v1.zip"
     saved, raw = (
@@ -77,6 +84,8 @@ def test_auto_picks_photo_for_photos(photo, tmp_path):
         (["evaluate", ARROWS, "--way", 9], "9 classes"),
         (["train", ARROWS, "--way", 9, "--out", "never"], "needs 11 classes"),
         (["train", "quickdraw:test", "--out", "never"], "must not learn"),
+        (["train", ARROWS, "--metric", "fancy", "--out", "never"], "must be one of"),
+        (["reproduce", "encoder", "--budget", 0.1], "name a folder with --out"),
     ],
 )
 def test_mistakes_get_a_message(arguments, message):
@@ -116,6 +125,7 @@ def test_evaluate_is_seeded(letters):
     "options",
     [
         [],
+        ["--network", "quick"],
         ["--method", "matching", "--metric", "cosine", "--learn-temperature", "--network", "paper"],
     ],
 )
@@ -141,6 +151,12 @@ def test_a_trained_encoder_has_learnt_and_every_command_takes_it(letters, tmp_pa
         out
     )
     assert command("evaluate", letters, "--encoder", out, "--json").json["cosine"]["accuracy"] > 0.8
+
+
+def test_training_beats_the_weights_that_it_starts_from(letters, tmp_path):
+    options = ["--out", tmp_path / "mine", "--network", "quick", "--json", "--episodes"]
+    first, later = (command("train", letters, *options, n).json for n in (1, 60))
+    assert later["validation_accuracy"] > first["validation_accuracy"] + 0.03
 
 
 def test_a_killed_run_resumes_to_the_same_weights(letters, tmp_path):
@@ -205,4 +221,6 @@ def test_without_a_network_hub_encoders_say_so(tmp_path, monkeypatch):
 
 def test_every_experiment_has_its_module():
     modules = {path.stem for path in (ROOT / "protonet" / "experiments").glob("[a-z]*.py")}
-    assert modules - {"records"} == {name.replace("-", "_") for name in EXPERIMENTS}
+    assert modules - {"bench", "recorded"} == {name.replace("-", "_") for name in EXPERIMENTS}
+    for name in EXPERIMENTS:
+        assert callable(import_module(f"protonet.experiments.{name.replace('-', '_')}").run)

@@ -79,7 +79,7 @@ def test_grocery_photos_match_the_recorded_checksums(public_data, site):
 
 
 def test_the_splits_share_no_class(public_data):
-    for load in (omniglot.load, lambda split: quickdraw.load(split)):
+    for load in (omniglot.load, quickdraw.load):
         names = [name for split in ("train", "val", "test") for name in load(split).classes]
         assert len(names) == len(set(names)) > 300
 
@@ -99,3 +99,8 @@ def test_after_fetching_nothing_needs_the_internet(public_data, photo, site, mon
     shutil.rmtree(site)
     for name in ("quickdraw", "omniglot", "grocery"):
         assert sum("picture" in line for line in import_set(PublicSet(name=name))) == 21
+
+
+def test_train_among_other_categories_is_the_vehicle(monkeypatch):
+    monkeypatch.setattr(quickdraw, "drawings", lambda name: (name, []))
+    assert list(quickdraw.load("train,car").classes) == ["train", "car"]

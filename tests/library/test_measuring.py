@@ -5,10 +5,11 @@ import pytest
 import torch
 from scipy import stats
 from sklearn.calibration import calibration_curve
+from sklearn.metrics import roc_auc_score
 
 from protonet.locations import ASSETS
 from protonet.measuring.calibrating import calibrate
-from protonet.measuring.evaluation import Labelled, accuracy, calibration_error, correct
+from protonet.measuring.evaluation import Labelled, accuracy, calibration_error, correct, separation
 from tests.running import command
 
 
@@ -21,6 +22,13 @@ def test_calibration_error_matches_scikit_learns_bins():
     assert calibration_error(torch.tensor(confidence), torch.tensor(right)) == pytest.approx(
         expected
     )
+
+
+def test_separation_is_scikit_learns_auroc_even_with_ties():
+    rng = np.random.default_rng(0)
+    members, outsiders = rng.integers(0, 9, 300) / 2, rng.integers(3, 12, 200) / 2
+    expected = roc_auc_score([0] * 300 + [1] * 200, np.r_[members, outsiders])
+    assert separation(torch.tensor(members), torch.tensor(outsiders)) == pytest.approx(expected)
 
 
 def test_the_interval_is_over_episodes():

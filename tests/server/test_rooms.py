@@ -1,4 +1,5 @@
 import secrets
+import weakref
 from base64 import b64decode, b64encode
 from types import SimpleNamespace
 
@@ -135,6 +136,14 @@ def test_silent_senders_and_rooms_expire(relay):
     assert relay.attend(ANN).state == "absent"
     with pytest.raises(ForgottenError):
         relay.rooms.host(Hosting(secret=SECRET, stored=[], wanted=1), CODE)
+
+
+def test_an_expired_rooms_pictures_are_freed_with_no_request(relay):
+    relay.send(ANN)
+    room = weakref.ref(relay.rooms._rooms[CODE])
+    relay.now += QUIET_SECONDS + 1
+    relay.rooms.expire()
+    assert room() is None
 
 
 @pytest.mark.parametrize("settings", [{}, {"normalise": True}, {"unscaled": True}])

@@ -1,6 +1,7 @@
 import io
 import json
 import secrets
+import select
 import socket
 import zipfile
 from base64 import b64decode, b64encode
@@ -190,15 +191,16 @@ def test_a_request_that_hides_its_size_is_refused_too(server):
 def test_requests_at_once_are_limited(server):
     held = [
         socket.create_connection(("127.0.0.1", server.port))
-        for _ in range(limits.REQUESTS_AT_ONCE.most)
+        for _ in range(limits.REQUESTS_AT_ONCE.most + 1)
     ]
     try:
         for connection in held:
             connection.sendall(
                 b"POST /playground/decide HTTP/1.1\r\nHost: 127.0.0.1\r\nContent-Length: 9\r\n\r\n"
             )
-        replies = (server.post("arrange", paths=["a/1.png"]) for _ in range(200))
-        assert str(limits.REQUESTS_AT_ONCE) in next(r for r in replies if r.status_code == 429).text
+        assert select.select(held, [], [], 30)[0]  # one too many is answered, so the rest are in
+        reply = server.post("arrange", paths=["a/1.png"])
+        assert reply.status_code == 429 and str(limits.REQUESTS_AT_ONCE) in reply.text
     finally:
         for connection in held:
             connection.close()
