@@ -25,9 +25,9 @@ from .replies import Reply
 
 PREFIX = "/playground/"
 
-# Threads for each kind of work, so that a verdict never queues behind an import or a training run.
+# Threads for each kind of work, so that a query never queues behind an import or a training run.
 # More than two quick ones would only fight over the interpreter.
-_LANES = {"quick": 2, "heavy": 2, "training": 1, "relay": 1}
+_LANES = {"quick": 2, "heavy": 2, "training": 1, "relay": 1, "downloading": 2}
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ def endpoints(playground: Playground, relay: rooms.Rooms) -> dict[str, Endpoint]
         "zip": Endpoint(None, importing.import_zip, large),
         "arrange": Endpoint(messages.Paths, importing.arrange_folder),
         "project-folder": Endpoint(messages.Folder, importing.import_project_folder, large),
-        "set": Endpoint(messages.PublicSet, importing.import_set),
+        "set": Endpoint(messages.PublicSet, importing.import_set, lane="downloading"),
         "save": Endpoint(messages.Project, exporting.save_project, large),
         "export": Endpoint(messages.Export, partial(exporting.export, playground)),
         "link": Endpoint(messages.Project, exporting.make_link),

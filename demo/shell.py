@@ -129,7 +129,7 @@ def _keep_tidy(rooms: Rooms) -> None:
 
 
 def _math_font() -> str:
-    """STIX Two Math: without a font of that kind, a browser sets formulas badly."""
+    """STIX Two Math, which is all that ziamath is for. Without it, formulas are set badly."""
     return str(files("ziamath.fonts") / "STIXTwoMath-Regular.ttf")
 
 

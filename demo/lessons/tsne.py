@@ -11,7 +11,7 @@ from torch import Tensor
 
 from protonet.errors import InputError
 from protonet.explaining.projection import neighbours, neighbours_kept, principal_components
-from protonet.explaining.tsne import tsne
+from protonet.explaining.tsne import neighbour_probabilities, tsne
 from protonet.limits import MB
 
 from ..memory import Memory, key_for
@@ -81,5 +81,5 @@ def _judged(layout: np.ndarray, true: np.ndarray) -> Reply:
 LESSON = Lesson(
     {"views": Views},
     check=[Views(points="uneven")],
-    code=[tsne, principal_components, neighbours_kept],
+    code=[neighbour_probabilities, tsne, principal_components, neighbours_kept],
 )

@@ -3,6 +3,8 @@
 import json
 from argparse import Namespace
 
+from threadpoolctl import threadpool_limits
+
 from protonet import limits
 from protonet.cli.opening import open_queries, open_task
 from protonet.cli.printing import check_destination, print_table, tell, tell_errors
@@ -30,7 +32,8 @@ def run(arguments: Namespace) -> int:
     if arguments.plane and not queries:
         raise InputError("--plane needs a query")
 
-    fitted = fit_map(support, arguments.perplexity or task.settings.perplexity)
+    with threadpool_limits(1, "blas"):  # t-SNE's products are too thin to share among threads
+        fitted = fit_map(support, arguments.perplexity or task.settings.perplexity)
     styles = [collection.styles.get(name, number) for number, name in enumerate(task.classes)]
     legend = figures.Legend(task.classes, styles)
     tiles = lay_tiles(fitted, figures.ASPECT) if len(task.sources) <= _MOST_THUMBNAILS else None

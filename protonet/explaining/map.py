@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from torch import Tensor
 
-from protonet.explaining.projection import Positions, aligned, principal_components
+from protonet.explaining.projection import Positions, aligned, lying_flat, principal_components
 from protonet.explaining.tsne import large_tsne, tsne
 from protonet.method import squared_euclidean
 from protonet.support import Support
@@ -82,17 +82,17 @@ def _flattened(points: Tensor, perplexity: float, earlier: Positions) -> Positio
     if len(points) < 4:
         return principal_components(points.numpy())  # exact for three points
     if len(points) > _MOST_EXACT:
-        return principal_components(large_tsne(points.numpy(), perplexity))
+        return lying_flat(large_tsne(points.numpy(), perplexity))
     distances, known = squared_euclidean(points, points).numpy(), ~np.isnan(earlier[:, 0])
     if known.sum() < 4 or not np.ptp(earlier[known], axis=0).any():
         shadow = principal_components(points.numpy())
-        fitted = tsne(distances, shadow / shadow[:, 0].std(), perplexity)
-        return principal_components(fitted)  # long side across, like a screen
+        return lying_flat(tsne(distances, shadow / shadow[:, 0].std(), perplexity))
     # Newcomers start among their four nearest: in a crowd, the many far ones would outweigh them.
     start, to_known = earlier.copy(), distances[~known][:, known]
     to_known[to_known > np.partition(to_known, 3)[:, 3:4]] = np.inf
     start[~known] = _among_neighbours(to_known, earlier[known])
-    return tsne(distances, start, perplexity)
+    # The last millionths would only slide whole clusters about, under the user's eyes.
+    return tsne(distances, start, perplexity, settled=1e-6)
 
 
 def _among_neighbours(distances: Positions, positions: Positions) -> Positions:

@@ -1,4 +1,4 @@
-"""Flat pictures of many dimensions: PCA, turning one to match another, and how much each keeps."""
+"""Flat pictures of many dimensions: PCA, how to turn one, and how much each keeps."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +17,14 @@ def principal_axes(points: Positions) -> Positions:
 def principal_components(points: Positions) -> Positions:
     """PCA: the points' shadow on their principal axes.  (P, D) -> (P, 2)"""
     return (points - points.mean(axis=0)) @ principal_axes(points)
+
+
+def lying_flat(positions: Positions) -> Positions:
+    """Turned so as to be as low as it can, since a screen is wider than it is high."""
+    turns = np.exp(1j * np.radians(np.arange(0, 180, 2)))
+    turned = turns[:, None] * (positions @ [1, 1j])
+    lowest = turned[np.ptp(turned.imag, axis=1).argmin()]
+    return np.column_stack([lowest.real, lowest.imag])
 
 
 def aligned(positions: Positions, known: NDArray[np.bool_], earlier: Positions) -> Positions:

@@ -13,24 +13,29 @@ from protonet.explaining.projection import Positions
 Pairs = NDArray[np.float32]
 """(P, P): a number for each pair of points."""
 
-_SETTLED = 1e-3  # a step that gains less than this share of one point's divergence is the last
 _MOST_STEPS = 300
 _SPRING = 1e-3  # a faint pull to the middle, or separate clusters would drift apart for ever
 
 
-def tsne(distances: Positions, start: Positions, perplexity: float) -> Positions:
-    """From squared distances, (P, P), and a first layout that is not much less than 1 across."""
+def tsne(
+    distances: Positions, start: Positions, perplexity: float, settled: float = 1e-8
+) -> Positions:
+    """From squared distances, (P, P), and a first layout that is not much less than 1 across.
+
+    It stops at a step that lowers the cost by less than the share `settled`.
+    """
     p = neighbour_probabilities(distances, perplexity)
     # Points that start in one place, or in one line, would stay there.
     nudge = np.random.default_rng(0).normal(0, 1e-3 * start.std(), start.shape)
     first = (start - start.mean(axis=0) + nudge).ravel()
 
-    def cost(layout: Positions) -> tuple[float, Positions]:
-        value, gradient = divergence(layout.reshape(-1, 2), p)
+    def cost(flat: Positions) -> tuple[float, Positions]:
+        layout = flat.reshape(-1, 2)
+        value, gradient = divergence(layout, p)
         spring = _SPRING / p.size * layout
-        return value + float(spring @ layout), gradient.ravel() + 2 * spring
+        return value + float(np.vdot(spring, layout)), (gradient + 2 * spring).ravel()
 
-    limits = {"ftol": _SETTLED / len(p), "gtol": 0, "maxiter": _MOST_STEPS}
+    limits = {"ftol": settled, "gtol": 0, "maxiter": _MOST_STEPS}
     return minimize(cost, first, method="L-BFGS-B", jac=True, options=limits).x.reshape(-1, 2)
 
 
