@@ -8,7 +8,7 @@ import { addClass, deleteClass, deleteExample, filePad, moveExample } from "./ac
 import { placeOnPad, renameClass, startEmpty } from "./actions.js";
 import { EXAMPLE_TYPE } from "./dropping.js";
 import { uploadExamples } from "./importing.js";
-import { insight, insightChanged } from "./insight.js";
+import { insightChanged } from "./insight.js";
 import { inClass, marker, nameTag, thumbnailOf } from "./pictures.js";
 import { refused } from "./task.js";
 import { classWithId, exampleWithId, padChanged, work, workChanged } from "./work.js";
@@ -24,8 +24,8 @@ export function startCards() {
   find("#start-empty").onclick = startEmpty;
   workChanged.listen(render);
   padChanged.listen((before) => before?.heldOut !== work.pad?.heldOut && render());
-  let task = null;
-  insightChanged.listen(() => task !== (task = insight.task) && render());
+  let refusals = 0;
+  insightChanged.listen(() => refusals !== (refusals = refused.size) && render());
   render();
 }
 

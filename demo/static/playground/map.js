@@ -1,6 +1,6 @@
 /** The t-SNE map. Examples stay put while the query moves among them. */
 
-import { byTestId, fill, find, reconcile, svg } from "../shell/dom.js";
+import { byTestId, fill, find, reconcile, svg, write } from "../shell/dom.js";
 import { figures, t } from "../shell/text.js";
 import { placeOnPad, setSetting } from "./actions.js";
 import { classAt, insight, insightChanged, refreshMap } from "./insight.js";
@@ -34,10 +34,10 @@ export function startMap() {
   let shown = {};
   insightChanged.listen(() => {
     const { map, answer } = insight;
-    const moved = map !== shown.map || work.classes !== shown.classes;
+    const moved = map !== shown.map || work.looks !== shown.looks;
     if (moved) renderExamples();
     if (moved || answer !== shown.answer) renderQuery();
-    shown = { map, answer, classes: work.classes };
+    shown = { map, answer, looks: work.looks };
   });
   new ResizeObserver(() => {
     frame = [chart.clientWidth, chart.clientHeight];
@@ -48,6 +48,8 @@ export function startMap() {
 }
 
 const moveTo = (node, [x, y]) => (node.style.transform = `translate(${x}px, ${y}px)`);
+
+const square = ([x, y], side) => ({ x: x - side / 2, y: y - side / 2, width: side, height: side });
 
 function renderExamples() {
   const { map } = insight;
@@ -79,11 +81,11 @@ function renderExamples() {
     },
   );
   reconcile(layers.tiles, examples, createTile, (tile, { at, label: number }) => {
-    moveTo(fill(tile, inClass(classes[number])), at);
-    const [border, image, tooltip] = tile.children;
-    fill(border, { x: -side / 2, y: -side / 2, width: side, height: side, rx: side / 7 });
-    fill(image, { x: -0.44 * side, y: -0.44 * side, width: 0.88 * side, height: 0.88 * side });
-    tooltip.textContent = t("map.example", classes[number]);
+    // Not by a transform: the browser would go through every one of those at each frame.
+    const [border, image, tooltip] = fill(tile, inClass(classes[number])).children;
+    fill(border, { ...square(at, side), rx: side / 7 });
+    fill(image, square(at, 0.88 * side));
+    write(tooltip, t("map.example", classes[number]));
   });
   reconcile(
     layers.prototypes,

@@ -15,8 +15,8 @@ export function startPlane() {
   chart = byTestId("plane");
   let shown = {};
   insightChanged.listen(() => {
-    if (insight.answer !== shown.answer || work.classes !== shown.classes) render();
-    shown = { answer: insight.answer, classes: work.classes };
+    if (insight.answer !== shown.answer || work.looks !== shown.looks) render();
+    shown = { answer: insight.answer, looks: work.looks };
   });
   new ResizeObserver(() => {
     frame = [chart.clientWidth, chart.clientHeight];

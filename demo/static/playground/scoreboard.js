@@ -17,14 +17,14 @@ export function startScoreboard() {
   find("#find-disagreement").onclick = guarded(findDisagreement);
   let shown = null;
   insightChanged.listen(() => {
-    if (insight.task === shown?.task && work.classes === shown.classes) return;
+    if (insight.task === shown?.task && work.looks === shown.looks) return;
     // Holding an example out changes the task but not the scores: keep the cell's focus.
     const content = JSON.stringify([
       insight.task?.scoreboard,
       insight.task?.scored.map((e) => e.id),
     ]);
-    if (content !== shown?.content || work.classes !== shown.classes) render(insight.task);
-    shown = { task: insight.task, classes: work.classes, content };
+    if (content !== shown?.content || work.looks !== shown.looks) render(insight.task);
+    shown = { task: insight.task, looks: work.looks, content };
   });
 }
 

@@ -27,6 +27,8 @@ export const padChanged = signal();
 export const work = {
   /** @type {Class[]} */
   classes: [],
+  /** Changes with the classes' names and styles, but not with their examples. */
+  looks: "",
   /** @type {Pad | undefined} */
   pad: undefined,
   settings: setup.settings,
@@ -135,6 +137,7 @@ function derive() {
   });
   Object.assign(work, {
     classes: [...byName.values()],
+    looks: JSON.stringify([...byName.values()].map(({ id, name, style }) => [id, name, style])),
     settings: Object.fromEntries(settings),
     credit: records.get("credit") ?? "",
     token: records.get("token") ?? "",
