@@ -2,8 +2,11 @@
 
 import ctypes
 import platform
+import sys
 
-_GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+_GLIBC = (
+    ctypes.CDLL(None) if sys.platform == "linux" and platform.libc_ver()[0] == "glibc" else None
+)
 
 
 def keep_freed_memory() -> None:

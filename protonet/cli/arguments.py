@@ -29,7 +29,7 @@ def parse(words: Sequence[str]) -> Namespace:
         ("reproduce", "rebuild the shipped encoder or a table of results", _reproduce),
     ]:
         add_arguments(commands.add_parser(name, help=purpose, description=purpose))
-    if not words or words[0] not in commands.choices:
+    if not words or words[0] not in commands.choices or "--" in words:
         return top.parse_args(words)
     # Only a command's own parser lets an option stand between SUPPORT and QUERY.
     return commands.choices[words[0]].parse_intermixed_args(words[1:], Namespace(command=words[0]))

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import chain, islice
+from pathlib import Path
 
 import numpy as np
 import torch
@@ -31,10 +32,14 @@ def look_at(
 ) -> Iterator[Tensor]:
     """Their sights, in order. Given `errors`, an unreadable one is noted there and left out."""
     cores = min(torch.get_num_threads(), _MOST_CORES)
-    if cores > 1 and look in _MANY_STEPS and isinstance(sources, Sequence) and _may_fork(sources):
+    outcomes: Iterable[_Outcome]
+    if not (cores > 1 and isinstance(sources, Sequence) and _may_share(sources)):
+        # Also for a generator, whose next picture may overwrite or close its last.
+        outcomes = map(partial(_outcome, look), sources)
+    elif look in _MANY_STEPS and _may_fork(sources):
         outcomes = _in_processes(look, sources, cores)
     else:
-        outcomes = _in_threads(look, iter(sources), cores)
+        outcomes = _in_threads(look, sources, cores)
     for position, outcome in enumerate(outcomes):
         if not isinstance(outcome, InputError):
             yield torch.from_numpy(outcome)
@@ -51,11 +56,16 @@ def _outcome(look: Look, source: Source) -> _Outcome:
         return error
 
 
-def _in_threads(look: Look, sources: Iterator[Source], cores: int) -> Iterator[_Outcome]:
+def _may_share(sources: Sequence[Source]) -> bool:
+    """No pool can start once the main thread has ended."""
+    return len(sources) > 1 and threading.main_thread().is_alive()
+
+
+def _in_threads(look: Look, sources: Sequence[Source], cores: int) -> Iterator[_Outcome]:
     """Enough for large photos, whose decoding lets go of the interpreter's lock."""
     with ThreadPoolExecutor(cores) as pool:
-        while listed := list(islice(sources, _ROUND)):
-            yield from list(pool.map(partial(_outcome, look), listed))
+        for start in range(0, len(sources), _ROUND):
+            yield from list(pool.map(partial(_outcome, look), sources[start : start + _ROUND]))
 
 
 def _may_fork(sources: Sequence[Source]) -> bool:
@@ -64,7 +74,8 @@ def _may_fork(sources: Sequence[Source]) -> bool:
         len(sources) >= _WORTH_FORKING
         and sys.platform == "linux"
         and threading.current_thread() is threading.main_thread()
-        and multiprocessing.parent_process() is None
+        and Path("/dev/shm").is_dir()  # for the workers' queues
+        and not multiprocessing.current_process().daemon
         and all(source.read or source.strokes for source in sources)
     )
 

@@ -55,6 +55,10 @@ class _Convolution(nn.Module):
         self.geometry = (plain.padding, plain.stride, plain.dilation, plain.groups)
         self.laid_out: dict[tuple[int, ...], Tensor] = {}
 
+    def __getstate__(self) -> dict[str, object]:
+        """oneDNN's tensors cannot be copied or pickled."""
+        return super().__getstate__() | {"laid_out": {}}
+
     def forward(self, features: Tensor) -> Tensor:
         plain, operators = self.plain, torch.ops.mkldnn
         if len(features) > 1:

@@ -43,7 +43,9 @@ def large_tsne(points: Positions, perplexity: float) -> Positions:
     """Barnes and Hut's approximation, which needs no table of all pairs.  (P, D) -> (P, 2)"""
     from sklearn.manifold import TSNE  # a second of imports that the page never needs
 
-    model = TSNE(perplexity=perplexity, early_exaggeration=4, max_iter=500, random_state=0)
+    model = TSNE(
+        perplexity=perplexity, early_exaggeration=4, max_iter=500, angle=0.8, random_state=0
+    )
     return model.fit_transform(points.astype(np.float32)).astype(float)
 
 

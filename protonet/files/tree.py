@@ -2,6 +2,7 @@
 
 import io
 import os
+import threading
 import zipfile
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -52,6 +53,8 @@ def zip_tree(source: Path | bytes, name: str) -> Tree:
         """One for each process, as a forked one would share the file's position."""
         return zipfile.ZipFile(file, metadata_encoding="utf-8")
 
+    turn = threading.Lock()  # in some Pythons, threads can move each other's position too
+
     try:
         _check_directory_size(file, name)
         listed = archive(os.getpid()).infolist()
@@ -76,7 +79,7 @@ def zip_tree(source: Path | bytes, name: str) -> Tree:
         if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise InputError(f"{label}: packed in an unusual way; unzip it and use the folder")
         try:
-            with archive(os.getpid()).open(info) as member:
+            with turn, archive(os.getpid()).open(info) as member:
                 return member.read(info.file_size)
         except Exception as error:  # zipfile and zlib raise all sorts on damage
             raise InputError(f"{label}: damaged in the zip ({error})") from error

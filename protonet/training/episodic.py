@@ -100,7 +100,7 @@ def train(
         assert validation is not None
         shape = nearest_shape(validation.labels, recipe.shot) or Shape(2, 1, 1)
         # Matching's winner depends on the temperature, as the nearest prototype does not.
-        matching = partial(matching_distances, temperature=temperature())
+        matching = partial(matching_distances, temperature=float(temperature()))
         judge = matching if head is matching_distances else head
         measured = measure_distances(validation.embedded(network), shape, 300, recipe.seed, judge)
         return accuracy(measured[recipe.metric])["accuracy"]

@@ -52,6 +52,11 @@ def test_teaching_two_classes_from_empty(app):
     expect(app.by("clear-pad")).to_be_enabled()
 
 
+def test_the_scoreboard_follows_an_example_that_changes_class_but_not_place(app):
+    app.card(1).get_by_test_id("example").first.drag_to(app.card(0))
+    expect(app.page.locator("#matrices caption").first).to_contain_text("15 / 16")
+
+
 def test_every_change_to_the_classes_can_be_undone(app):
     app.card(0).get_by_test_id("example").first.click()
     app.page.locator(".floating .item", has_text="kite").click()

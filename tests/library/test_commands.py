@@ -48,6 +48,10 @@ def test_options_may_stand_between_the_support_and_the_queries():
     mixed = command("classify", ARROWS, "--encoder", "pixels", UP_FILE, "--json", UP_FILE)
     plain = command("classify", ARROWS, UP_FILE, UP_FILE, "--encoder", "pixels", "--json")
     assert len(mixed.json["results"]) == 2 and mixed.json == plain.json
+    assert (
+        command("classify", "--json", "--", ARROWS, "-1.png").json["results"][0]["query"]
+        == "-1.png"
+    )
 
 
 def test_a_projects_pad_and_settings_apply_unless_overridden():

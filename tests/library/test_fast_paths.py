@@ -1,6 +1,7 @@
 """Speed never changes an answer: each quick way agrees with the plain one."""
 
 import copy
+import pickle
 
 import numpy as np
 import pytest
@@ -84,6 +85,21 @@ def test_processes_and_threads_see_what_a_loop_sees(
 def test_one_open_picture_may_be_embedded_many_times_over(two_cores, drawing):
     embeddings = drawing.embed([Image.open(UP_FILE)] * 8)
     torch.testing.assert_close(embeddings, drawing.embed([UP_FILE] * 8))
+
+
+def test_a_generator_may_reuse_one_canvas(two_cores, drawing):
+    def redrawn(canvas):
+        for source in DOODLES:
+            canvas.paste(source.open().image)
+            yield canvas
+
+    found = drawing.embed(redrawn(Image.new("L", (256, 256))))
+    torch.testing.assert_close(found, drawing.embed(DOODLES))
+
+
+def test_an_encoder_that_has_been_used_can_be_pickled(drawing):
+    before = drawing.embed([UP_FILE])
+    assert torch.equal(pickle.loads(pickle.dumps(drawing)).embed([UP_FILE]), before)
 
 
 def test_passing_over_the_search_for_fills_never_misses_one(monkeypatch):

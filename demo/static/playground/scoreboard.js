@@ -21,7 +21,7 @@ export function startScoreboard() {
     // Holding an example out changes the task but not the scores: keep the cell's focus.
     const content = JSON.stringify([
       insight.task?.scoreboard,
-      insight.task?.scored.map((e) => e.id),
+      insight.task?.scored.map((e) => [e.id, e.classId]),
     ]);
     if (content !== shown?.content || work.looks !== shown.looks) render(insight.task);
     shown = { task: insight.task, looks: work.looks, content };
