@@ -1,6 +1,6 @@
 """The table of speeds.
 
-python -m benchmarks [JOB ...]     # all of them take about fifteen minutes
+python -m benchmarks [JOB ...]     # all of them take about twenty minutes
 """
 
 import sys

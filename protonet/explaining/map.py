@@ -11,7 +11,8 @@ from protonet.explaining.tsne import large_tsne, tsne
 from protonet.method import squared_euclidean
 from protonet.support import Support
 
-_MOST_EXACT = 2000  # points; tables of all pairs grow with the square
+_MOST_EXACT = 1200  # points; tables of all pairs grow with the square
+_SETTLED = 1e-6  # any further, and whole clusters would slide about under the user's eyes
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,13 +87,14 @@ def _flattened(points: Tensor, perplexity: float, earlier: Positions) -> Positio
     distances, known = squared_euclidean(points, points).numpy(), ~np.isnan(earlier[:, 0])
     if known.sum() < 4 or not np.ptp(earlier[known], axis=0).any():
         shadow = principal_components(points.numpy())
-        return lying_flat(tsne(distances, shadow / shadow[:, 0].std(), perplexity))
+        # A few clusters pause on their way to a better arrangement, and are cheap to wait for.
+        settled = 1e-8 if len(points) < 100 else _SETTLED
+        return lying_flat(tsne(distances, shadow / shadow[:, 0].std(), perplexity, settled))
     # Newcomers start among their four nearest: in a crowd, the many far ones would outweigh them.
     start, to_known = earlier.copy(), distances[~known][:, known]
     to_known[to_known > np.partition(to_known, 3)[:, 3:4]] = np.inf
     start[~known] = _among_neighbours(to_known, earlier[known])
-    # The last millionths would only slide whole clusters about, under the user's eyes.
-    return tsne(distances, start, perplexity, settled=1e-6)
+    return tsne(distances, start, perplexity, _SETTLED)
 
 
 def _among_neighbours(distances: Positions, positions: Positions) -> Positions:

@@ -53,8 +53,13 @@ def test_teaching_two_classes_from_empty(app):
 
 
 def test_the_scoreboard_follows_an_example_that_changes_class_but_not_place(app):
+    app.button("Start empty").click()
+    for index, strokes in [(0, SQUARE), (0, SQUARE), (1, SQUARE), (1, ZIGZAG), (1, ZIGZAG)]:
+        app.teach(index, strokes)
+    score = app.page.locator("#matrices caption").first
+    expect(score).to_contain_text("4 / 5")
     app.card(1).get_by_test_id("example").first.drag_to(app.card(0))
-    expect(app.page.locator("#matrices caption").first).to_contain_text("15 / 16")
+    expect(score).to_contain_text("5 / 5")
 
 
 def test_every_change_to_the_classes_can_be_undone(app):
