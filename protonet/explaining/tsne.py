@@ -82,7 +82,8 @@ def divergence(layout: Positions, p: Pairs) -> tuple[float, Positions]:
     spread += 1
     attraction = np.vecdot(p, np.log(spread, out=down)).sum(dtype=float)
     closeness = np.reciprocal(spread, out=spread)  # q, before it is scaled to sum to 1
-    total = float(closeness.sum(axis=1).sum(dtype=float)) - len(y)
+    np.fill_diagonal(closeness, 0)
+    total = float(closeness.sum(axis=1).sum(dtype=float))
     pull = np.multiply(closeness, -1 / total, out=down)
     pull += p
     pull *= closeness

@@ -203,8 +203,8 @@ def test_the_map_stays_put_while_drawing_and_links_to_the_cards(app):
     def places():
         return (
             app.by("map")
-            .locator(".tiles g")
-            .evaluate_all("tiles => tiles.map(tile => tile.style.transform)")
+            .locator(".tiles rect")
+            .evaluate_all("tiles => tiles.map(t => [t.getAttribute('x'), t.getAttribute('y')])")
         )
 
     before = places()
