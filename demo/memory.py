@@ -42,8 +42,9 @@ class Memory(Generic[Value]):
         with self._lock:
             self._entries.pop((token, key), None)  # so that it counts as the newest
             self._entries[token, key] = value
-            for entry in self._entries_of(token)[: -self._most_each] if self._most_each else []:
-                self._entries.pop(entry, None)
+            if self._most_each:
+                for entry in self._entries_of(token)[: -self._most_each]:
+                    self._entries.pop(entry, None)
         return value
 
     def get(self, token: str, key: str | None) -> Value | None:

@@ -11,7 +11,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from protonet.errors import InputError
-from protonet.method import METRICS, class_means, log_probabilities
+from protonet.method import METRICS, check_metric, class_means, log_probabilities
 
 
 class PrototypeClassifier(ClassifierMixin, BaseEstimator):
@@ -34,8 +34,7 @@ class PrototypeClassifier(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Embeddings (N, D) and their labels (N,). Classes may differ in size."""
-        if self.metric not in METRICS:
-            raise InputError(f"metric must be one of {list(METRICS)}, not {self.metric!r}")
+        check_metric(self.metric)
         if not (isinstance(self.temperature, Real) and self.temperature > 0):
             raise InputError(f"temperature must be a number above 0, not {self.temperature!r}")
         support, names = validate_data(self, X, y, dtype=np.float64, order="C")

@@ -10,6 +10,8 @@ import torch
 from torch import Tensor
 from torch.nn.functional import normalize, one_hot
 
+from protonet.errors import InputError
+
 Distance = Callable[[Tensor, Tensor], Tensor]
 
 
@@ -34,6 +36,11 @@ def cosine(queries: Tensor, prototypes: Tensor) -> Tensor:
 
 
 METRICS: dict[str, Distance] = {"euclidean": squared_euclidean, "cosine": cosine}
+
+
+def check_metric(name: str) -> None:
+    if name not in METRICS:
+        raise InputError(f"metric must be one of {list(METRICS)}, not {name!r}")
 
 
 def log_probabilities(distances: Tensor, temperature: float | Tensor = 1.0) -> Tensor:

@@ -1,7 +1,6 @@
 """A support set's prototypes, and each metric's verdict on queries."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import torch
 from torch import Tensor
@@ -60,6 +59,8 @@ class Support(Prototypes):
     """(N, D), as the encoder gave them."""
     labels: Tensor
     """(N,), with every class from 0 to K - 1 present."""
+    points: Tensor
+    """(N + K, D): the examples as `place` gives them, then the prototypes."""
 
     @classmethod
     def of(
@@ -70,14 +71,10 @@ class Support(Prototypes):
         normalise: bool = False,
         unscaled: bool = False,
     ) -> "Support":
-        prototypes = class_means(_placed(embeddings, normalise), labels)
-        shots = labels.bincount().tolist()
-        return cls(prototypes, shots, scale, normalise, unscaled, embeddings, labels)
-
-    @cached_property
-    def points(self) -> Tensor:
-        """The examples, then the prototypes.  (N + K, D)"""
-        return torch.cat([self.place(self.embeddings), self.prototypes])
+        examples = _placed(embeddings, normalise)
+        prototypes, shots = class_means(examples, labels), labels.bincount().tolist()
+        points = torch.cat([examples, prototypes])
+        return cls(prototypes, shots, scale, normalise, unscaled, embeddings, labels, points)
 
     @property
     def examples(self) -> Tensor:

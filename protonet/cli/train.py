@@ -7,8 +7,7 @@ from dataclasses import asdict
 from protonet.cli.printing import check_destination, tell, tell_skipped
 from protonet.encoders.trained import ARCHITECTURES
 from protonet.episodes import fitting_shape
-from protonet.errors import InputError
-from protonet.method import METRICS
+from protonet.method import check_metric
 from protonet.task import kind_of_sources
 from protonet.training.curve import curve_path
 from protonet.training.episodic import Recipe, Sights
@@ -18,8 +17,7 @@ from protonet.training.user_encoder import train_encoder, training_and_validatio
 
 def run(arguments: Namespace) -> None:
     check_destination(arguments.out)
-    if arguments.metric not in METRICS:
-        raise InputError(f"metric must be one of {list(METRICS)}, not {arguments.metric!r}")
+    check_metric(arguments.metric)
     hardware = Hardware.choose(arguments.device)
     learnt, held_out = training_and_validation(arguments.data, arguments.seed, arguments.way)
     tell(f"{len(learnt.classes)} classes to learn from, {len(held_out.classes)} held out")

@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from protonet.encoders.calibration import Calibration, Scale
 from protonet.encoders.looking import Look, look_at
 from protonet.errors import InputError
-from protonet.method import METRICS
+from protonet.method import check_metric
 from protonet.pictures.kind import Kind
 from protonet.pictures.picture import PictureLike, Source, as_source
 from protonet.progress import progress_bar
@@ -74,8 +74,7 @@ class Encoder:
         kind: Kind | None = None,
     ) -> float:
         """The page's temperature, given the examples per class: one number, or one a class."""
-        if metric not in METRICS:
-            raise InputError(f"metric must be one of {list(METRICS)}, not {metric!r}")
+        check_metric(metric)
         return self.scale(normalise, kind).temperature(metric, shots)
 
     def scale(self, normalise: bool = False, kind: Kind | None = None) -> Scale:

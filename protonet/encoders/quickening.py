@@ -2,7 +2,7 @@
 
 On x86, torch multiplies with MKL, which lays the weights out afresh at each call and runs at half
 speed on AMD. These layers call oneDNN instead, by the operators that `torch.compile` would choose;
-compiling itself takes a minute and a C++ compiler.
+compiling itself would need a C++ compiler.
 """
 
 from itertools import pairwise
@@ -14,7 +14,7 @@ _ONE_DNN = torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
 
 
 def quickened(network: nn.Module) -> nn.Module:
-    """Changes the network, which can then no longer be trained or saved."""
+    """Changes the network, which can then no longer be trained."""
     network.eval().requires_grad_(False)
     for block in list(network.modules()):
         if isinstance(block, nn.Sequential):
@@ -40,9 +40,9 @@ class _Linear(nn.Module):
         self.plain = plain
 
     def forward(self, features: Tensor) -> Tensor:
-        weight, bias = self.plain.weight, self.plain.bias
         if features.ndim < 3:  # too few rows to gain
-            return nn.functional.linear(features, weight, bias)
+            return self.plain(features)
+        weight, bias = self.plain.weight, self.plain.bias
         return torch.ops.mkldnn._linear_pointwise(features, weight, bias, "none", [], "")
 
 

@@ -69,10 +69,10 @@ def arrange(paths: Sequence[str]) -> tuple[dict[str, list[str]], list[str]]:
     limits.CLASSES.check(len(folders), "the folder")
     if not folders:
         raise InputError("no classes found: put each class's pictures in a sub-folder of its own")
-    _refuse_splits(list(folders))
+    wrapper = len(os.path.commonprefix(list(folders)))
+    _refuse_splits([folder[wrapper:] for folder in folders])
 
     # Two alphabets may each have a "character01"; such classes go by their whole path.
-    wrapper = len(os.path.commonprefix(list(folders)))
     uses = Counter(folder[-1] for folder in folders)
     return {
         folder[-1] if uses[folder[-1]] == 1 else "/".join(folder[wrapper:]): members
@@ -82,9 +82,7 @@ def arrange(paths: Sequence[str]) -> tuple[dict[str, list[str]], list[str]]:
 
 def _refuse_splits(folders: list[Parts]) -> None:
     """Or train/cat and test/cat would compete as two classes."""
-    wrapper = len(os.path.commonprefix(folders))
-    halves = [folder[wrapper:] for folder in folders if len(folder) > wrapper + 1]
-    inside = [folder for folder in halves if folder[0].casefold() in _SPLITS]
+    inside = [folder for folder in folders if len(folder) > 1 and folder[0].casefold() in _SPLITS]
     if len({folder[1:] for folder in inside}) < len(inside):
         names = ", ".join(sorted({folder[0] for folder in inside}))
         raise InputError(f"the same classes are in several splits ({names}): choose one of those")

@@ -52,8 +52,8 @@ def _batches(
     with progress_bar(None, "evaluating", total=episodes, unit=" episodes", leave=False) as bar:
         for start in range(0, episodes, size):
             count = min(size, episodes - start)
-            support, queries = sampler.split(sampler.draw(rng, count)[..., None])
-            yield embedding(support[..., 0], points), embedding(queries[..., 0], points)
+            support, queries = sampler.draw(rng, count).split([shape.shot, shape.queries], dim=-1)
+            yield embedding(support, points), embedding(queries, points)
             bar.update(count)
 
 
