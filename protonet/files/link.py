@@ -58,8 +58,9 @@ def write_link(collection: Collection) -> str | None:
 def read_link(text: str) -> Collection:
     limits.LINK.check(len(text), "the link")
     version, _, packed = text.partition(".")
-    if version.isdecimal():
+    if version.isdecimal() and version != str(VERSION):
         check_version(int(version[:9]), VERSION, "the link")
+        raise InputError("the link is damaged or cut short; copy all of it")
     try:
         unpacked = zlib.decompress(urlsafe_b64decode(f"{packed}==="))
     except (ValueError, zlib.error):

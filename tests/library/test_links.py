@@ -51,3 +51,10 @@ def test_a_bad_link_gets_a_message():
     ]:
         with pytest.raises(InputError, match=message):
             read_link(text)
+
+
+@pytest.mark.parametrize("version", ["0", "01"])
+def test_a_version_that_never_was_is_refused(version):
+    packed = write_link(starters.load("doodles")).partition(".")[2]
+    with pytest.raises(InputError, match="damaged"):
+        read_link(f"{version}.{packed}")
