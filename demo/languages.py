@@ -31,4 +31,7 @@ def lesson_words(language: str, lesson: str) -> dict[str, Any]:
 
 
 def _json(language: str, part: str) -> dict[str, str]:
-    return json.loads((ASSETS / "texts" / language / f"{part}.json").read_bytes())
+    """The phrases in one file, or in a folder that has a file for each part of the page."""
+    folder = ASSETS / "texts" / language
+    files = [*folder.glob(f"{part}.json"), *folder.glob(f"{part}/*.json")]
+    return {key: text for file in files for key, text in json.loads(file.read_bytes()).items()}

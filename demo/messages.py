@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Base64Bytes, BaseModel, Field, model_validator
+from pydantic import AfterValidator, Base64Bytes, BaseModel, Field, NonNegativeInt, model_validator
 
 from protonet import limits
 from protonet.files.project import ClassName, Style
@@ -121,6 +121,8 @@ class Filled(Named):
 class Project(BaseModel):
     classes: Annotated[list[Filled], _FAST, _CLASSES]
     query: Sent | None = None
+    held_out: tuple[NonNegativeInt, NonNegativeInt] | None = None
+    """If the query is an example: its class's index, and its index in that class."""
     settings: Settings
     credit: Text = ""
 

@@ -16,6 +16,7 @@ else:
 """
 
 Perplexity = Annotated[float, Field(ge=1, le=100)]
+Strictness = Annotated[float, Field(ge=0, le=0.5)]
 
 
 class Settings(BaseModel, frozen=True):
@@ -24,5 +25,7 @@ class Settings(BaseModel, frozen=True):
     """Scale each embedding to length 1 before taking means."""
     unscaled: bool = False
     """Use the paper's softmax, at temperature 1."""
+    strictness: Strictness = 0.07
+    """About this share of a class's true members is called "none of these"; 0 turns that off."""
     perplexity: Perplexity | None = None
     """None chooses it from the number of points."""

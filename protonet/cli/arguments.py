@@ -10,7 +10,8 @@ _NAMED = (
     "quickdraw:cat,dog,... grocery, flowers, starter:doodles and starter:alphabet."
 )
 EXPERIMENTS = (
-    "encoder", "calibration", "comparison", "omniglot", "ablation", "shots", "zero-shot", "birds",
+    "encoder", "kinds", "calibration", "comparison", "outsiders", "omniglot", "ablation", "shots",
+    "zero-shot", "birds",
 )  # fmt: skip
 
 
@@ -124,7 +125,7 @@ def _zero_shot(command: ArgumentParser) -> None:
         "that have no pictures)",
     )
     command.add_argument("--encoder", help="as for classify")
-    command.set_defaults(normalise=False, unscaled=False)
+    command.set_defaults(normalise=False, unscaled=False, strictness=None)
     _json_option(command)
 
 
@@ -172,7 +173,7 @@ def _embedding_options(command: ArgumentParser) -> None:
     command.epilog = f"A project file's own settings apply unless they are given here. {_NAMED}"
     command.add_argument(
         "--encoder",
-        help="auto (the default: drawing or photo, by the pictures), drawing, photo, resnet18, "
+        help="auto (the default: whichever suits the examples), drawing, photo, resnet18, "
         "pixels, or a file from `protonet train`",
     )
     command.add_argument(
@@ -180,6 +181,12 @@ def _embedding_options(command: ArgumentParser) -> None:
     )
     command.add_argument(
         "--unscaled", action=BooleanOptionalAction, help="the paper's softmax, at temperature 1"
+    )
+    command.add_argument(
+        "--strictness",
+        type=_between(float, 0, 0.5),
+        metavar="SHARE",
+        help='about this share of true members is called "none of these" (0.07; 0 is never)',
     )
     _json_option(command)
 

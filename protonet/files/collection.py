@@ -17,6 +17,8 @@ class Collection:
     """One message for each file that was left out, with the reason."""
     credit: str = ""
     query: Source | None = None
+    held_out: Source | None = None
+    """The example that the query is, which must not count towards its own prototype."""
     settings: Settings | None = None
     styles: dict[str, int] = field(default_factory=dict)
     """Which colour and marker each class had in the page."""
