@@ -25,6 +25,8 @@ DATA_SETS = {
     "omniglot-vinyals": NamedSet(omniglot.load_vinyals, _THREE),
     "grocery": NamedSet(photos.load_grocery, ("val", "test")),
     "flowers": NamedSet(photos.load_flowers, ("val",)),
+    "objects": NamedSet(photos.load_objects, ("val", "test")),
+    "rubbish": NamedSet(photos.load_rubbish, ("val", "test")),
     "starter": NamedSet(starters.load, ("alphabet", "doodles")),
 }
 

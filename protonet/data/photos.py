@@ -1,4 +1,4 @@
-"""Photos of groceries and of flowers."""
+"""Photos of groceries, flowers, objects and rubbish."""
 
 from functools import partial
 
@@ -34,8 +34,29 @@ def load_grocery(split: str) -> Collection:
 
 
 def load_flowers(_split: str) -> Collection:
+    return Collection(_local_classes("flowers"), credit="TensorFlow's flower_photos (CC BY 2.0).")
+
+
+def load_objects(split: str) -> Collection:
+    """Every other class is "val", and the rest are "test"."""
+    classes = sorted(_local_classes("objects").items())
+    return Collection(
+        dict(classes[split == "test" :: 2]),
+        credit="Caltech 101, by Li, Andreeto, Ranzato and Perona (CC BY 4.0).",
+    )
+
+
+def load_rubbish(split: str) -> Collection:
+    """It has only four classes, so "val" and "test" each take half of every class's photos."""
+    classes = _local_classes("rubbish").items()
+    return Collection(
+        {name: sorted(photos, key=lambda s: s.name)[split == "test" :: 2] for name, photos in classes},
+        credit="TrashNet, by Thung and Yang (MIT licence).",
+    )
+
+
+def _local_classes(name: str) -> dict[str, list[Source]]:
     folder = local_copy()
     if folder is None:
-        raise InputError("flowers is not downloaded: see PROTONET_DATA in docs/data.md")
-    flowers = read_collection(folder / "flowers")
-    return Collection(flowers.classes, credit="TensorFlow's flower_photos (CC BY 2.0).")
+        raise InputError(f"{name} is not downloaded: see PROTONET_DATA in docs/data.md")
+    return read_collection(folder / name).classes
