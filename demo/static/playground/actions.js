@@ -1,5 +1,6 @@
 /** What a person can do to classes and examples. Each is one step of history. */
 
+import { signal } from "../shell/dom.js";
 import { complain, notify } from "../shell/notices.js";
 import { checkLimit } from "../shell/server.js";
 import { t } from "../shell/text.js";
@@ -42,17 +43,33 @@ export const guarded =
     }
   };
 
-export const addClass = guarded(() => {
+/** Fires with the id of a class that the person has just made, and will want to name. */
+export const classAdded = signal();
+
+function newClass() {
   checkLimit("PAGE_CLASSES", work.classes.length + 1, t("class.another"));
   let number = work.classes.length + 1;
   while (classNamed(t("class.numbered", { number }))) number += 1;
-  const entry = {
-    id: newId(),
-    name: t("class.numbered", { number }),
-    style: freeStyle(work.classes),
-  };
+  return { id: newId(), name: t("class.numbered", { number }), style: freeStyle(work.classes) };
+}
+
+export const addClass = guarded(() => {
+  const entry = newClass();
   change(t("did.addClass"), [classRecord(entry)]);
-  return entry.id;
+  classAdded.fire(entry.id);
+});
+
+/** Makes the query the first example of a new class. An example on the pad moves there. */
+export const classFromPad = guarded(() => {
+  if (!work.pad) return;
+  const [entry, moved] = [newClass(), exampleWithId(work.pad.heldOut)];
+  if (!moved) checkLimit("PAGE_EXAMPLES", allExamples().length + 1, t("example.more"));
+  change(t("did.addClass"), [
+    classRecord(entry),
+    exampleRecord(entry.id, work.pad.picture, moved?.id),
+    ["pad", undefined],
+  ]);
+  classAdded.fire(entry.id);
 });
 
 export function startEmpty() {

@@ -5,7 +5,7 @@ import { menuHeading, menuItem, openMenuAt } from "../shell/menus.js";
 import { setup } from "../shell/setup.js";
 import { t } from "../shell/text.js";
 import { addClass, deleteClass, deleteExample, filePad, moveExample } from "./actions.js";
-import { placeOnPad, renameClass, startEmpty } from "./actions.js";
+import { classAdded, placeOnPad, renameClass, startEmpty } from "./actions.js";
 import { EXAMPLE_TYPE } from "./dropping.js";
 import { uploadExamples } from "./importing.js";
 import { insightChanged } from "./insight.js";
@@ -16,11 +16,12 @@ import { classWithId, exampleWithId, padChanged, work, workChanged } from "./wor
 const FILE_PAD = { id: "file-pad" };
 
 export function startCards() {
-  byTestId("add-class").onclick = async () => {
-    const name = find(`.card[data-class="${await addClass()}"] input[type="text"]`);
-    name?.focus();
-    name?.select();
-  };
+  byTestId("add-class").onclick = addClass;
+  classAdded.listen((id) => {
+    const name = find(`.card[data-class="${id}"] input[type="text"]`);
+    name.focus();
+    name.select();
+  });
   find("#start-empty").onclick = startEmpty;
   workChanged.listen(render);
   padChanged.listen((before) => before?.heldOut !== work.pad?.heldOut && render());
