@@ -12,7 +12,7 @@ from protonet.data import quickdraw, starters
 from protonet.data.catalogue import DATA_SETS
 from protonet.errors import InputError
 from protonet.files.collection import Collection
-from protonet.files.layout import arrange
+from protonet.files.layout import arrange, is_litter, split_path
 from protonet.files.link import read_link
 from protonet.files.project import find_manifest
 from protonet.files.reading import collection_in
@@ -33,6 +33,13 @@ def import_picture(data: bytes, name: str) -> Reply:
 
 def import_zip(data: bytes, name: str) -> Iterator[Reply]:
     return lines_of(collection_in(zip_tree(data, name)), name)
+
+
+def import_zip_pictures(data: bytes, name: str) -> Iterator[Reply]:
+    """Every picture in the zip as one class, for a card's Upload."""
+    files = sorted(zip_tree(data, name).items())
+    sources = [file.source() for path, file in files if not is_litter(split_path(path))]
+    return lines_of(Collection({"pictures": sources}), name)
 
 
 def import_link(request: Link) -> Iterator[Reply]:

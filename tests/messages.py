@@ -10,7 +10,7 @@ from protonet import limits
 # These are for the commands and the API alone.
 _ELSEWHERE = re.compile(
     r"protonet/(cli|training|experiments|measuring|classifier|described|task|data/(catalogue|birds)"
-    r"|encoders/(trained|encoder|catalogue)|files/attributes)|demo/(api|uploads|shell)"
+    r"|encoders/(trained|encoder|catalogue)|files/(attributes|writing))|demo/(api|uploads|shell)"
 )
 _TELLERS = re.compile(
     r"((Input|Limit|Download|Value)Error|skipped\.append|\.check|\.error|check_json)$"

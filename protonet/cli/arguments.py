@@ -131,8 +131,12 @@ def _zero_shot(command: ArgumentParser) -> None:
 
 def _reproduce(command: ArgumentParser) -> None:
     command.add_argument("experiment", choices=EXPERIMENTS)
-    command.add_argument(
-        "--out", type=Path, metavar="FOLDER", help="default: assets, except in a rehearsal"
+    destination = command.add_mutually_exclusive_group()
+    destination.add_argument(
+        "--out", type=Path, metavar="FOLDER", help="default: reproduced, except in a rehearsal"
+    )
+    destination.add_argument(
+        "--replace", action="store_true", help="write over the shipped files, in assets"
     )
     command.add_argument(
         "--budget",

@@ -6,15 +6,15 @@ from pathlib import Path
 
 from protonet.errors import InputError
 from protonet.experiments.bench import Bench
+from protonet.locations import ASSETS
 from protonet.training.hardware import Hardware
 
 
 def run(arguments: Namespace) -> None:
-    if arguments.budget < 1 and not arguments.out:
-        raise InputError("a rehearsal must not replace what is shipped: name a folder with --out")
-    bench = Bench(
-        arguments.out or Path("assets"), Hardware.choose(arguments.device), arguments.budget
-    )
+    out = ASSETS if arguments.replace else arguments.out or Path("reproduced")
+    if arguments.budget < 1 and (not arguments.out or out.resolve() == ASSETS.resolve()):
+        raise InputError("a rehearsal must not replace real results: name a folder with --out")
+    bench = Bench(out, Hardware.choose(arguments.device), arguments.budget)
     module = arguments.experiment.replace("-", "_")
     written = import_module(f"protonet.experiments.{module}").run(bench)
     bench.discard_checkpoints(arguments.experiment)

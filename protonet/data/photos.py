@@ -50,7 +50,10 @@ def load_rubbish(split: str) -> Collection:
     """It has only four classes, so "val" and "test" each take half of every class's photos."""
     classes = _local_classes("rubbish").items()
     return Collection(
-        {name: sorted(photos, key=lambda s: s.name)[split == "test" :: 2] for name, photos in classes},
+        {
+            name: sorted(photos, key=lambda s: s.name)[split == "test" :: 2]
+            for name, photos in classes
+        },
         credit="TrashNet, by Thung and Yang (MIT licence).",
     )
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from protonet.files.writing import write_atomically
 from protonet.training.hardware import Hardware
 
 TEST_EPISODES = 1000
@@ -35,5 +36,5 @@ class Bench:
     def write(self, name: str, record: dict[str, Any]) -> Path:
         path = self.file("results", f"{name}.json")
         rounded = json.loads(json.dumps(record), parse_float=lambda text: round(float(text), 5))
-        path.write_text(json.dumps(rounded, indent=1) + "\n", encoding="utf-8")
+        write_atomically(path, json.dumps(rounded, indent=1).encode() + b"\n")
         return path

@@ -3,13 +3,14 @@
 from pathlib import Path
 
 import numpy as np
-from safetensors.torch import save_file
+from safetensors.torch import save
 from torch import Tensor
 
 from protonet.data import quickdraw
 from protonet.encoders.sketch_zero_shot import WEIGHTS, sketch_attributes
 from protonet.episodes import Sampler, Shape
 from protonet.experiments.bench import TEST_EPISODES, Bench
+from protonet.files.writing import write_atomically
 from protonet.measuring.calibrating import fit_temperature
 from protonet.measuring.evaluation import accuracy
 from protonet.task import Task
@@ -36,7 +37,7 @@ def run(bench: Bench) -> Path:
     table = sketch_attributes()
     model = learn(training.support.embeddings, training.support.labels, table.of(training.classes))
     model.temperature.fill_(fit_temperature([episode_distances(model, validation)]))
-    save_file(model.state_dict(), bench.file("encoders", WEIGHTS.name))
+    write_atomically(bench.file("encoders", WEIGHTS.name), save(model.state_dict()))
     scores = {
         name: accuracy(episode_distances(model, task))
         for name, task in [("validation", validation), ("test", test)]

@@ -1,15 +1,24 @@
 """A training run's learning curve, as a figure."""
 
+import io
 from pathlib import Path
 
 import numpy as np
 from matplotlib.figure import Figure
 
+from protonet.files.writing import write_atomically
 from protonet.training.loop import History
 
 
 def curve_path(out: Path) -> Path:
     return out.with_name(f"{out.stem}-curve.png")
+
+
+def save_curve(history: History, out: Path) -> None:
+    """Writes the figure beside the encoder `out`."""
+    file = io.BytesIO()
+    learning_curve(history).savefig(file, format="png", dpi=140)
+    write_atomically(curve_path(out), file.getvalue())
 
 
 def learning_curve(history: History) -> Figure:

@@ -15,6 +15,7 @@ from safetensors.torch import save
 from torch import Tensor, nn
 
 from protonet.errors import InputError
+from protonet.files.writing import write_atomically
 from protonet.progress import progress_bar
 
 _CHECKPOINT_SECONDS = 10
@@ -109,9 +110,7 @@ def _save(
         for name, tensor in members.items()
     }
     notes = {"identity": json.dumps(plan.identity), "history": json.dumps(vars(history))}
-    partial = path.with_name(f"{path.name}.partial")
-    partial.write_bytes(save(tensors, notes))
-    partial.replace(path)
+    write_atomically(path, save(tensors, notes))
 
 
 def _resume(
