@@ -1,12 +1,16 @@
 """What matters in training."""
 
+from operator import sub
 from typing import Literal
+
+from pydantic import NonNegativeInt
 
 from protonet.experiments.recorded import recorded
 from protonet.matching import matching_distances
 from protonet.method import episode_loss
 
 from ..replies import Reply
+from .numerals import decimals, operands, printed, signed
 from .scene import Lesson, Scene, Visitor
 
 FACTORS = {
@@ -20,7 +24,7 @@ FACTORS = {
 
 class Arms(Scene, frozen=True):
     factor: Literal["metric", "way", "shot", "method", "learn_temperature"] = "metric"
-    pair: int = 0
+    pair: NonNegativeInt = 0
 
     def show(self, visitor: Visitor) -> Reply:
         """Every two arms that differ in this factor alone."""
@@ -40,12 +44,27 @@ class Arms(Scene, frozen=True):
             and all(before[factor] == after[factor] for factor in others)
             and (self.factor == "learn_temperature" or not before["learn_temperature"])
         ]
+        pair = self.pair % len(pairs)
+        chosen = pairs[pair]
+        scores = [row[key] for row in rows for key in ("accuracy", "paper_on_miniimagenet")]
         return {
             "values": FACTORS[self.factor],
             "pairs": pairs,
-            "pair": self.pair % len(pairs),
-            "episodes": rows[0]["episodes"],
+            "pair": pair,
+            # Every factor is drawn at one scale, so that their lines can be compared.
+            "scores": [score for score in scores if score is not None],
+            "printed": printed(
+                episodes=rows[0]["episodes"],
+                interval=decimals(100 * max(chosen["intervals"]), 2),
+                **{name: _gain(*chosen[name]) for name in ("ours", "paper") if chosen[name]},
+            ),
         }
+
+
+def _gain(before: float, after: float) -> str:
+    gain = decimals(100 * (after - before), 2)
+    end, start = operands(sub, [decimals(100 * after, 2), decimals(100 * before, 2)], gain)
+    return f"{end} − {start} = {signed(gain)}"
 
 
 def _published(*rows: Reply) -> list[float]:

@@ -1,5 +1,6 @@
 """Why the mean: Bregman divergences."""
 
+from decimal import Decimal
 from typing import Annotated, Literal
 
 import torch
@@ -9,12 +10,13 @@ from protonet.bregman import DIVERGENCES, Bregman, best_centre, l1, recluster, t
 from protonet.method import Distance, class_means, cosine, log_probabilities, unit_length
 
 from ..replies import Reply
-from .scene import Lesson, Scene, Visitor, above, grid, tensor
+from .numerals import bracketed, decimals, exponential, nearest, operands, printed, told_apart
+from .scene import Lesson, Scene, Tenths, Visitor, above, grid, tensor
 
 Divergence = Literal["euclidean", "kl", "itakura-saito"]
 # KL and Itakura-Saito are defined for positive numbers only.
-Positive = Annotated[float, Field(ge=0.2, le=9)]
-Place = tuple[Positive, Annotated[float, Field(ge=0.2, le=6)]]
+Positive = Annotated[Tenths, Field(ge=0.2, le=9)]
+Place = tuple[Positive, Annotated[Tenths, Field(ge=0.2, le=6)]]
 
 DISTANCES: dict[str, Distance] = {**DIVERGENCES, "cosine": cosine, "l1": l1}
 _QUADRANT = grid((0.1, 0.1), (9.2, 6.2), 70, 48)
@@ -27,22 +29,30 @@ _SCATTER = [
 
 class Gap(Scene, frozen=True):
     divergence: Divergence = "euclidean"
-    z: Annotated[float, Field(ge=0.2, le=5)] = 3.9
-    c: Annotated[float, Field(ge=0.2, le=5)] = 1.5
+    z: Annotated[Tenths, Field(ge=0.2, le=5)] = 3.9
+    c: Annotated[Tenths, Field(ge=0.2, le=5)] = 1.5
 
     def show(self, visitor: Visitor) -> Reply:
         d, z, c = DIVERGENCES[self.divergence], tensor([[self.z]]), tensor([[self.c]])
         xs = torch.linspace(0.1, 5.2, 103, dtype=torch.float64)
         ends = xs[[0, -1]]
+        gap, swapped = told_apart(torch.cat([d(z, c)[0], d(c, z)[0]]), 2)
+        given = [decimals(value, 2) for value in (d.phi(z), d.phi(c), z - c, d.slope(c))]
+        at_z, at_c, step, slope = operands(lambda top, low, dz, m: top - low - dz * m, given, gap)
         return {
             "curve": torch.stack([xs, d.phi(xs)], dim=1),
             "tangent": torch.stack([ends, d.tangent(ends, c[0])], dim=1),
             "atZ": d.phi(z).item(),
             "atC": d.phi(c).item(),
-            "slope": d.slope(c).item(),
             "foot": d.tangent(z, c).item(),
-            "gap": d(z, c).item(),
-            "swapped": d(c, z).item(),
+            "printed": printed(
+                atZ=at_z,
+                atC=bracketed(at_c),
+                step=bracketed(step),
+                slope=bracketed(slope),
+                gap=gap,
+                swapped=swapped,
+            ),
         }
 
 
@@ -61,11 +71,12 @@ class Centre(Scene, frozen=True):
         )
         surface = total_divergence(points, _QUADRANT.flatten(0, 1), distance)
         levels = (-surface).quantile(tensor([0.3, 0.5, 0.67, 0.8, 0.9, 0.96, 0.99]))
+        yours, at_mean, at_bottom = told_apart(totals, 3)
         return {
             "mean": mean,
             "bottom": bottom,
-            "totals": totals,
-            "meanIsBest": totals[1] <= totals[2] + 1e-6,
+            "meanIsBest": 1 in nearest(totals),
+            "printed": printed(yours=yours, atMean=at_mean, atBottom=at_bottom),
             "bands": above(_QUADRANT, -surface, levels.tolist()),
         }
 
@@ -94,25 +105,43 @@ class Clusters(Scene, frozen=True):
 class Mixture(Scene, frozen=True):
     divergence: Divergence = "euclidean"
     means: tuple[Positive, Positive, Positive] = (2.0, 4.0, 7.0)
-    z: Annotated[float, Field(ge=0.2, le=10)] = 3.3
+    z: Annotated[Tenths, Field(ge=0.2, le=10)] = 3.3
 
     def show(self, visitor: Visitor) -> Reply:
         d, means = DIVERGENCES[self.divergence], tensor(self.means)[:, None]
         counts = self.divergence == "kl"  # a Poisson gives whole numbers only
         z = tensor([[int(self.z + 0.5) if counts else self.z]])
         xs = torch.linspace(0, 10, 11 if counts else 161, dtype=torch.float64)
-        divergences, densities = d(z, means)[0], d.densities(z, means)[0].exp()
+        divergences, log_densities = d(z, means)[0], d.densities(z, means)[0]
+        bayes = [decimals(p, 3) for p in d.posterior(z, means)[0]]
+        softmax = [decimals(p, 3) for p in log_probabilities(divergences).exp()]
+        heights = operands(_shares, [exponential(value) for value in log_densities], *bayes)
+        shared, *gaps = operands(
+            lambda factor, *ds: [(-ds[0]).exp() * factor, *_shares(*((-d).exp() for d in ds))],
+            [exponential(log_densities[0] + divergences[0]), *told_apart(divergences, 3)],
+            heights[0],
+            *softmax,
+        )
         return {
             "z": z.item(),
             "counts": counts,
             "xs": xs,
             "curves": d.densities(xs[:, None], means).exp().T,
-            "densities": densities,
-            "divergences": divergences,
-            "shared": densities / (-divergences).exp(),
-            "bayes": d.posterior(z, means)[0],
-            "softmax": log_probabilities(divergences).exp(),
+            "densities": log_densities.exp(),
+            "printed": printed(
+                heights=heights,
+                bayes=bayes,
+                divergences=gaps,
+                softmax=softmax,
+                density=heights[0],
+                d=gaps[0],
+                shared=shared,
+            ),
         }
+
+
+def _shares(*weights: Decimal) -> list[Decimal]:
+    return [weight / sum(weights) for weight in weights]
 
 
 LESSON = Lesson(

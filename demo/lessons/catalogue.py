@@ -43,6 +43,8 @@ class Showing(Opening, Visit):
     scene: Key
     state: dict[Key, Any]
     support: Key | None = None
+    validate_only: bool = False
+    """Set for a link's settings, so that only a fault in them is blamed on the link."""
 
 
 def contents(request: Contents) -> Reply:
@@ -79,6 +81,8 @@ def show(playground: Playground, lane: str, request: Showing) -> Reply:
         scene = kind.model_validate(request.state)
     except ValidationError as error:
         raise InputError(first_problem(error)) from None
+    if request.validate_only:
+        return _plain({"state": scene})
     own = playground.supports.require(request.token, request.support) if request.support else None
     shown = scene.show(Visitor(request.token, own.whole if own else None))
     return _plain({"state": scene, "reply": shown})

@@ -17,7 +17,8 @@ from protonet.method import (
 
 from ..replies import Reply
 from .cast import starter_sets
-from .scene import Lesson, Scene, Seed, Visitor
+from .numerals import added, decimals, figures, nearest, operands, printed, told_apart
+from .scene import Lesson, Scene, Seed, Visitor, fitted_temperature, most_shots
 
 
 class Steps(Scene, frozen=True):
@@ -31,35 +32,45 @@ class Steps(Scene, frozen=True):
     def show(self, visitor: Visitor) -> Reply:
         pool = visitor.own or starter_sets().support
         # A visitor's classes may be too few or too small for the episode that was asked for.
-        shot = max(1, min(self.shot, sorted(pool.shots)[-2] - 1))
-        way = max(2, min(self.way, sum(size > shot for size in pool.shots)))
+        shot = min(self.shot, most_shots(pool))
+        usable = sum(size > shot for size in pool.shots)
+        way = min(self.way, usable)
         sampler = Sampler(pool.labels, Shape(way, shot, queries=1))
         chosen = sampler.draw(np.random.default_rng(self.seed), 1)[0]
         support, queries = sampler.split(pool.examples[chosen])
         # Dividing the sum by N_C is the same as scaling every support vector by N_S / N_C.
         factor = shot / way if self.slip else 1
-        temperature = pool.scale.temperature("euclidean", shot)
+        temperature = fitted_temperature(pool, "euclidean", [shot] * len(pool.shots))
         distances = episode_distances(factor * support, queries, squared_euclidean)[:, 0]
         log_p = log_probabilities(distances, temperature)
         means = support.mean(dim=1)
         # A linear shadow keeps means as means, and the origin as the origin.
         axes = torch.from_numpy(principal_axes(pool.examples[chosen.flatten()].numpy()))
+        loss = decimals(episode_loss(factor * support, queries, temperature=temperature), 3)
+        places = 0 if distances.max() >= 100 else 2  # encoders differ a thousandfold in scale
+        losses = [decimals(-value, 3) for value in log_p.diagonal()]
+        losses = operands(lambda *each: sum(each) / way, losses, loss)
         return {
-            "shape": {"way": way, "shot": shot},
+            "most": {"way": usable, "shot": most_shots(pool)},
             "chosen": chosen,
             "classes": pool.labels[chosen[:, 0]],
-            "dimensions": pool.examples.shape[1],
             "shadows": pool.examples[chosen] @ axes,
             "means": means @ axes,
             "prototypes": factor * means @ axes,
-            "factor": factor,
-            "temperature": temperature,
-            "distances": distances,
-            "winners": distances.argmin(dim=-1),
+            "distances": [list(map(str, told_apart(row, places))) for row in distances],
+            "winners": list(map(nearest, distances)),
             "probabilities": log_p.exp(),
-            "losses": -log_p.diagonal(),
-            "loss": episode_loss(factor * support, queries, temperature=temperature),
-            "trueLoss": episode_loss(support, queries, temperature=temperature),
+            "printed": printed(
+                usable=usable,
+                way=way,
+                shot=shot,
+                dimensions=pool.examples.shape[1],
+                T=figures(temperature),
+                losses=losses,
+                total=added(losses),
+                loss=loss,
+                trueLoss=decimals(episode_loss(support, queries, temperature=temperature), 3),
+            ),
         }
 
 

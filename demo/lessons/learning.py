@@ -4,7 +4,7 @@ import time
 from typing import Annotated, Literal
 
 import numpy as np
-from pydantic import Field
+from pydantic import BaseModel, Field
 
 from protonet.explaining.projection import aligned, principal_components
 from protonet.limits import MB
@@ -15,6 +15,8 @@ from ..replies import Reply
 from .scene import Lesson, Scene, Seed, Visitor
 
 EPISODES = 300
+COMPARED = 100  # episodes after which the prediction compares two runs
+MOST_RUNS = 12
 SHOWN = 5  # classes on the chart
 _EXAMINED_EVERY = 5
 _TURN_SECONDS = 0.25
@@ -47,12 +49,20 @@ class Watched:
 _runs = Memory[Watched](40 * MB, lambda _: MB // 2)
 
 
-class Training(Scene, frozen=True):
+class Run(BaseModel, frozen=True, extra="forbid"):
     way: Literal[2, 5, 20] = 20
     shot: Literal[1, 5] = 1
     metric: Literal["euclidean", "cosine"] = "euclidean"
     seed: Seed = 0
     episodes: Annotated[int, Field(ge=0, le=EPISODES, multiple_of=_EXAMINED_EVERY)] = 0
+
+
+class Training(Scene, Run, frozen=True):
+    """The run that is being trained."""
+
+    runs: Annotated[list[Run], Field(max_length=MOST_RUNS + 2)] = []
+    """The chart's runs, in order; the prediction may add its two to a full chart. They are here
+    for the address. The page asks for each curve by itself, and keeps it."""
 
     lane = "training"
 
@@ -66,17 +76,19 @@ class Training(Scene, frozen=True):
         examined = done // _EXAMINED_EVERY
         return {
             "done": done,
-            "most": EPISODES,
-            "stride": _EXAMINED_EVERY,
             "accuracies": watched.accuracies[: examined + 1],
             "loss": np.mean(watched.run.losses[done - _EXAMINED_EVERY : done]) if done else None,
             "shadow": watched.shadows[examined],
         }
 
 
-def shown_letters() -> Reply:
+def cast() -> Reply:
     drawings = unseen_letters().drawings[: SHOWN * HANDS]
     return {
+        "episodes": EPISODES,
+        "stride": _EXAMINED_EVERY,
+        "compared": COMPARED,
+        "mostRuns": MOST_RUNS,
         "names": [chr(ord("A") + label) for label in range(SHOWN)],
         "examples": [{"label": n // HANDS, "strokes": s} for n, s in enumerate(drawings)],
     }
@@ -84,7 +96,7 @@ def shown_letters() -> Reply:
 
 LESSON = Lesson(
     {"training": Training},
-    check=[Training(way=way, episodes=100) for way in (2, 20)],
+    check=[Training(way=way, episodes=COMPARED) for way in (2, 20)],
     code=[LiveRun.learn_from_episode, LiveRun.examine],
-    cast=shown_letters,
+    cast=cast,
 )

@@ -7,7 +7,6 @@ import torch
 from pydantic import Field
 
 from protonet.episodes import Shape
-from protonet.errors import InputError
 from protonet.experiments.recorded import recorded
 from protonet.explaining.regions import cells, linear_scores, square
 from protonet.measuring.evaluation import Labelled
@@ -15,7 +14,8 @@ from protonet.measuring.shots import compare, methods, nearest_neighbour
 from protonet.method import class_means, squared_euclidean
 
 from ..replies import Reply
-from .scene import REACH, Lesson, Scene, Spot, Visitor, tensor
+from .numerals import added, decimals, nearest, printed, told_apart
+from .scene import REACH, Lesson, Scene, Spot, Visitor, fitted_temperature, most_shots, tensor
 
 Members = Annotated[list[Spot], Field(min_length=1, max_length=8)]
 
@@ -33,11 +33,16 @@ class Points(Scene, frozen=True):
         prototypes = class_means(examples, labels)
         distances = squared_euclidean(tensor([self.query]), prototypes)[0]
         scores = linear_scores(prototypes)["euclidean"]
+        xs, ys = (added([decimals(v, 1) for v in axis]) for axis in tensor(self.classes[0]).T)
+        cx, cy = (decimals(value, 2) for value in prototypes[0])
+        to_a, to_b, to_c = told_apart(distances, 2)
         return {
             "prototypes": prototypes,
             "cells": cells(scores, square(np.zeros(2), 2 * max(REACH))),
-            "distances": distances,
-            "winner": distances.argmin(),
+            "winners": nearest(distances),
+            "printed": printed(
+                xs=xs, ys=ys, count=len(self.classes[0]), cx=cx, cy=cy, dA=to_a, dB=to_b, dC=to_c
+            ),
         }
 
 
@@ -51,20 +56,19 @@ class Shots(Scene, frozen=True):
         if visitor.own is None:
             return recorded("shots")
         own = visitor.own
-        sizes = sorted(own.shots, reverse=True)
-        if sizes[1] < 2:
-            raise InputError("this needs two classes with two examples or more each")
         # The same classes at every number of shots, or the curve would compare different tasks.
-        usable = [size for size in sizes if size >= min(sizes[1], max(2, sizes[0] // 2))]
-        kept = own.labels.bincount()[own.labels] >= usable[-1]
+        least = min(most_shots(own) + 1, max(2, max(own.shots) // 2))
+        usable = [size for size in own.shots if size >= least]
+        kept = own.labels.bincount()[own.labels] >= least
         data, way = Labelled(own.examples[kept], own.labels[kept]), min(5, len(usable))
-        heads = methods(own.scale.temperature("euclidean", 1))
+        heads = methods(fitted_temperature(own, "euclidean", [1] * len(own.shots)))
         rows = [
             {"shot": shot} | compare(data, Shape(way, shot, 1), 200, heads)
             for shot in (1, 2, 3, 5, 10, 20)
-            if shot < usable[-1]
+            if shot < min(usable)
         ]
-        return {"way": way, "episodes": 200, "rows": rows}
+        counts = printed(usable=len(usable), classes=len(own.shots), least=min(usable), way=way)
+        return {"way": way, "episodes": 200, "rows": rows, "printed": counts}
 
 
 LESSON = Lesson(

@@ -1,6 +1,7 @@
 """Euclidean or cosine."""
 
 from dataclasses import asdict
+from decimal import Decimal
 from typing import Literal
 
 import numpy as np
@@ -14,6 +15,7 @@ from protonet.method import METRICS, cosine, squared_euclidean, unit_length
 from protonet.support import Support
 
 from ..replies import Reply
+from .numerals import decimals, nearest, operands, printed, told_apart
 from .scene import REACH, Lesson, Scene, Spot, ThreeSpots, Visitor, tensor
 
 
@@ -27,14 +29,18 @@ class Regions(Scene, frozen=True):
     def show(self, visitor: Visitor) -> Reply:
         origin = tensor(self.prototypes).mean(dim=0) if self.centre else tensor(self.origin)
         vectors = tensor([*self.prototypes, self.query]) - origin
+        # A point on the origin has no direction, and a float's error must not give it one.
+        vectors = vectors.where(vectors.abs() > 1e-9, 0)
+        vectors = unit_length(vectors) if self.normalise else vectors
         lengths = vectors.norm(dim=-1)
-        if self.normalise:
-            if lengths.min() < 1e-6:
-                raise InputError("a point on the origin has no direction; move one of them")
-            vectors = unit_length(vectors)
         prototypes, query = vectors[:3], vectors[3:]
         scores, plane = linear_scores(prototypes), square(np.zeros(2), 4 * max(REACH))
         distances = {metric: d(query, prototypes)[0] for metric, d in METRICS.items()}
+        winners = {metric: nearest(measured) for metric, measured in distances.items()}
+        squares = told_apart(distances["euclidean"], 2)
+        angles, best = told_apart(distances["cosine"], 3), winners["cosine"][0]
+        given = [decimals(lengths[3], 2), decimals(lengths[best], 2), angles[best]]
+        z, c, angle = operands(_law_of_cosines, given, squares[best])
         # Every position is measured from the origin.
         return {
             "origin": origin,
@@ -43,8 +49,21 @@ class Regions(Scene, frozen=True):
             "regions": list(map(asdict, regions(scores, range(3), plane))),
             "borders": {metric: borders(rows, plane) for metric, rows in scores.items()},
             "distances": distances,
-            "winners": {metric: measured.argmin() for metric, measured in distances.items()},
+            "winners": winners,
+            "printed": printed(
+                lengths=[decimals(length, 2) for length in lengths[:3]],
+                euclidean=squares,
+                cosine=angles,
+                z=z,
+                c=c,
+                angle=angle,
+                square=squares[best],
+            ),
         }
+
+
+def _law_of_cosines(z: Decimal, c: Decimal, angle: Decimal) -> Decimal:
+    return (z - c) ** 2 + 2 * z * c * angle
 
 
 class Measured(Scene, frozen=True):
@@ -62,7 +81,11 @@ class Measured(Scene, frozen=True):
                 "normalised": Support.of(own.embeddings, own.labels, own.scale, normalise=True),
                 "centred": Support.of(centred, own.labels, own.scale),
             }
-            return {"rows": [{"name": name} | _left_out(s) for name, s in variants.items()]}
+            scored = sum(size for size in own.shots if size > 1)
+            return {
+                "rows": [{"name": name} | _left_out(s) for name, s in variants.items()],
+                "printed": printed(classes=len(own.shots), scored=scored),
+            }
         return {
             "rows": [
                 {"name": row["encoder"]} | row
@@ -82,7 +105,7 @@ def _left_out(support: Support) -> Reply:
         for metric, labels in said.items()
     } | {
         "disagreement": (said["euclidean"] != said["cosine"])[scored].double().mean(),
-        "length_spread": length_spread(support.examples),
+        "length_spread": length_spread(support.prototypes),
     }
 
 

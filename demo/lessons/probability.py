@@ -1,5 +1,6 @@
 """From distance to probability."""
 
+from decimal import Decimal
 from typing import Annotated
 
 import numpy as np
@@ -8,11 +9,24 @@ from pydantic import Field
 from protonet.errors import InputError
 from protonet.explaining.regions import cells, linear_scores, square
 from protonet.explaining.scoreboard import leave_one_out_distances
-from protonet.method import METRICS, linear_layer, log_probabilities, squared_euclidean
+from protonet.method import linear_layer, log_probabilities, squared_euclidean
 
 from ..replies import Reply
 from .cast import letters
-from .scene import REACH, Lesson, Scene, Spot, ThreeSpots, Visitor, above, grid, tensor
+from .numerals import added, bracketed, decimals, exponential, figures, operands, printed
+from .scene import (
+    REACH,
+    Lesson,
+    Scene,
+    Spot,
+    ThreeSpots,
+    Visitor,
+    above,
+    another,
+    fitted_temperature,
+    grid,
+    tensor,
+)
 
 _PROTOTYPES = ((-2.5, 0.5), (2.0, 2.0), (1.5, -2.0))
 _PLANE = grid([-reach for reach in REACH], REACH, 61, 41)
@@ -30,12 +44,21 @@ class Softmax(Scene, frozen=True):
         log_p = log_probabilities(distances, self.temperature)
         everywhere = squared_euclidean(_PLANE.flatten(0, 1), prototypes)
         surfaces = log_probabilities(everywhere, self.temperature).exp().T
+        loss = decimals(-log_p[self.truth], 2)
+        [p] = operands(lambda p: -p.ln(), [exponential(log_p[self.truth])], loss)
+        weights = [exponential(-distance / self.temperature) for distance in distances]
+        weights = operands(lambda *each: each[self.truth] / sum(each), weights, p)
         return {
-            "distances": distances,
-            "weights": (-distances / self.temperature).exp(),
             "probabilities": log_p.exp(),
-            "loss": -log_p[self.truth],
             "bands": [above(_PLANE, surface, (0.5, 0.75, 0.95)) for surface in surfaces],
+            "printed": printed(
+                distances=[decimals(distance, 2) for distance in distances],
+                weights=weights,
+                own=weights[self.truth],
+                all=added(weights),
+                p=p,
+                loss=loss,
+            ),
         }
 
 
@@ -50,21 +73,35 @@ class Scale(Scene, frozen=True):
         scored = (support.labels.bincount()[support.labels] > 1).nonzero()[:, 0]
         if not len(scored):
             raise InputError("this needs a class with two examples or more")
-        example = int(scored[self.example % len(scored)])
-        shots = list(support.shots)
+        turn = self.example % len(scored)
+        example, shots = int(scored[turn]), list(support.shots)
         shots[support.labels[example]] -= 1
-        reply: Reply = {"example": example, "examples": len(scored)}
-        for metric in METRICS:
-            distances = leave_one_out_distances(support)[metric][example]
-            temperature = support.scale.temperature(metric, shots) ** self.fitted
+        # Cosine is surest when one distance is 0 and all the others are 2.
+        surest = log_probabilities(tensor([0] + [2] * (len(shots) - 1)))[0].exp()
+        reply: Reply = {
+            "example": example,
+            "another": another(turn, len(scored)),
+            "printed": printed(classes=len(shots), ceiling=f"{surest:.0%}"),
+        }
+        for metric, everyones in leave_one_out_distances(support).items():
+            distances, order = everyones[example].sort()
+            temperature = fitted_temperature(support, metric, shots) ** self.fitted
+            odds = decimals((distances[1] - distances[0]) / temperature, 2)
+            # A copy of its own prototype is at distance 0, give or take a float's error.
+            given = [figures(temperature), *map(figures, distances.round(decimals=9))]
+            t, *column = operands(_lead, given, odds)
             reply[metric] = {
-                "distances": distances,
-                "temperature": temperature,
+                "order": order,
                 "probabilities": log_probabilities(distances, temperature).exp(),
-                "order": distances.argsort(),
-                "logOdds": distances.sort().values[:2].diff().item() / temperature,
+                **printed(distances=column),
             }
+            lead = {"T": t, "Lead": f"{column[1]} − {column[0]}", "Odds": odds}
+            reply["printed"] |= {metric + name: str(value) for name, value in lead.items()}
         return reply
+
+
+def _lead(temperature: Decimal, first: Decimal, second: Decimal, *_others: Decimal) -> Decimal:
+    return (second - first) / temperature
 
 
 class Linear(Scene, frozen=True):
@@ -75,10 +112,20 @@ class Linear(Scene, frozen=True):
         prototypes, query = tensor(self.prototypes), tensor(self.query)
         weights, biases = linear_layer(prototypes)
         logits = weights @ query + biases
+        w, z = ([bracketed(decimals(v, 1)) for v in vector] for vector in (weights[0], query))
         return {
             "weights": weights,
             "biases": biases,
             "logits": logits,
+            "printed": printed(
+                wx=w[0],
+                wy=w[1],
+                zx=z[0],
+                zy=z[1],
+                b=decimals(biases[0], 2),
+                bias=bracketed(decimals(biases[0], 2)),
+                logit=decimals(logits[0], 2),
+            ),
             "byLayer": logits.softmax(dim=0),
             "byDistance": log_probabilities(squared_euclidean(query[None], prototypes))[0].exp(),
             "cells": cells(

@@ -1,24 +1,28 @@
 """What a lesson is made of."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import pairwise
+from dataclasses import dataclass, replace
+from itertools import count, pairwise
+from math import gcd
 from typing import Annotated, Any, ClassVar
 
 import torch
 from contourpy import contour_generator
-from pydantic import BaseModel, Field
+from pydantic import AfterValidator, BaseModel, Field
 from torch import Tensor
 
+from protonet.errors import InputError
 from protonet.support import Support
 
 from ..replies import Reply
 
 REACH = (6.0, 4.0)
 """Half the width and half the height of the plane in which points are dragged."""
+Tenths = Annotated[float, AfterValidator(lambda value: round(value, 1))]
+"""A coordinate. Handles move by tenths, so the page prints their positions exactly."""
 Spot = tuple[
-    Annotated[float, Field(ge=-REACH[0], le=REACH[0])],
-    Annotated[float, Field(ge=-REACH[1], le=REACH[1])],
+    Annotated[Tenths, Field(ge=-REACH[0], le=REACH[0])],
+    Annotated[Tenths, Field(ge=-REACH[1], le=REACH[1])],
 ]
 ThreeSpots = tuple[Spot, Spot, Spot]
 Seed = Annotated[int, Field(ge=0, le=9999)]
@@ -37,7 +41,11 @@ class Scene(BaseModel, frozen=True, extra="forbid", allow_inf_nan=False):
     lane: ClassVar[str] = "quick"
 
     def show(self, visitor: Visitor) -> Reply:
-        """Tensors in the reply are sent as lists."""
+        """The picture's numbers. Tensors are sent as lists.
+
+        Two fields are read for every scene: "printed", from `numerals.printed`, and "most", the
+        largest value of each control that the visitor's classes allow.
+        """
         raise NotImplementedError
 
 
@@ -49,6 +57,24 @@ class Lesson:
     code: Sequence[Callable[..., Any]]
     cast: Callable[[], Reply] = dict
     """What its pictures need only once, such as the drawings in them."""
+
+
+def fitted_temperature(support: Support, metric: str, shots: list[int]) -> float:
+    """The temperature of a verdict, even if the playground is set to leave distances unscaled."""
+    distances = torch.zeros(1, len(shots))
+    return replace(support, unscaled=False).verdict(metric, distances, shots).temperature
+
+
+def most_shots(support: Support) -> int:
+    """The most shots that leave two classes a query each."""
+    if (shots := sorted(support.shots)[-2] - 1) < 1:
+        raise InputError("this needs two classes with two examples or more each")
+    return shots
+
+
+def another(index: int, size: int) -> int:
+    """An index some way on, so that it is soon in another class. In time it visits them all."""
+    return (index + next(stride for stride in count(7) if gcd(stride, size) == 1)) % size
 
 
 def tensor(values: Any) -> Tensor:

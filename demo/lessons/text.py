@@ -19,7 +19,11 @@ _PROSE = ("text", "formula", "deeper", "ask", "feedback")
 
 def _mathml(latex: str, options: dict[str, bool]) -> str:
     marked = _LIVE.sub(r"\\text{live:\1}", latex)
-    mathml = convert(marked, display="block" if options["display_mode"] else "inline")
+    if options["display_mode"]:
+        # MathML never wraps, so each side of an equation is an element that can take its own line.
+        mathml = "".join(convert(side, display="block") for side in re.split(" (?== )", marked))
+    else:
+        mathml = convert(marked)
     # The converter spaces a bar like a relation, and leaves no space after a function's name.
     mathml = mathml.replace('"false">&#x0007C;', '"false" lspace="0" rspace="0">&#x0007C;')
     mathml = mathml.replace("<mi>log</mi>", '<mo lspace="0.1em" rspace="0.17em">log</mo>')

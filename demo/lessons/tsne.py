@@ -17,7 +17,8 @@ from protonet.limits import MB
 from ..memory import Memory, key_for
 from ..replies import Reply
 from .cast import letters
-from .scene import Lesson, Scene, Seed, Visitor
+from .numerals import decimals, operands, printed
+from .scene import Lesson, Scene, Seed, Visitor, another
 
 NEIGHBOURS = 3
 _MOST_POINTS = 150
@@ -52,16 +53,23 @@ class Views(Scene, frozen=True):
         if len(np.unique(vectors, axis=0)) < NEIGHBOURS + 3:
             raise InputError(f"this needs {NEIGHBOURS + 3} different examples or more")
         true, focus = squareform(pdist(vectors)), self.focus % len(shown)
-        perplexity = min(self.perplexity, len(shown) - 2)
+        most = len(shown) - 2  # any more, and a point would pick all the others alike
+        perplexity = min(self.perplexity, most)
         key = key_for(visitor.token, vectors.tobytes(), f"{perplexity} {self.seed}".encode())
         if (layout := _layouts.get(visitor.token, key)) is None:
             start = np.random.default_rng(self.seed).normal(size=(len(shown), 2))
             layout = _layouts.put(visitor.token, key, tsne(true**2, start, perplexity))
+        [bits] = operands(
+            lambda h: 2**h, [decimals(np.log2(perplexity), 3)], decimals(perplexity, 1)
+        )
         return {
             "labels": labels[shown],
-            "perplexity": perplexity,
-            "bits": np.log2(perplexity),
+            "most": {"perplexity": most},
+            "printed": printed(
+                perplexity=perplexity, bits=bits, shown=len(shown), examples=len(points)
+            ),
             "focus": focus,
+            "another": another(focus, len(shown)),
             "true": true[focus],
             "neighbours": neighbours(true, NEIGHBOURS)[focus],
             "tsne": _judged(layout, true),

@@ -18,6 +18,7 @@ from protonet.pictures.strokes import CheckedStrokes
 from protonet.zero_shot import ZeroShot, ridge
 
 from ..replies import Reply
+from .numerals import nearest, printed, told_apart
 from .scene import Lesson, Scene, Visitor
 
 
@@ -62,8 +63,8 @@ class Described(Scene, frozen=True):
         reply = {
             "prototypes": prototypes @ axes,
             "alike": [
-                [quickdraw.splits()["train"][n] for n in nearest]
-                for nearest in squared_euclidean(prototypes, seen).argsort()[:, :3]
+                [quickdraw.splits()["train"][n] for n in closest]
+                for closest in squared_euclidean(prototypes, seen).argsort()[:, :3]
             ],
         }
         if not self.strokes:
@@ -71,9 +72,9 @@ class Described(Scene, frozen=True):
         embedding = load_encoder("drawing").embed([Picture.from_strokes(self.strokes)])
         distances = model(embedding, ticked)[0]
         return reply | {
-            "distances": distances,
+            "printed": printed(distances=told_apart(distances, 2)),
             "probabilities": log_probabilities(distances, model.temperature).exp(),
-            "winner": distances.argmin(),
+            "winners": nearest(distances),
         }
 
 

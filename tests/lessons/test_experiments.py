@@ -62,10 +62,11 @@ def test_a_learned_temperature_wins_back_cosines_gap(checked):
 
 def test_a_class_is_nothing_but_its_ticks(show, checked):
     before, swapped = checked("zero-shot")
-    assert (before["winner"], swapped["winner"]) == (0, 1)
+    assert (before["winners"], swapped["winners"]) == ([0], [1])
     assert torch.allclose(before["probabilities"][[1, 0, 2]], swapped["probabilities"], atol=1e-5)
     twins = show(Described(classes=[Described().classes[0]] * 3))
     assert twins["probabilities"].tolist() == pytest.approx([1 / 3] * 3, abs=1e-4)
+    assert twins["winners"] == [0, 1, 2]
 
 
 def test_the_described_classes_were_never_learned_from():

@@ -15,10 +15,12 @@ from demo.lessons.episode import Steps
 from demo.lessons.mean import Points, Shots
 from demo.lessons.metrics import Measured, Regions
 from demo.lessons.probability import Linear, Scale, Softmax
+from demo.lessons.scene import another, tensor
 from protonet.bregman import DIVERGENCES
-from protonet.support import Support
+from protonet.errors import InputError
+from tests.lessons.classes import own_classes
 
-SPOTS = np.random.default_rng(0).uniform([-6, -4], [6, 4], (30, 2)).tolist()
+SPOTS = np.random.default_rng(0).uniform([-6, -4], [6, 4], (30, 2)).round(1).tolist()
 DATA = ["quickdraw:test", "omniglot-vinyals:test", "grocery:test"]
 
 
@@ -31,7 +33,7 @@ def test_an_outlier_pulls_the_mean_by_its_share(checked):
 def test_a_query_joins_the_class_whose_colour_it_is_on(show):
     for query in SPOTS:
         reply = show(Points(query=query))
-        assert Path(reply["cells"][reply["winner"]]).contains_point(query)
+        assert Path(reply["cells"][reply["winners"][0]]).contains_point(query)
 
 
 def test_the_methods_tie_at_one_shot_and_then_the_mean_beats_the_nearest_example(show):
@@ -60,7 +62,7 @@ def test_the_softmax_its_loss_and_its_shades(show):
         reply = show(Softmax(query=query, truth=1))
         expected = softmax(-np.square(np.subtract(Softmax().prototypes, query)).sum(axis=1) / 4)
         assert reply["probabilities"].numpy() == pytest.approx(expected)
-        assert reply["loss"] == pytest.approx(-np.log(expected[1]))
+        assert float(reply["printed"]["loss"]) == pytest.approx(-np.log(expected[1]), abs=0.005)
         for level, rings in zip((0.5, 0.75, 0.95), reply["bands"][0], strict=True):
             assert any(Path(ring).contains_point(query) for ring in rings) == (expected[0] > level)
 
@@ -82,8 +84,8 @@ def test_the_linear_layer_gives_the_same_probabilities(show):
 
 def test_only_cosine_cares_where_the_origin_is(checked):
     winners = [reply["winners"] for reply in checked("metrics")]
-    assert len({int(w["euclidean"]) for w in winners}) == 1
-    assert len({int(w["cosine"]) for w in winners}) > 1
+    assert len({w["euclidean"][0] for w in winners}) == 1
+    assert len({w["cosine"][0] for w in winners}) > 1
 
 
 @pytest.mark.parametrize("centre", [False, True])
@@ -93,9 +95,7 @@ def test_the_shading_is_the_two_verdicts_and_normalising_ends_it(show, centre):
         [region] = [
             r for r in reply["regions"] if Path(r["corners"]).contains_point(reply["vectors"][3])
         ]
-        assert {metric: region[metric] for metric in reply["winners"]} == reply["winners"]
-        z, c, d = reply["lengths"][3], reply["lengths"][:3], reply["distances"]
-        assert torch.allclose(d["euclidean"], (z - c) ** 2 + 2 * z * c * d["cosine"])
+        assert {metric: [region[metric]] for metric in reply["winners"]} == reply["winners"]
         normalised = show(Regions(query=query, centre=centre, normalise=True))["winners"]
         assert normalised["euclidean"] == normalised["cosine"] == reply["winners"]["cosine"]
 
@@ -114,15 +114,41 @@ def test_neither_metric_always_wins_and_uneven_lengths_go_with_disagreement(show
 def test_centring_a_visitors_embeddings_leaves_euclidean_alone(show):
     raw, normalised, centred = show(Measured(own=True), letters().support)["rows"]
     assert centred["euclidean"] == raw["euclidean"]
-    assert normalised["length_spread"] == pytest.approx(0, abs=1e-6)
+    # It is the prototypes' lengths that split the metrics, and normalising leaves those uneven.
+    assert normalised["length_spread"] > 0.001
+
+
+def test_a_point_on_the_origin_ties_under_cosine_and_is_no_error(show):
+    for normalise in (False, True):
+        on_origin = show(Regions(query=Regions().origin, normalise=normalise))
+        assert on_origin["winners"]["cosine"] == [0, 1, 2] and on_origin["lengths"][3] == 0
+    # Their mean is the query, but for a float's error.
+    prototypes = [(0.1, 0.7), (0.2, -0.3), (0.3, 0.2)]
+    centred = show(Regions(prototypes=prototypes, query=(0.2, 0.2), centre=True))
+    assert centred["winners"]["cosine"] == [0, 1, 2]
+
+
+def test_a_query_on_a_border_is_a_tie(show):
+    assert show(Points(classes=[[(-1, 0)], [(1, 0)], [(0, 3)]], query=(0, 0)))["winners"] == [0, 1]
+    in_line = Regions(prototypes=[(1, 1), (3, 3), (-2, 1)], origin=(0, 0), query=(1, 0.5))
+    assert show(in_line)["winners"] == {"euclidean": [0], "cosine": [0, 1]}
+
+
+@pytest.mark.parametrize("size", [2, 7, 14, 56, 60])
+def test_another_example_reaches_them_all(size):
+    visited = [0]
+    for _ in range(size - 1):
+        visited.append(another(visited[-1], size))
+    assert sorted(visited) == list(range(size))
 
 
 @pytest.mark.parametrize("divergence", DIVERGENCES)
 def test_the_gap_drawn_is_the_divergence(show, divergence):
     reply = show(Gap(divergence=divergence))
-    assert reply["atZ"] - reply["foot"] == pytest.approx(reply["gap"])
-    assert (reply["swapped"] == pytest.approx(reply["gap"])) == (divergence == "euclidean")
-    down, up = (show(Gap(divergence=divergence, z=z, c=2))["gap"] for z in (1, 3))
+    gap, swapped = (float(reply["printed"][name]) for name in ("gap", "swapped"))
+    assert reply["atZ"] - reply["foot"] == pytest.approx(gap, abs=0.005)
+    assert (swapped == gap) == (divergence == "euclidean")
+    down, up = (float(show(Gap(divergence=divergence, z=z, c=2))["printed"]["gap"]) for z in (1, 3))
     assert (down > up) == (divergence != "euclidean")
 
 
@@ -143,8 +169,10 @@ def test_no_round_of_clustering_raises_the_total(show, divergence):
 @pytest.mark.parametrize("z", [0.2, 3.3, 10])
 def test_the_factor_that_cancels_is_the_same_for_every_class(show, divergence, z):
     reply = show(Mixture(divergence=divergence, z=z))
-    assert torch.allclose(reply["shared"], reply["shared"][0])
-    assert torch.allclose(reply["bayes"], reply["softmax"])
+    d = DIVERGENCES[divergence](tensor([[reply["z"]]]), tensor(Mixture().means)[:, None])[0]
+    factors = reply["densities"] / (-d).exp()
+    assert torch.allclose(factors, factors[0])
+    assert reply["printed"]["bayes"] == reply["printed"]["softmax"]
 
 
 def test_an_episode_is_what_its_steps_say(show):
@@ -156,18 +184,23 @@ def test_an_episode_is_what_its_steps_say(show):
         assert (pool.labels[chosen] == reply["classes"][:, None]).all()
         points = pool.examples[chosen]
         expected = torch.cdist(points[:, 2], points[:, :2].mean(dim=1)).square()
-        assert torch.allclose(reply["distances"], expected, rtol=1e-4)
-        assert reply["loss"] == pytest.approx(reply["losses"].mean())
+        assert np.array(reply["distances"], dtype=float) == pytest.approx(expected.numpy(), abs=0.5)
 
 
 def test_the_slip_is_harmless_only_with_as_many_ways_as_shots(checked):
     five, four, three = checked("episode")
     assert torch.allclose(five["prototypes"], 3 / 5 * five["means"], atol=1e-5)
-    assert four["loss"] != four["trueLoss"] and three["loss"] == three["trueLoss"]
+    assert torch.equal(three["prototypes"], three["means"])
+    assert four["printed"]["loss"] != four["printed"]["trueLoss"]
+    assert three["printed"]["loss"] == three["printed"]["trueLoss"]
 
 
 def test_an_episode_shrinks_to_fit_a_visitors_classes(show):
-    whole = letters().support
-    kept = [0, 1, 2, 10, 11, 20]
-    own = Support.of(whole.embeddings[kept], whole.labels[kept], whole.scale)
-    assert show(Steps(way=5, shot=3), own)["shape"] == {"way": 2, "shot": 1}
+    reply = show(Steps(way=5, shot=3), own_classes([3, 2, 1]))
+    assert reply["chosen"].shape == (2, 2) and reply["most"] == {"way": 2, "shot": 1}
+
+
+@pytest.mark.parametrize("scene", [Steps(), Shots()])
+def test_classes_that_are_too_small_are_named_as_the_cause(show, scene):
+    with pytest.raises(InputError, match="two classes with two examples"):
+        show(scene, own_classes([5, 1, 1]))

@@ -1,15 +1,11 @@
 /** One lesson on the page: its parts, its question to predict, and its code. */
 
-import { fill, html, pause } from "../shell/dom.js";
+import { fill, html } from "../shell/dom.js";
 import { t } from "../shell/text.js";
-import { writeAddress } from "./address.js";
+import { addressOf, writeAddress } from "./address.js";
+import { prediction } from "./prediction.js";
+import { prose } from "./prose.js";
 import { Scene } from "./scene.js";
-
-const PAUSE = 1400; // milliseconds between the states that check a prediction
-
-/** Only for the catalogue's words, which demo/lessons/text.py has turned into HTML. */
-const prose = (markup, attributes = {}) =>
-  Object.assign(html("div", { class: "passage", ...attributes }), { innerHTML: markup ?? "" });
 
 export function article(lesson, views, signal) {
   const scenes = [];
@@ -24,39 +20,44 @@ export function article(lesson, views, signal) {
     "article",
     {},
     html("p", { class: "small" }, `${t("lesson.number", lesson)} · ${lesson.title}`),
-    html("h2", {}, lesson.question),
+    html("h2", { tabindex: -1 }, lesson.question),
     parts,
     html("div", { class: "closing" }, prediction(lesson, scenes), code(lesson.code)),
     html(
       "a",
-      { class: "button primary", href: next ? `#lessons/${next.name}` : "#playground" },
+      { class: "button primary", href: next ? addressOf(next.name) : "#playground" },
       `${next ? t("lesson.next", next) : t("lesson.last")} →`,
     ),
   );
 }
 
+/**
+ * A view has a `picture`, its `controls`, and `draw(state, reply)`. That returns the live values
+ * which the reply has not printed, and as `variant` the name or names of the sentences that apply.
+ */
 function part(words, scene, view) {
   const variants = (words.variants ?? []).map(({ when, text }) =>
-    prose(text, { "data-when": when }),
+    prose(text, { "data-when": when, hidden: "" }),
   );
   const problem = html("p", { class: "trouble", role: "alert" });
-  const reset = html("button", { class: "quiet", onclick: () => scene.reset() }, t("lesson.reset"));
+  const startAgain = () => {
+    view.onReset?.();
+    scene.set(scene.defaults);
+  };
+  const reset = html("button", { class: "quiet", onclick: startAgain }, t("lesson.reset"));
+  const controls = html("div", { class: "controls" }, view.controls ?? [], reset);
+  const picture = html("div", { class: "picture" }, view.picture);
+  const formula = words.formula && prose(words.formula, { class: "passage formula" });
   const element = html(
     "section",
     { "data-scene": scene.name, "aria-label": words.heading, "aria-busy": "true" },
     html("div", { class: "lead" }, html("h3", {}, words.heading), prose(words.text)),
-    html(
-      "figure",
-      { class: "panel" },
-      html("div", { class: "controls" }, view.controls ?? [], reset),
-      problem,
-      html("div", { class: "picture" }, view.picture),
-    ),
+    html("figure", { class: "panel" }, loan(scene, controls, picture), controls, problem, picture),
     html(
       "div",
       { class: "working" },
       variants,
-      words.formula && prose(words.formula, { class: "passage formula" }),
+      formula,
       (words.unfold ?? []).map(({ title, deeper }) =>
         html("details", {}, html("summary", {}, title), prose(deeper)),
       ),
@@ -65,58 +66,42 @@ function part(words, scene, view) {
   const draw = () => {
     problem.textContent = scene.problem ?? "";
     element.classList.toggle("refused", Boolean(scene.problem));
-    if (!scene.shown || !element.isConnected) return;
-    const { variant, ...live } = view.draw(scene.shown.state, scene.shown.reply) ?? {};
-    for (const block of variants) block.hidden = block.dataset.when !== String(variant);
+    const nothingToShow = Boolean(scene.problem) && !scene.shown;
+    for (const block of [picture, formula]) if (block) block.hidden = nothingToShow;
+    if (!scene.shown) return variants.forEach((block) => (block.hidden = true));
+    if (!element.isConnected) return;
+    const { state, reply } = scene.shown;
+    const { variant, ...live } = { ...reply.printed, ...view.draw(state, reply) };
+    const applying = [variant].flat().map(String);
+    for (const block of variants) block.hidden = !applying.includes(block.dataset.when);
     for (const slot of element.querySelectorAll("[data-live]"))
       slot.textContent = live[slot.dataset.live] ?? "–";
   };
   scene.answered.listen(draw);
   scene.busy.listen((busy) => fill(element, { "aria-busy": String(busy) }));
   new ResizeObserver(() => requestAnimationFrame(draw)).observe(element);
-  scene.element = element;
+  Object.assign(scene, { element, view });
   scene.start();
   return element;
 }
 
-function prediction({ predict, check }, scenes) {
-  const feedback = html("div", { class: "feedback", role: "status" });
-  const checking = html("button", { hidden: "", onclick: run }, t("lesson.check"));
-  const options = predict.options.map((option) =>
-    html(
-      "button",
-      { class: "option", onclick: ({ target }) => choose(option, target) },
-      option.answer,
-    ),
+/** The notice over a picture that is lent to a prediction. Meanwhile, nothing can change it. */
+function loan(scene, controls, picture) {
+  const giveBack = () => {
+    scene.giveBack();
+    controls.querySelector("button, input").focus({ preventScroll: true });
+  };
+  const notice = html(
+    "p",
+    { class: "loan", hidden: "" },
+    t("lesson.lent"),
+    html("button", { class: "primary", onclick: giveBack }, t("lesson.giveBack")),
   );
-  function choose({ right, feedback: words }, chosen) {
-    for (const option of options) fill(option, { "aria-pressed": String(option === chosen) });
-    feedback.dataset.right = Boolean(right);
-    feedback.replaceChildren(
-      html("strong", {}, t(right ? "lesson.right" : "lesson.wrong")),
-      prose(words),
-    );
-    checking.hidden = false;
-  }
-  async function run() {
-    checking.disabled = true;
-    for (const { scene: name, state } of check) {
-      const scene = scenes.find((candidate) => candidate.name === name);
-      scene.element.querySelector("figure").scrollIntoView({ block: "center" });
-      await scene.set(state);
-      await pause(PAUSE);
-    }
-    checking.disabled = false;
-  }
-  return html(
-    "div",
-    { class: "panel prediction" },
-    html("h3", {}, t("lesson.predict")),
-    prose(predict.ask),
-    options,
-    feedback,
-    checking,
-  );
+  scene.changed.listen(() => {
+    notice.hidden = !scene.kept;
+    controls.inert = picture.inert = Boolean(scene.kept);
+  });
+  return notice;
 }
 
 function code(listings) {

@@ -3,14 +3,34 @@
 import { fill, html } from "../shell/dom.js";
 import { t } from "../shell/text.js";
 
-/** `also` gives the other fields that change with it. */
-export function choice(scene, key, values, label, also = () => ({})) {
+/** Unlike a disabled button, one that is marked unavailable keeps the keyboard's focus. */
+export function button(words, onclick, attributes = {}) {
+  const click = () => element.ariaDisabled !== "true" && onclick();
+  const element = html("button", { ...attributes, onclick: click }, words);
+  return element;
+}
+
+export const allow = (element, available) =>
+  fill(element, { "aria-disabled": !available && "true" });
+
+/** Runs `update` whenever a control moves or the server answers. */
+export function follow(scene, update) {
+  for (const event of [scene.changed, scene.answered]) event.listen(() => update(scene.state));
+}
+
+/** A control shows the value that is used, which a visitor's few examples can hold down. */
+const inUse = (scene, key) =>
+  scene.state[key] > scene.most(key) ? scene.most(key) : scene.state[key];
+
+/** `change` gives the new fields for a value. */
+export function choice(scene, key, values, label, change = (value) => ({ [key]: value })) {
   label ??= (value) => (typeof value === "number" ? String(value) : scene.say(`${key}.${value}`));
-  const buttons = values.map((value) =>
-    html("button", { onclick: () => scene.set({ [key]: value, ...also(value) }) }, label(value)),
-  );
-  scene.changed.listen((state) =>
-    buttons.forEach((button, n) => fill(button, { "aria-pressed": `${state[key] === values[n]}` })),
+  const buttons = values.map((value) => button(label(value), () => scene.set(change(value))));
+  follow(scene, () =>
+    values.forEach((value, n) => {
+      fill(buttons[n], { "aria-pressed": String(value === inUse(scene, key)) });
+      allow(buttons[n], !(value > scene.most(key)));
+    }),
   );
   const name = scene.say(key);
   return html(
@@ -37,23 +57,20 @@ export function slider(scene, key, values, format = String) {
   const oninput = () => scene.set({ [key]: values[input.value] });
   const input = html("input", { type: "range", max: values.length - 1, oninput });
   const output = html("span");
-  scene.changed.listen((state) => {
+  follow(scene, (state) => {
+    // The last stop is the first value that reaches the limit, and stands for the limit.
+    input.max = Math.min(values.length - 1, values.filter((v) => v < scene.most(key)).length);
     input.value = values.findLastIndex((value) => value <= state[key]);
-    output.textContent = input.ariaValueText = format(state[key]);
+    output.textContent = input.ariaValueText = format(inUse(scene, key));
   });
   return html("label", {}, scene.say(key), input, output);
 }
 
 /** `change` gives the new fields from the state, or nothing where it does not apply. */
 export function action(scene, word, change) {
-  const button = html("button", { onclick: () => scene.set(change(scene.state)) }, scene.say(word));
-  const update = () => (button.disabled = !change(scene.state));
-  scene.changed.listen(update);
-  scene.answered.listen(update);
-  return button;
+  const element = button(scene.say(word), () => scene.set(change(scene.state)));
+  follow(scene, (state) => allow(element, change(state)));
+  return element;
 }
 
 export const nextSeed = (seed) => (seed + 1) % 10000;
-
-/** Some way on, so that it is soon in another class. The server wraps it to what there is. */
-export const anotherIndex = (index) => (index + 7) % 9973;

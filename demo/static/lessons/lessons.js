@@ -5,7 +5,7 @@ import { complain } from "../shell/notices.js";
 import { call } from "../shell/server.js";
 import { setup } from "../shell/setup.js";
 import { t } from "../shell/text.js";
-import { lessonInAddress } from "./address.js";
+import { addressOf, lessonInAddress } from "./address.js";
 import { article } from "./article.js";
 
 // In the order of the cascade.
@@ -19,7 +19,12 @@ const [{ lessons }] = await Promise.all([
 const links = lessons.map(({ name, title }, index) =>
   html(
     "a",
-    { href: `#lessons/${name}`, "data-testid": "lesson-link", title },
+    {
+      href: `#lessons/${name}`,
+      "data-testid": "lesson-link",
+      title,
+      onclick: (event) => resume(event, name),
+    },
     html("b", {}, String(index + 1)),
     html("span", {}, title),
   ),
@@ -27,11 +32,19 @@ const links = lessons.map(({ name, title }, index) =>
 const reader = html("div", { class: "reader" });
 find("#lessons").append(html("nav", { "aria-label": t("tab.lessons") }, links), reader);
 
+/** A plain click goes back to a lesson as it was left. */
+function resume(event, name) {
+  if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  if (name !== lessonInAddress()) location.hash = addressOf(name);
+}
+
 let leaving = new AbortController();
 
 export async function followAddress() {
   leaving.abort();
   const { signal } = (leaving = new AbortController());
+  const hadFocus = reader.contains(document.activeElement);
   reader.replaceChildren();
   if (lessonInAddress() === null) return;
   const index = Math.max(
@@ -48,6 +61,7 @@ export async function followAddress() {
     if (signal.aborted) return;
     const place = { number: index + 1, count: lessons.length, next: lessons[index + 1] };
     reader.append(article({ name, ...content, ...place }, views, signal));
+    if (hadFocus) reader.querySelector("h2").focus({ preventScroll: true });
     reader.scrollTop = 0;
     scrollTo(0, 0);
   } catch (error) {

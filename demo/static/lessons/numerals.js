@@ -1,4 +1,6 @@
-/** How the lessons write numbers. */
+/** How the lessons write single numbers and lists. Sums come printed by demo/lessons/numerals.py. */
+
+import { setup } from "../shell/setup.js";
 
 /** With a real minus sign, and never −0. */
 export const number = (value, digits = 1) =>
@@ -8,7 +10,10 @@ export const number = (value, digits = 1) =>
     .replace("-", "−");
 export const pair = (values, digits) => `(${values.map((v) => number(v, digits)).join(", ")})`;
 export const share = (value) => `${(100 * value).toFixed(1)}%`;
+/** A probability, which is never quite 0 or 1. */
+export const chance = (value) =>
+  value >= 0.9995 ? ">99.9%" : value < 0.0005 ? "<0.1%" : share(value);
 export const signed = (value, digits) => (value > 0 ? "+" : "") + number(value, digits);
-/** Three figures, however small. */
-export const precise = (value) =>
-  value && value < 1e-3 ? value.toExponential(1).replace("-", "−") : value.toPrecision(3);
+export const tick = (value) => String(value).replace("-", "−");
+export const percentTick = (value) => `${value}%`;
+export const listed = (names) => new Intl.ListFormat(setup.language).format(names);

@@ -1,20 +1,27 @@
 /** The squared plane that several lessons drag prototypes and a query over. */
 
 import { t } from "../shell/text.js";
-import { caption, Plot, ring, steps, symbol } from "./plot.js";
+import * as marks from "./marks.js";
+import { listed } from "./numerals.js";
+import { Plot, steps } from "./plot.js";
 import { lessonClass } from "./scene.js";
 
 export const CLASSES = [0, 1, 2].map((label) => lessonClass(label));
 
+const REACH = [6, 4];
+export const BOUNDS = REACH.map((reach) => [0.2 - reach, reach - 0.2]);
+
 export class Plane extends Plot {
   constructor(scene, handles) {
-    super(scene.say(`${scene.name}.picture`), { x: [-6, 6], y: [-4, 4] });
-    this.handles(scene, handles);
+    super(scene.say(`${scene.name}.picture`), { margin: [8, 8, 8, 8] });
+    this.handles(scene, (state) => handles(state).map((handle) => ({ ...handle, bounds: BOUNDS })));
   }
 
-  draw(...layers) {
-    super.draw(...layers);
-    this.axes(steps(-6, 6), steps(-4, 4));
+  /** Frames every place that a handle can reach, so that the plane holds still under a drag. */
+  whole(beyond = 0) {
+    const corners = [-1, 1].map((side) => REACH.map((reach) => side * (reach + beyond)));
+    const lines = (axis) => steps(corners[0][axis], corners[1][axis]);
+    return this.frame(corners).axes(lines(0), lines(1));
   }
 
   tinted(cells) {
@@ -26,7 +33,8 @@ export const queryHandle = ({ query }) => ({
   id: "query",
   name: t("lesson.query"),
   at: query,
-  look: () => [ring(), caption(t("lesson.query"), 0, 23)],
+  mark: marks.query(),
+  label: t("lesson.query"),
   moved: (at) => ({ query: at }),
 });
 
@@ -35,6 +43,10 @@ export const prototypeHandles = ({ prototypes }) =>
     id: `prototype-${n}`,
     name: t("lesson.prototype", CLASSES[n]),
     at,
-    look: () => [symbol(CLASSES[n], 11), caption(CLASSES[n].name, 0, -17, CLASSES[n])],
+    mark: marks.prototype(CLASSES[n]),
+    label: CLASSES[n].name,
     moved: (to) => ({ prototypes: prototypes.with(n, to) }),
   }));
+
+/** Some of the plane's classes, by label, as "A and B". */
+export const named = (labels) => listed(labels.map((label) => CLASSES[label].name));

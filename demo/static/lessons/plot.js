@@ -1,69 +1,77 @@
-/** A chart in SVG, with handles that follow a pointer, a finger or the arrow keys. */
+/** A chart in SVG. A view frames the points that it talks about, and then draws them. */
 
-import { inClass, markerPoints } from "../playground/pictures.js";
+import { along, around, label } from "../playground/labels.js";
 import { fill, pointerOn, reconcile, svg } from "../shell/dom.js";
 import { t } from "../shell/text.js";
-import { number, pair } from "./numerals.js";
+import { grip } from "./grip.js";
+import { styledAs } from "./marks.js";
+import { pair } from "./numerals.js";
 
 /**
- * @typedef {object} Handle
- * @property {string} id
- * @property {string} name
+ * @typedef {object} Point
  * @property {number[]} at
- * @property {() => Node[]} look Drawn around (0, 0).
- * @property {(at: number[]) => object} moved The scene's new fields.
- * @property {number[][]} [bounds] Least and most, for x and for y.
- * @property {number} [step] What a position is rounded to.
+ * @property {import("./marks.js").Mark} mark
+ * @property {string} [label] Written beside it, wherever there is room.
+ * @property {boolean} [faint] Whether the label is a minor one.
+ * @property {string} [id] With one, the mark glides from its last place.
+ * @property {() => void} [onclick]
  */
 
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+const GAP = 2; // pixels between a mark and its label
+const CLEARANCE = 12; // and between that label and any other mark, so that its owner is plain
 let plots = 0;
 
 export class Plot {
-  /** `margin` is left, top, right and bottom. With no `height`, both axes have one scale. */
-  constructor(label, { x, y, height, margin = [0, 0, 0, 0] }) {
-    Object.assign(this, { x, y, height, margin });
+  #handles = () => [];
+  #points = [];
+  #avoided = [];
+
+  /**
+   * `margin` is left, top, right and bottom, and has the axes' numbers. Without a `height`, the
+   * chart takes the shape of what it frames.
+   */
+  constructor(name, { height, margin }) {
+    Object.assign(this, { height, margin });
     const id = `plot-${++plots}`;
     this.window = svg("rect");
     this.ground = svg("g");
     this.content = svg("g", { "clip-path": `url(#${id})` });
-    this.notes = svg("g");
-    this.gliders = svg("g");
-    this.grips = svg("g");
+    [this.marks, this.gliders] = [0, 1].map(() => svg("g", { class: "marks" }));
+    this.grips = svg("g", { class: "marks" });
+    this.labels = svg("g", { class: "labels" });
     this.element = svg(
       "svg",
-      { class: "plot", role: "group", "aria-label": label },
+      { class: "plot", role: "group", "aria-label": name },
       svg("clipPath", { id }, this.window),
-      [this.ground, this.content, this.notes, this.gliders, this.grips],
+      [this.ground, this.content, this.marks, this.gliders, this.grips, this.labels],
     );
   }
 
-  /** Call before drawing: it takes the width that the page gives it. */
-  measure() {
-    const [left, top, right, bottom] = this.margin;
-    const width = Math.max(1, this.element.clientWidth - left - right);
-    const span = ([low, high]) => high - low;
-    const height = this.height?.(width) ?? (width * span(this.y)) / span(this.x);
-    this.box = { x: left, y: top, width, height };
-    fill(this.window, this.box);
-    this.element.style.height = `${Math.round(top + height + bottom)}px`;
-    return this;
-  }
-
-  /** Sets the ranges to hold the points, at one scale for both axes. */
-  frame(points, room = 0.1) {
-    const { width, height } = this.measure().box;
+  /**
+   * Sets the ranges to hold the points, with `room` pixels to spare. Both axes get one scale, so
+   * that lengths and angles are true, unless `equal` is false because they have different units.
+   */
+  frame(points, { equal = true, room = 0 } = {}) {
     const ranges = [0, 1].map((axis) => {
       const values = points.map((point) => point[axis]);
       return [Math.min(...values), Math.max(...values)];
     });
-    const needs = ranges.map(([low, high], axis) => (high - low) / [width, height][axis]);
-    const unit = (1 + 2 * room) * Math.max(...needs) || 1;
-    [this.x, this.y] = ranges.map(([low, high], axis) =>
-      [-1, 1].map((side) => (low + high + side * unit * [width, height][axis]) / 2),
-    );
+    const spans = ranges.map(([low, high]) => high - low);
+    const [left, top, right, bottom] = this.margin;
+    const width = Math.max(1, this.element.clientWidth - left - right);
+    const size = [width, this.height?.(width) ?? (width * spans[1]) / spans[0]];
+    const units = spans.map((span, axis) => span / Math.max(1, size[axis] - 2 * room));
+    [this.x, this.y] = ranges.map(([low, high], axis) => {
+      const span = size[axis] * ((equal ? Math.max(...units) : units[axis]) || 1);
+      return [(low + high - span) / 2, (low + high + span) / 2];
+    });
+    this.box = { x: left, y: top, width, height: size[1] };
+    fill(this.window, this.box);
+    this.element.style.height = `${Math.round(top + size[1] + bottom)}px`;
+    return this;
   }
 
+  /** A point's place in pixels. */
   at([x, y]) {
     const { box } = this;
     return [
@@ -72,7 +80,16 @@ export class Plot {
     ].map((value) => Math.round(10 * value) / 10);
   }
 
-  /** `kind` is a class in the style sheet; `entry` is the class whose colour it takes, if any. */
+  /** The point that is under a pointer. */
+  under(event) {
+    const [across, down] = pointerOn(this.element, event);
+    const { x, y, width, height } = this.box;
+    return [
+      this.x[0] + ((across - x) / width) * (this.x[1] - this.x[0]),
+      this.y[1] - ((down - y) / height) * (this.y[1] - this.y[0]),
+    ];
+  }
+
   line(points, kind, entry) {
     return svg("path", { d: this.#through(points), ...styledAs(kind, entry) });
   }
@@ -85,71 +102,72 @@ export class Plot {
     );
   }
 
-  horizontal(xs, y, kind, entry) {
-    return this.line(
-      xs.map((x) => [x, y]),
-      kind,
-      entry,
-    );
-  }
-
   area(rings, kind, entry) {
     const d = rings.filter((ring) => ring.length).map((ring) => `${this.#through(ring)}Z`);
     return svg("path", { d: d.join(""), "fill-rule": "evenodd", ...styledAs(kind, entry) });
   }
 
-  place(point, ...shapes) {
-    return svg("g", { transform: `translate(${this.at(point)})` }, ...shapes);
+  /** A border, for a chart that has no axes. */
+  outline() {
+    return svg("rect", { class: "frame", ...this.box, rx: 6 });
   }
 
-  /** Adds a mark that outlasts each `draw`. Returns a function that glides it to a point. */
-  glider(...shapes) {
-    const mark = svg("g", { class: "gliding" }, ...shapes);
-    this.gliders.append(mark);
-    return (point) => {
-      const [x, y] = this.at(point);
-      mark.style.translate = `${x}px ${y}px`;
-    };
+  /** A text at a fixed place: `across` and `down` pixels from a point. */
+  text(point, words, [across, down], anchor = "middle", entry = null) {
+    const [x, y] = this.at(point);
+    const style = styledAs(entry ? "" : "faint", entry);
+    return svg("text", { x: x + across, y: y + down, "text-anchor": anchor, ...style }, words);
   }
 
-  /** Lines at the ticks, numbered in the margin if there is one. */
-  axes(xs, ys, { xText = tick, yText = tick, xTitle, yTitle } = {}) {
-    const { x, y, width, height } = this.box;
+  /** Lines at the ticks, numbered where `xText` and `yText` say how. */
+  axes(xs, ys, { xText, yText, xTitle, yTitle } = {}) {
     const rule = (value) => (value ? "rule" : "rule zero");
-    const [numberedY, , , numberedX] = this.margin;
+    const [[left, right], [bottom, top]] = [this.x, this.y];
+    const across = (y) => this.x.map((x) => [x, y]);
     this.ground.replaceChildren(
-      ...xs.map((v) => this.vertical(v, this.y, rule(v))),
-      ...ys.map((v) => this.horizontal(this.x, v, rule(v))),
-      ...(numberedX ? xs : []).map((v) => this.place([v, this.y[0]], note(xText(v), 0, 19))),
-      ...(numberedY ? ys : []).map((v) => this.place([this.x[0], v], note(yText(v), -6, 4, "end"))),
-      xTitle ? note(xTitle, x + width / 2, y + height + 35) : "",
-      yTitle ? note(yTitle, 0, y - 9, "start") : "",
+      ...xs.map((x) => this.vertical(x, this.y, rule(x))),
+      ...ys.map((y) => this.line(across(y), rule(y))),
+      ...(xText ? xs : []).map((x) => this.text([x, bottom], xText(x), [0, 24])),
+      ...(yText ? ys : []).map((y) => this.text([left, y], yText(y), [-8, 4], "end")),
+      xTitle ? this.text([(left + right) / 2, bottom], xTitle, [0, 41]) : "",
+      yTitle ? this.text([left, top], yTitle, [-this.box.x, -13], "start") : "",
     );
     return this;
   }
 
-  /** `notes` may reach into the margin. */
-  draw(content, notes = []) {
-    this.content.replaceChildren(...content.flat(3).filter(Boolean));
-    this.notes.replaceChildren(...notes.flat(3).filter(Boolean));
-    this.showHandles?.();
+  /**
+   * @param {Node[]} layers Lines and areas, which are cut off at the frame.
+   * @param {Point[]} points Both lists may be nested, and have gaps.
+   * @param {number[][][]} avoided Lines that labels should keep off.
+   */
+  draw(layers, points = [], avoided = []) {
+    this.content.replaceChildren(...layers.flat(3).filter(Boolean));
+    this.#points = points.flat(3).filter(Boolean);
+    this.#avoided = avoided.flatMap((line) =>
+      line.slice(1).flatMap((end, n) => along(this.at(line[n]), this.at(end))),
+    );
+    const placed = ({ at, mark, onclick }) =>
+      svg(
+        "g",
+        { transform: `translate(${this.at(at)})` },
+        mark.shapes(),
+        onclick && svg("circle", { class: "spot", r: 9, onclick }),
+      );
+    this.marks.replaceChildren(...this.#points.filter(({ id }) => !id).map(placed));
+    reconcile(
+      this.gliders,
+      this.#points.filter(({ id }) => id),
+      ({ mark }) => svg("g", { class: "gliding" }, mark.shapes()),
+      (glider, { at }) => (glider.style.translate = `${this.at(at).join("px ")}px`),
+    );
+    this.#showHandles();
   }
 
   /** `list` gives the handles for a state. They move at once; the picture follows. */
   handles(scene, list) {
-    this.showHandles = () => {
-      if (!this.box) return;
-      const create = ({ look }) => this.#grip(scene, look);
-      reconcile(this.grips, list(scene.state), create, (grip, handle) => {
-        grip.handle = handle;
-        fill(grip, {
-          transform: `translate(${this.at(handle.at)})`,
-          "aria-label": t("lesson.handle", { name: handle.name, place: pair(handle.at) }),
-        });
-      });
-    };
-    scene.changed.listen(this.showHandles);
-    return this;
+    this.scene = scene;
+    this.#handles = () => list(scene.state);
+    scene.changed.listen(() => this.box && this.#showHandles());
   }
 
   /** The fields of a handle that slides along the bottom edge, between the ends of `range`. */
@@ -158,51 +176,48 @@ export class Plot {
     return { at: [x, bottom], bounds: [range, [bottom, bottom]] };
   }
 
-  #grip(scene, look) {
-    const moveTo = (point) => {
-      const { bounds = [this.x, this.y].map(inset), step = 0.1, moved, at } = grip.handle;
-      const next = point.map((value, axis) => {
-        const [least, most] = bounds[axis];
-        return Math.max(least, Math.min(most, +(step * Math.round(value / step)).toFixed(3)));
+  #showHandles() {
+    const handles = this.#handles();
+    const create = (handle) => grip(this, this.scene, handle);
+    reconcile(this.grips, handles, create, (element, handle) => {
+      element.handle = handle;
+      fill(element, {
+        transform: `translate(${this.at(handle.at)})`,
+        "aria-label": t("lesson.handle", { name: handle.name, place: pair(handle.at) }),
       });
-      if (String(next) !== String(at)) scene.set(moved(next));
-    };
-    let held = null;
-    const grip = svg(
-      "g",
-      {
-        class: "grip",
-        tabindex: 0,
-        role: "button",
-        onpointerdown: (event) => {
-          const [x, y] = this.#under(event);
-          held = [grip.handle.at[0] - x, grip.handle.at[1] - y];
-          grip.setPointerCapture(event.pointerId);
-        },
-        onpointermove: (event) => held && moveTo(this.#under(event).map((v, n) => v + held[n])),
-        onkeydown: (event) => {
-          if (!(event.key in ARROWS)) return;
-          event.preventDefault();
-          const stride = (grip.handle.step ?? 0.1) * (event.shiftKey ? 5 : 1);
-          moveTo(grip.handle.at.map((v, n) => v + stride * ARROWS[event.key][n]));
-        },
-      },
-      svg("circle", { class: "reach" }),
-      look(),
-    );
-    grip.addEventListener("lostpointercapture", () => (held = null));
-    // Safari ignores touch-action inside an SVG.
-    grip.addEventListener("touchstart", (event) => event.preventDefault(), { passive: false });
-    return grip;
+    });
+    this.#showLabels([...handles, ...this.#points]);
   }
 
-  #under(event) {
-    const [across, down] = pointerOn(this.element, event);
+  #showLabels(points) {
     const { x, y, width, height } = this.box;
-    return [
-      this.x[0] + ((across - x) / width) * (this.x[1] - this.x[0]),
-      this.y[1] - ((down - y) / height) * (this.y[1] - this.y[0]),
+    const frame = [x + width + this.margin[2], y + height];
+    const margins = [
+      [0, 0, x, frame[1]],
+      [0, 0, frame[0], y],
     ];
+    const written = [];
+    const texts = points
+      .filter((point) => point.label)
+      .map((point) => {
+        const others = points.filter((other) => other !== point);
+        const boxes = (spare) => others.map((p) => around(this.at(p.at), p.mark.radius + spare));
+        const own = around(this.at(point.at), point.mark.radius);
+        const taken = [
+          ...written,
+          ...margins,
+          ...this.#avoided,
+          own,
+          ...boxes(0),
+          ...boxes(CLEARANCE),
+        ];
+        const { radius, entry } = point.mark;
+        const style = { ...styledAs(point.faint && "faint", entry), "data-at": this.at(point.at) };
+        const text = label([point.label], this.at(point.at), radius + GAP, taken, frame, style);
+        written.push(taken.at(-1));
+        return text;
+      });
+    this.labels.replaceChildren(...texts);
   }
 
   #through(points) {
@@ -210,27 +225,17 @@ export class Plot {
   }
 }
 
-const styledAs = (kind, entry) => ({ class: kind, ...(entry && inClass(entry)) });
-const inset = ([low, high]) => [+(low + 0.2).toFixed(1), +(high - 0.2).toFixed(1)];
-const tick = (value) => number(value, 0);
-
 export const steps = (from, to, by = 1) =>
   Array.from(
     { length: Math.floor((to - from) / by + 1e-9) + 1 },
     (_, n) => +(from + n * by).toFixed(6),
   );
 
-export const note = (words, x = 0, y = 0, anchor = "middle", attributes = { class: "faint" }) =>
-  svg("text", { x, y, "text-anchor": anchor, ...attributes }, words);
-
-export const caption = (words, x = 0, y = -14, entry = null, anchor = "middle") =>
-  note(words, x, y, anchor, entry ? inClass(entry) : {});
-
-export const symbol = (entry, radius, kind = "") =>
-  svg("polygon", { points: markerPoints(entry, radius), ...styledAs(kind, entry) });
-
-export const circle = (radius, kind, entry) =>
-  svg("circle", { r: radius, ...styledAs(kind, entry) });
-
-/** The mark of a query. */
-export const ring = (radius = 7) => circle(radius, "query");
+/** Round values within a range, about `most` at most. */
+export function ticks([low, high], most = 7) {
+  const least = (high - low) / most;
+  const by = [1, 2, 5, 10]
+    .map((digit) => digit * 10 ** Math.floor(Math.log10(least)))
+    .find((step) => step >= least);
+  return steps(by * Math.ceil(low / by - 1e-9), high, by);
+}

@@ -1,7 +1,8 @@
 /** One picture's controls, and the server's answer to them, with one question in flight. */
 
 import { classAt, whenSettled } from "../playground/insight.js";
-import { work } from "../playground/work.js";
+import { usable } from "../playground/task.js";
+import { work, workChanged } from "../playground/work.js";
 import { signal } from "../shell/dom.js";
 import { notify, sentence } from "../shell/notices.js";
 import { call } from "../shell/server.js";
@@ -14,6 +15,12 @@ export const lessonClass = (label, name = "ABC"[label]) => ({
   name,
 });
 
+const open = new Set();
+// Another window can change the visitor's classes. The playground must hear of it first.
+workChanged.listen(() =>
+  queueMicrotask(() => open.forEach((scene) => scene.state.own && scene.set({}))),
+);
+
 export class Scene {
   /** Fires as soon as a control moves. */
   changed = signal();
@@ -23,12 +30,16 @@ export class Scene {
   /** The latest reply, and the state that it answers. Pictures are drawn from this pair alone. */
   shown = null;
   problem = null;
+  /** The visitor's own settings, while the picture is lent to a prediction's example. */
+  kept = null;
   #following = null;
   #stale = false;
 
   constructor(lesson, name, leaving) {
     Object.assign(this, { lesson, name, leaving }, lesson.scenes[name]);
     this.state = this.defaults;
+    open.add(this);
+    leaving.addEventListener("abort", () => open.delete(this));
     const { names = [], examples = [] } = lesson.cast;
     this.builtIn = {
       classes: names.map((text, label) => lessonClass(label, localName(text))),
@@ -41,6 +52,16 @@ export class Scene {
     return this.shown?.cast ?? this.builtIn;
   }
 
+  /** What the address carries. */
+  get visitorsState() {
+    return this.kept ?? this.state;
+  }
+
+  /** The largest value of a control that the classes on the screen allow. */
+  most(key) {
+    return this.shown?.reply.most?.[key] ?? Infinity;
+  }
+
   /** A phrase from the lesson's own words. */
   say(key, values = {}) {
     return this.lesson.words[key].replace(/\{(\w+)\}/g, (_, name) => values[name]);
@@ -51,8 +72,8 @@ export class Scene {
     try {
       const linked = stateInAddress(this.name);
       if (Object.keys(linked).length) {
-        const { state } = await this.#request({ ...this.defaults, ...linked });
-        this.state = state;
+        const asked = { ...this.defaults, ...linked };
+        this.state = (await this.request(asked, { validate_only: true })).state;
       }
     } catch {
       notify("problem", t("lesson.badLink"), { seconds: 8 });
@@ -60,9 +81,18 @@ export class Scene {
     return this.set({});
   }
 
-  reset() {
-    this.onReset?.();
-    return this.set(this.defaults);
+  /** Shows a prediction's example. What the visitor had made is kept, until `giveBack`. */
+  demonstrate(example) {
+    const ours = [this.defaults, ...this.lesson.check.map(({ state }) => state)];
+    const untouched = ours.some((state) => JSON.stringify(state) === JSON.stringify(this.state));
+    if (!untouched) this.kept ??= this.state;
+    return this.set(example);
+  }
+
+  giveBack() {
+    const { kept } = this;
+    this.kept = null;
+    return this.set(kept);
   }
 
   /** Resolves when the picture shows the change. */
@@ -80,10 +110,12 @@ export class Scene {
       this.#stale = false;
       const { state } = this;
       try {
-        this.shown = await (state.own ? this.#requestOwn(state) : this.#request(state));
+        this.shown = await (state.own ? this.#requestOwn(state) : this.request(state));
         this.problem = null;
       } catch (error) {
         const problem = sentence(error);
+        // A picture of other classes, or of examples since removed, must not stay.
+        if (state.own || this.shown?.state.own) this.shown = null;
         this.problem = state.own
           ? t("lesson.ownProblem", { problem: problem[0].toLowerCase() + problem.slice(1) })
           : problem[0].toUpperCase() + problem.slice(1);
@@ -94,9 +126,11 @@ export class Scene {
     this.busy.fire(false);
   }
 
-  #requestOwn(state) {
+  async #requestOwn(state) {
+    const count = usable().classes.length;
+    if (count < 2) throw new Error(t(count ? "lesson.oneClass" : "lesson.noClasses"));
     return whenSettled(async (task, { support }) => ({
-      ...(await this.#request(state, support)),
+      ...(await this.request(state, { support })),
       cast: {
         classes: task.classes.map((_, label) => classAt(task, label)),
         examples: task.scored,
@@ -104,8 +138,9 @@ export class Scene {
     }));
   }
 
-  #request(state, support) {
-    const request = { lesson: this.lesson.name, scene: this.name, token: work.token, support };
+  /** Resolves to the server's `reply` for a state, and that `state` as the server read it. */
+  request(state, fields = {}) {
+    const request = { lesson: this.lesson.name, scene: this.name, token: work.token, ...fields };
     return call(`scene/${this.lane}`, { ...request, state }, 60);
   }
 }

@@ -1,76 +1,81 @@
 import { t } from "../../shell/text.js";
 import { action, choice } from "../controls.js";
-import { number, pair, precise } from "../numerals.js";
+import * as marks from "../marks.js";
+import { number, pair, tick } from "../numerals.js";
 import { CLASSES } from "../plane.js";
-import { caption, circle, Plot, ring, steps, symbol } from "../plot.js";
+import { Plot, steps, ticks } from "../plot.js";
 import { table, tag } from "../table.js";
 
 const BREGMAN = ["euclidean", "kl", "itakura-saito"];
-const HEIGHTS = { euclidean: [-4, 26, 5], kl: [-4, 4, 2], "itakura-saito": [-3, 2.5, 1] };
-const QUADRANT = { x: [0, 9.2], y: [0, 6.2], margin: [20, 4, 4, 20] };
+const QUADRANT = { margin: [22, 10, 10, 30] };
+const NUMBERED = { xText: tick, yText: tick };
 const LEAST = 0.2; // two of the divergences take logarithms
 const POSITIVE = [
   [LEAST, 9],
   [LEAST, 6],
 ];
 
-const pointHandles = (scene, { points }, look) =>
+/** Frames every place that a point can be dragged to, and anything that lies beyond. */
+const frameQuadrant = (plot, ...beyond) =>
+  plot.frame([[0, 0], [9.2, 6.2], ...beyond]).axes(steps(0, 9), steps(0, 6), NUMBERED);
+
+const pointHandles = (scene, { points }, mark) =>
   points.map((at, n) => ({
     id: `point-${n}`,
     name: scene.say("point", { number: n + 1 }),
     at,
     bounds: POSITIVE,
-    look,
+    mark,
     moved: (to) => ({ points: points.with(n, to) }),
   }));
 
 export function gap(scene) {
-  const margin = [30, 12, 10, 36];
-  const plot = new Plot(scene.say("gap.picture"), {
-    x: [0, 5.3],
-    height: (w) => Math.max(240, w / 2),
-    margin,
-  });
+  const plot = new Plot(scene.say("gap.picture"), { height: () => 300, margin: [34, 10, 10, 30] });
   plot.handles(scene, (state) =>
     ["c", "z"].map((key) => ({
       id: key,
       name: key,
       ...plot.alongBottom(state[key], [LEAST, 5]),
-      look: () => [key === "z" ? ring() : symbol(CLASSES[0], 9), caption(key, 0, 34)],
+      mark: key === "z" ? marks.query() : marks.prototype(CLASSES[0], 9),
+      label: key,
       moved: ([to]) => ({ [key]: to }),
     })),
   );
   return {
     controls: [choice(scene, "divergence", BREGMAN)],
     picture: plot.element,
-    draw({ divergence, z, c }, { curve, tangent, atZ, atC, slope, foot, gap: height, swapped }) {
-      const [low, high, by] = HEIGHTS[divergence];
-      plot.y = [low, high];
-      plot.measure().axes(steps(0, 5), steps(by * Math.ceil(low / by), high, by));
-      const middle = [z, (atZ + Math.max(foot, low)) / 2];
-      const label = scene.say("gapIs", { gap: number(height, 2) });
-      const [offset, anchor] = z > 4 ? [-9, "end"] : [9, "start"];
+    draw({ divergence, z, c }, { curve, tangent, atZ, atC, foot, printed }) {
+      // The scale holds still until the gap is deeper than the bowl. Past that it shrinks more
+      // slowly than the gap grows, so a wider gap is always drawn longer.
+      const heights = curve.map(([, height]) => height);
+      const [low, high] = [Math.min(...heights), Math.max(...heights)];
+      const floor = low - 1.05 * Math.max(high - low, atZ - foot);
+      plot
+        .frame([...curve, [0, floor]], { equal: false })
+        .axes(steps(0, 5), ticks(plot.y), NUMBERED);
+      const bar = [
+        [z, foot],
+        [z, atZ],
+      ];
       plot.draw(
         [
-          plot.vertical(c, [low, atC], "link"),
-          plot.vertical(z, [low, foot], "link"),
+          plot.vertical(c, [floor, atC], "link"),
+          plot.vertical(z, [floor, foot], "link"),
           plot.line(curve, "curve"),
           plot.line(tangent, "curve", CLASSES[0]),
-          plot.vertical(z, [foot, atZ], "curve thick", CLASSES[1]),
-          plot.place([c, atC], symbol(CLASSES[0], 6)),
+          plot.line(bar, "curve gap", CLASSES[1]),
         ],
-        [plot.place(middle, caption(label, offset, 4, CLASSES[1], anchor))],
+        [
+          { at: [c, atC], mark: marks.reading(CLASSES[0]) },
+          {
+            at: [z, (foot + atZ) / 2],
+            mark: marks.unmarked(CLASSES[1]),
+            label: scene.say("gapIs", printed),
+          },
+        ],
+        [curve, tangent, bar],
       );
-      const bracketed = (value) => (value < 0 ? `(${number(value, 2)})` : number(value, 2));
-      return {
-        variant: divergence,
-        atZ: number(atZ, 2),
-        atC: bracketed(atC),
-        step: bracketed(z - c),
-        slope: bracketed(slope),
-        gap: number(height, 2),
-        swapped: number(swapped, 2),
-      };
+      return { variant: divergence };
     },
   };
 }
@@ -78,13 +83,14 @@ export function gap(scene) {
 export function centre(scene) {
   const plot = new Plot(scene.say("centre.picture"), QUADRANT);
   plot.handles(scene, (state) => [
-    ...pointHandles(scene, state, () => [circle(6, "dot")]),
+    ...pointHandles(scene, state, marks.example(CLASSES[0])),
     {
       id: "centre",
       name: scene.say("yours"),
       at: state.centre,
       bounds: POSITIVE,
-      look: () => [ring(), caption(scene.say("yours"), 0, -14)],
+      mark: marks.query(),
+      label: scene.say("yours"),
       moved: (to) => ({ centre: to }),
     },
   ]);
@@ -92,34 +98,31 @@ export function centre(scene) {
   return {
     controls: [choice(scene, "divergence", [...BREGMAN, "cosine", "l1"])],
     picture: [plot.element, numbers.element],
-    draw({ divergence, points, centre: yours }, { mean, bottom, totals, meanIsBest, bands }) {
-      plot.measure().axes(steps(0, 9), steps(0, 6));
+    draw({ divergence, points, centre: yours }, { mean, bottom, meanIsBest, bands, printed }) {
+      frameQuadrant(plot, bottom);
       const ray = divergence === "cosine";
-      plot.draw([
-        bands.map((rings) => plot.area(rings, "region", CLASSES[0])),
-        points.map((at) => plot.line([at, yours], "tie")),
-        ray && plot.line([[0, 0], bottom.map((value) => 100 * value)], "curve", CLASSES[1]),
-        plot.place(
-          bottom,
-          circle(13, "hollow", CLASSES[1]),
-          caption(scene.say("bottom"), 0, -18, CLASSES[1]),
-        ),
-        plot.place(mean, symbol(CLASSES[0], 8), caption(scene.say("mean"), 0, 27, CLASSES[0])),
-      ]);
+      plot.draw(
+        [
+          bands.map((rings) => plot.area(rings, "region", CLASSES[0])),
+          points.map((at) => plot.line([at, yours], "tie")),
+          ray && plot.line([[0, 0], bottom.map((value) => 100 * value)], "curve", CLASSES[1]),
+        ],
+        [
+          { at: bottom, mark: marks.target(CLASSES[1]), label: scene.say("bottom") },
+          { at: mean, mark: marks.prototype(CLASSES[0], 9), label: scene.say("mean") },
+        ],
+      );
       const rows = [
-        ["yours", pair(yours, 2)],
-        ["mean", pair(mean, 2)],
-        ["bottom", ray ? scene.say("ray") : pair(bottom, 2)],
+        [scene.say("yours"), pair(yours, 2), printed.yours],
+        [scene.say("mean"), pair(mean, 2), printed.atMean],
+        [scene.say("bottom"), ray ? scene.say("ray") : pair(bottom, 2), printed.atBottom],
       ];
       numbers.show(
         ["centre", "place", "total"].map((key) => scene.say(key)),
-        rows.map(([key, place], n) => [scene.say(key), place, number(totals[n], 3)]),
+        rows,
       );
       return {
         variant: BREGMAN.includes(divergence) ? "bregman" : meanIsBest ? "lucky" : divergence,
-        yours: number(totals[0], 3),
-        atMean: number(totals[1], 3),
-        atBottom: number(totals[2], 3),
       };
     },
   };
@@ -127,7 +130,7 @@ export function centre(scene) {
 
 export function clusters(scene) {
   const plot = new Plot(scene.say("clusters.picture"), QUADRANT);
-  plot.handles(scene, (state) => pointHandles(scene, state, () => []));
+  plot.handles(scene, (state) => pointHandles(scene, state, marks.unmarked()));
   const unsettled = () => scene.shown && !scene.shown.reply.settled;
   return {
     controls: [
@@ -137,14 +140,18 @@ export function clusters(scene) {
     ],
     picture: plot.element,
     draw({ points, rounds }, { labels, means, totals, settled }) {
-      plot.measure().axes(steps(0, 9), steps(0, 6));
-      plot.draw([
+      frameQuadrant(plot).draw(
         points.map((at, n) => plot.line([at, means[labels[n]]], "tie", CLASSES[labels[n]])),
-        Object.entries(means).map(([label, at]) => plot.place(at, symbol(CLASSES[label], 12))),
-        points.map((at, n) => plot.place(at, symbol(CLASSES[labels[n]], 7, "hollow"))),
-      ]);
+        [
+          Object.entries(means).map(([label, at]) => ({
+            at,
+            mark: marks.prototype(CLASSES[label]),
+          })),
+          points.map((at, n) => ({ at, mark: marks.example(CLASSES[labels[n]]) })),
+        ],
+      );
       return {
-        variant: rounds ? (settled ? "settled" : "moving") : "given",
+        variant: [!rounds && "given", settled ? "settled" : "moving"],
         totals: totals.map((total) => number(total, 2)).join(" → "),
       };
     },
@@ -152,26 +159,23 @@ export function clusters(scene) {
 }
 
 export function mixture(scene) {
-  const margin = [34, 26, 10, 36];
-  const plot = new Plot(scene.say("mixture.picture"), {
-    x: [0, 10.2],
-    y: [0, 0.62],
-    height: () => 210,
-    margin,
-  });
+  const margin = [34, 28, 12, 30];
+  const plot = new Plot(scene.say("mixture.picture"), { height: () => 210, margin });
   plot.handles(scene, ({ means, z, divergence }) => [
     ...means.map((mean, n) => ({
       id: CLASSES[n].name,
       name: CLASSES[n].name,
       ...plot.alongBottom(mean, [LEAST, 9]),
-      look: () => [symbol(CLASSES[n], 9), caption(CLASSES[n].name, 0, 34, CLASSES[n])],
+      mark: marks.prototype(CLASSES[n], 9),
+      label: CLASSES[n].name,
       moved: ([to]) => ({ means: means.with(n, to) }),
     })),
     {
       id: "z",
       name: "z",
       ...plot.alongBottom(z, [LEAST, 10]),
-      look: () => [ring(), caption("z", 0, -12)],
+      mark: marks.query(),
+      label: "z",
       moved: ([to]) => ({ z: to }),
       // A Poisson gives whole numbers only.
       ...(divergence === "kl" && { step: 1, at: [Math.round(z), 0] }),
@@ -181,39 +185,29 @@ export function mixture(scene) {
   return {
     controls: [choice(scene, "divergence", BREGMAN)],
     picture: [plot.element, numbers.element],
-    draw(
-      { divergence },
-      { z, counts, xs, curves, densities, divergences, shared, bayes, softmax },
-    ) {
+    draw({ divergence }, { z, counts, xs, curves, densities, printed }) {
+      const lines = curves.map((heights) => xs.map((x, index) => [x, heights[index]]));
       const yTitle = scene.say(`family.${divergence}`);
-      plot.measure().axes(steps(0, 10), steps(0, 0.6, 0.2), { yText: number, yTitle });
-      plot.draw([
-        plot.vertical(z, [0, 1], "link"),
-        curves.map((heights, n) => {
-          const spots = xs.map((x, index) => [x, heights[index]]);
-          return [
+      plot.frame([...lines.flat(), [0, 0], [0, 0.6]], { equal: false });
+      plot.axes(steps(0, 10), ticks(plot.y, 5), { ...NUMBERED, yTitle });
+      plot.draw(
+        [
+          plot.vertical(z, plot.y, "link"),
+          lines.map((spots, n) => [
             plot.line(spots, counts ? "tie" : "curve", CLASSES[n]),
-            counts && spots.map((at) => plot.place(at, symbol(CLASSES[n], 4))),
-            plot.place([z, densities[n]], symbol(CLASSES[n], 7)),
-          ];
-        }),
-      ]);
+            counts && spots.map((at) => plot.line([at, at], "count", CLASSES[n])),
+          ]),
+        ],
+        CLASSES.map((entry, n) => ({ at: [z, densities[n]], mark: marks.reading(entry) })),
+      );
       numbers.show(
         [t("lesson.class"), "p(z | k)", scene.say("bayes"), "d(z, μ)", scene.say("softmax")],
         CLASSES.map((entry, n) => [
           tag(entry),
-          precise(densities[n]),
-          number(bayes[n], 4),
-          number(divergences[n], 3),
-          number(softmax[n], 4),
+          ...["heights", "bayes", "divergences", "softmax"].map((column) => printed[column][n]),
         ]),
       );
-      return {
-        variant: divergence,
-        density: precise(densities[0]),
-        d: number(divergences[0], 3),
-        shared: precise(shared[0]),
-      };
+      return { variant: divergence };
     },
   };
 }

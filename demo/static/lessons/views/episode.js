@@ -1,12 +1,12 @@
 import { fill, html } from "../../shell/dom.js";
-import { figure, t } from "../../shell/text.js";
+import { t } from "../../shell/text.js";
 import { action, choice, nextSeed, ownToggle, toggle } from "../controls.js";
-import { number, precise } from "../numerals.js";
-import { caption, circle, Plot, ring, steps as range, symbol } from "../plot.js";
+import * as marks from "../marks.js";
+import { Plot, steps as range } from "../plot.js";
 import { markedIf, meter, table, tag, thumbnail } from "../table.js";
 
 const [CLASSES, EXAMPLES, EMBED, MEANS, DISTANCES, LOSS] = range(0, 5);
-const MOST_IN_ROW = 8;
+const MOST_IN_ROW = 5;
 
 export function steps(scene) {
   const lines = range(0, LOSS).map((step) =>
@@ -17,7 +17,7 @@ export function steps(scene) {
   );
   const shrunk = html("p", { class: "small" });
   const pool = html("div", { class: "pool" });
-  const plot = new Plot(scene.say("steps.picture"), { height: () => 230 });
+  const plot = new Plot(scene.say("steps.picture"), { height: () => 230, margin: [0, 0, 0, 0] });
   const numbers = table();
   return {
     controls: [
@@ -39,24 +39,19 @@ export function steps(scene) {
       numbers.element,
     ],
     draw(asked, reply) {
-      const state = { ...asked, ...reply.shape };
-      const { step, shot, way, slip } = state;
+      const [way, shot] = [reply.chosen.length, reply.chosen[0].length - 1];
+      const state = { ...asked, way, shot };
+      const { step, slip } = state;
       shrunk.textContent = way < asked.way || shot < asked.shot ? scene.say("shrunk", state) : "";
       showPool(scene, pool, state, reply);
       plot.element.style.display = step < EMBED ? "none" : "";
       if (step >= EMBED) drawShadow(scene, plot, state, reply);
       numbers.element.hidden = step < DISTANCES;
       showQueries(scene, numbers, state, reply);
+      const slipped = slip ? (way === shot ? "harmless" : "slipped") : "right";
       return {
-        variant: step,
-        way,
-        shot,
-        dimensions: reply.dimensions,
+        variant: [step, step === MEANS && slipped, step === LOSS && slip && way !== shot && "cost"],
         divisor: slip ? way : shot,
-        factor: number(reply.factor, 2),
-        T: figure(reply.temperature),
-        loss: precise(reply.loss),
-        trueLoss: precise(reply.trueLoss),
       };
     },
   };
@@ -72,7 +67,7 @@ function showPool(scene, pool, { step, shot }, { chosen, classes: picked }) {
     const role = (n) =>
       !drawn.includes(n) ? "unused" : drawn.indexOf(n) < shot ? "support" : "query";
     const tiles = shown.map((n) => {
-      const known = step > CLASSES && drawn.length;
+      const known = step > CLASSES && drawn.length > 0;
       return html(
         "span",
         {
@@ -82,28 +77,43 @@ function showPool(scene, pool, { step, shot }, { chosen, classes: picked }) {
         thumbnail(examples[n], classes),
       );
     });
-    return html("div", { "data-role": !drawn.length && "unused" }, tag(classes[label]), tiles);
+    const unseen = step < EMBED ? drawn.length + others.length - shown.length : 0;
+    const more = unseen > 0 && html("small", {}, `+${unseen}`);
+    return html(
+      "div",
+      { "data-role": !drawn.length && "unused" },
+      tag(classes[label]),
+      tiles,
+      more,
+    );
   });
   pool.replaceChildren(...rows);
   pool.classList.toggle("whole", step <= EXAMPLES);
 }
 
 function drawShadow(scene, plot, { step, shot, slip }, { classes, shadows, means, prototypes }) {
-  plot.frame([...shadows.flat(), [0, 0]], 0.14);
+  plot.frame([...shadows.flat(), ...prototypes, [0, 0]], { room: 18 });
   const entries = classes.map((label) => scene.cast.classes[label]);
-  plot.draw([
-    plot.place([0, 0], circle(3, "origin"), caption(t("plane.origin"), 0, 16)),
-    entries.map((entry, n) => [
-      step >= MEANS && [
+  const averaged = step >= MEANS ? entries : [];
+  plot.draw(
+    [
+      plot.outline(),
+      averaged.map((entry, n) => [
         shadows[n].slice(0, shot).map((at) => plot.line([at, means[n]], "tie", entry)),
         slip && plot.line([means[n], prototypes[n]], "link"),
-        plot.place(prototypes[n], symbol(entry, 11)),
-      ],
-      shadows[n].map((at, index) =>
-        plot.place(at, index < shot ? symbol(entry, 6, "hollow") : [ring(7), symbol(entry, 4)]),
+      ]),
+    ],
+    [
+      { at: [0, 0], mark: marks.origin(), label: t("plane.origin") },
+      averaged.map((entry, n) => ({ at: prototypes[n], mark: marks.prototype(entry) })),
+      entries.map((entry, n) =>
+        shadows[n].map((at, index) => ({
+          at,
+          mark: index < shot ? marks.example(entry, 5) : marks.query(entry),
+        })),
       ),
-    ]),
-  ]);
+    ],
+  );
 }
 
 function showQueries(scene, numbers, { step, shot }, reply) {
@@ -112,15 +122,23 @@ function showQueries(scene, numbers, { step, shot }, reply) {
   numbers.show(
     [
       t("lesson.query"),
-      ...entries.map(tag),
+      // Each row has its class's name, so a marker is enough here, and the table stays narrow.
+      ...entries.map((entry) =>
+        html("span", { class: "markerOnly", title: entry.name }, tag(entry)),
+      ),
       scene.say("right"),
       ...(step === LOSS ? ["−log p"] : []),
     ],
     entries.map((entry, n) => [
-      thumbnail(examples[reply.chosen[n][shot]], classes),
-      ...reply.distances[n].map((d, k) => markedIf(k === reply.winners[n], figure(d))),
+      html(
+        "span",
+        { class: "tag" },
+        thumbnail(examples[reply.chosen[n][shot]], classes, { alt: "" }),
+        tag(entry),
+      ),
+      ...reply.distances[n].map((d, k) => markedIf(reply.winners[n].includes(k), d)),
       meter(entry, reply.probabilities[n][n]),
-      ...(step === LOSS ? [precise(reply.losses[n])] : []),
+      ...(step === LOSS ? [reply.printed.losses[n]] : []),
     ]),
   );
 }

@@ -2,115 +2,135 @@ import { inClass, thumbnailOf } from "../../playground/pictures.js";
 import { METRICS } from "../../playground/verdicts.js";
 import { html, pause, svg } from "../../shell/dom.js";
 import { t } from "../../shell/text.js";
-import { choice, nextSeed } from "../controls.js";
-import { number, share } from "../numerals.js";
-import { Plot, steps, symbol } from "../plot.js";
+import { action, allow, button, choice, follow, nextSeed } from "../controls.js";
+import * as marks from "../marks.js";
+import { number, percentTick, share } from "../numerals.js";
+import { Plot, steps, ticks } from "../plot.js";
+import { Curves, episodesOf, isSame, runsOn, switchedTo } from "../runs.js";
 import { lessonClass } from "../scene.js";
 import { table, tag } from "../table.js";
 
 const PACE = 110; // milliseconds a turn at least, or it would be over before it was seen
-const MOST_RUNS = 6;
 const TILE = 24;
 
 export function training(scene) {
-  const map = new Plot(scene.say("map"), { height: () => 270 });
-  const chart = new Plot(scene.say("curves"), {
-    y: [20, 100],
-    height: () => 206,
-    margin: [38, 26, 14, 38],
-  });
+  const { episodes: most, stride, compared, mostRuns } = scene.lesson.cast;
+  const map = new Plot(scene.say("map"), { height: () => 270, margin: [0, 0, 0, 0] });
+  const chart = new Plot(scene.say("curves"), { height: () => 196, margin: [44, 28, 14, 46] });
   const numbers = table();
-  const runs = new Map();
-  let [running, looping] = [false, false];
+  const curves = new Curves(scene, showRuns);
+  const tiles = scene.cast.examples.map(({ label, picture }) =>
+    tile(picture, scene.cast.classes[label]),
+  );
 
-  const button = html("button", { class: "primary", onclick: () => run(!running) });
+  /** The same settings with a seed that is not yet on the chart. */
+  function afresh(state) {
+    let { seed } = state;
+    do seed = nextSeed(seed);
+    while (episodesOf(state, { ...state, seed }));
+    return switchedTo(state, { seed });
+  }
+  const startable = (state) => (state.episodes < most ? state : { ...state, ...afresh(state) });
+  const isFull = (state) => !state.episodes && runsOn(state).length > mostRuns;
+
+  let [running, looping] = [false, false];
+  const start = button("", () => run(!running), { class: "primary" });
+  follow(scene, (state) => allow(start, running || !isFull(startable(state))));
   async function run(on) {
-    if (on && scene.state.episodes >= scene.shown?.reply.most) afresh();
+    if (on) scene.set(startable(scene.state));
     running = on;
-    button.textContent = scene.say(on ? "pause" : "start");
+    start.textContent = scene.say(on ? "pause" : "start");
     if (looping) return;
     looping = true;
     while (running && !scene.leaving.aborted) {
-      const paced = pause(PACE);
-      const { most = 1, stride = 0 } = scene.shown?.reply ?? {};
-      if (scene.state.episodes >= most || document.hidden || scene.problem) run(false);
-      else await Promise.all([paced, scene.set({ episodes: scene.state.episodes + stride })]);
+      const { state } = scene;
+      if (state.episodes >= most || isFull(state) || document.hidden || scene.problem) run(false);
+      else await Promise.all([pause(PACE), scene.set({ episodes: state.episodes + stride })]);
     }
     looping = false;
   }
   run(false);
-  const afresh = () => scene.set({ episodes: 0, seed: nextSeed(scene.state.seed) });
-  scene.onReset = () => (run(false), runs.clear());
   // A link or a check can name a run that is well under way, which takes the server some turns.
   scene.answered.listen(() => {
     if (!scene.problem && scene.shown.reply.done < scene.shown.state.episodes) scene.set({});
   });
-  const restart = () => ({ episodes: 0 });
-  const gliders = scene.cast.examples.map(({ label, picture }) =>
-    map.glider(tile(picture, scene.cast.classes[label])),
-  );
+  const setting = (key, values, label) =>
+    choice(scene, key, values, label, (value) => switchedTo(scene.state, { [key]: value }));
+
+  function showRuns() {
+    const { state } = scene.shown;
+    const runs = runsOn(state).map((run, n) => ({
+      entry: lessonClass(n + 5, scene.say("run", { ...run, metric: t(`${run.metric}.title`) })),
+      spots: curves.of(run).map(([episodes, accuracy]) => [episodes, 100 * accuracy]),
+      current: isSame(run, state),
+    }));
+    const drawn = runs.filter(({ spots }) => spots.length);
+    chart.frame([[0, 20], [most, 100], ...drawn.flatMap(({ spots }) => spots)], { equal: false });
+    chart.axes(steps(0, most, compared), ticks(chart.y, 5), {
+      xText: String,
+      yText: percentTick,
+      xTitle: scene.say("episodes"),
+      yTitle: scene.say("accuracy"),
+    });
+    chart.draw(
+      drawn.map(({ entry, spots }) => chart.line(spots, "curve", entry)),
+      drawn.map(({ entry, spots }) => ({ at: spots.at(-1), mark: marks.reading(entry) })),
+    );
+    const score = (spot) => (spot ? share(spot[1] / 100) : "–");
+    numbers.show(
+      ["runs", "episodes", "before", "compared", "now"].map((key) => scene.say(key, { compared })),
+      runs.map(({ entry, spots, current }) => [
+        html(current ? "mark" : "span", {}, tag(entry)),
+        String(spots.at(-1)?.[0] ?? "–"),
+        ...[spots[0], spots[compared / stride], spots.at(-1)].map(score),
+      ]),
+    );
+  }
 
   return {
     controls: [
-      button,
-      html("button", { onclick: afresh }, scene.say("afresh")),
-      choice(scene, "way", [2, 5, 20], String, restart),
-      choice(scene, "shot", [1, 5], String, restart),
-      choice(scene, "metric", METRICS, (metric) => t(`${metric}.title`), restart),
+      start,
+      action(scene, "afresh", afresh),
+      setting("way", [2, 5, 20], String),
+      setting("shot", [1, 5], String),
+      setting("metric", METRICS, (metric) => t(`${metric}.title`)),
     ],
     picture: [html("div", { class: "halves" }, map.element, chart.element), numbers.element],
-    draw({ way, shot, metric, seed }, { done, most, accuracies, loss, shadow }) {
-      map.frame(shadow, 0.08);
-      gliders.forEach((glideTo, n) => glideTo(shadow[n]));
-
-      const name = scene.say("run", { way, shot, metric: t(`${metric}.title`), seed });
-      for (const [other, { accuracies: past }] of runs)
-        if (past.length < 2 && other !== name) runs.delete(other);
-      if (!runs.has(name) && runs.size >= MOST_RUNS) runs.delete(runs.keys().next().value);
-      const free = steps(0, MOST_RUNS).find((n) =>
-        [...runs.values()].every(({ entry }) => entry.style !== n + 5),
+    onReset: () => run(false),
+    /** The prediction's runs join the visitor's, and none is cut short. */
+    demonstrate({ episodes, runs: _none, ...settings }) {
+      run(false);
+      const change = switchedTo(scene.state, settings);
+      return scene.set({ ...change, episodes: Math.max(change.episodes, episodes) });
+    },
+    draw(state, { done, accuracies, loss, shadow }) {
+      map.frame(shadow, { room: TILE * 0.8 });
+      map.draw(
+        [map.outline()],
+        tiles.map((mark, n) => ({ id: `tile-${n}`, at: shadow[n], mark })),
       );
-      runs.set(name, { entry: runs.get(name)?.entry ?? lessonClass(free + 5, name), accuracies });
-
-      chart.x = [0, most];
-      chart.measure().axes(steps(0, most, 100), steps(20, 100, 20), {
-        yText: (value) => `${value}%`,
-        xTitle: scene.say("episodes"),
-        yTitle: scene.say("accuracy"),
-      });
-      const curves = [...runs.values()].map(({ entry, accuracies: scores }) => ({
-        entry,
-        spots: scores.map(([episodes, accuracy]) => [episodes, 100 * accuracy]),
-      }));
-      chart.draw(
-        curves.map(({ entry, spots }) => chart.line(spots, "curve", entry)),
-        curves.map(({ entry, spots }) => chart.place(spots.at(-1), symbol(entry, 6))),
-      );
-      numbers.show(
-        ["runs", "episodes", "before", "now"].map((key) => scene.say(key)),
-        [...runs.values()].map(({ entry, accuracies: scores }) => [
-          tag(entry),
-          String(scores.at(-1)[0]),
-          share(scores[0][1]),
-          share(scores.at(-1)[1]),
-        ]),
-      );
+      curves.keep(state, accuracies);
+      curves.catchUp();
+      showRuns();
       return {
+        variant: [done ? "trained" : "untrained", isFull(startable(state)) && "full"],
         done,
-        loss: loss === null ? scene.say("unknown") : number(loss, 2),
+        stride,
+        loss: done && number(loss, 2),
         accuracy: share(accuracies.at(-1)[1]),
       };
     },
   };
 }
 
+/** @returns {import("../marks.js").Mark} */
 function tile(picture, entry) {
   const box = { x: -TILE / 2, y: -TILE / 2, width: TILE, height: TILE };
-  return svg(
-    "g",
-    inClass(entry),
-    svg("rect", { ...box, rx: 4 }),
+  const corner = `translate(${TILE / 2},${-TILE / 2})`;
+  const shapes = () => [
+    svg("rect", { ...box, rx: 4, ...inClass(entry) }),
     svg("image", { ...box, href: thumbnailOf(picture) }),
-    svg("g", { transform: `translate(${TILE / 2},${-TILE / 2})` }, symbol(entry, 4)),
-  );
+    svg("g", { transform: corner }, marks.prototype(entry, 4).shapes()),
+  ];
+  return { radius: TILE / 2, shapes };
 }

@@ -1,8 +1,9 @@
 import { t } from "../../shell/text.js";
 import { action, ownToggle } from "../controls.js";
-import { number, pair, share } from "../numerals.js";
-import { CLASSES, Plane, queryHandle } from "../plane.js";
-import { caption, Plot, ring, steps, symbol } from "../plot.js";
+import * as marks from "../marks.js";
+import { number, percentTick, share } from "../numerals.js";
+import { BOUNDS, CLASSES, named, Plane, queryHandle } from "../plane.js";
+import { Plot, steps, ticks } from "../plot.js";
 import { lessonClass } from "../scene.js";
 import { table, tag } from "../table.js";
 
@@ -16,7 +17,7 @@ export function points(scene) {
         id: `${label}-${n}`,
         name: t("lesson.example", { number: n + 1, name: CLASSES[label].name }),
         at,
-        look: () => [symbol(CLASSES[label], 7, "hollow")],
+        mark: marks.example(CLASSES[label]),
         moved: (to) => ({ classes: state.classes.with(label, members.with(n, to)) }),
       })),
     ),
@@ -24,8 +25,8 @@ export function points(scene) {
   ]);
   const nearby = (members) =>
     members[Math.floor(Math.random() * members.length)].map((value, axis) => {
-      const reach = [5.8, 3.8][axis];
-      return +Math.max(-reach, Math.min(reach, value + 2.4 * Math.random() - 1.2)).toFixed(1);
+      const [least, most] = BOUNDS[axis];
+      return +Math.max(least, Math.min(most, value + 2.4 * Math.random() - 1.2)).toFixed(1);
     });
   const grown = (members) => (members.length < MOST ? [...members, nearby(members)] : members);
   return {
@@ -53,40 +54,28 @@ export function points(scene) {
       ),
     ],
     picture: plane.element,
-    draw({ classes, query }, { prototypes, cells, distances, winner }) {
-      plane
-        .measure()
-        .draw([
+    draw({ classes, query }, { prototypes, cells, winners }) {
+      plane.whole().draw(
+        [
           plane.tinted(cells),
           classes.map((members, n) =>
             members.map((at) => plane.line([at, prototypes[n]], "tie", CLASSES[n])),
           ),
-          plane.line([query, prototypes[winner]], "link"),
-          prototypes.map((at, n) =>
-            plane.place(at, symbol(CLASSES[n], 12), caption(CLASSES[n].name, 0, -18, CLASSES[n])),
-          ),
-        ]);
-      const sum = (axis) =>
-        classes[0]
-          .map((at) => number(at[axis]))
-          .join(" + ")
-          .replaceAll("+ −", "− ");
-      return {
-        xs: sum(0),
-        ys: sum(1),
-        count: classes[0].length,
-        cx: number(prototypes[0][0], 2),
-        cy: number(prototypes[0][1], 2),
-        query: pair(query),
-        ...Object.fromEntries(distances.map((d, n) => [`d${CLASSES[n].name}`, number(d)])),
-        winner: CLASSES[winner].name,
-      };
+          winners.map((n) => plane.line([query, prototypes[n]], "link")),
+        ],
+        CLASSES.map((entry, n) => ({
+          at: prototypes[n],
+          mark: marks.prototype(entry),
+          label: entry.name,
+        })),
+      );
+      return { variant: winners.length > 1 ? "tie" : "joins", winner: named(winners) };
     },
   };
 }
 
 export function shots(scene) {
-  const margin = [40, 26, 16, 38];
+  const margin = [44, 28, 16, 46];
   const plot = new Plot(scene.say("shots.picture"), { height: () => 230, margin });
   const methods = METHODS.map((name, n) => lessonClass(n + 5, scene.say(name)));
   const numbers = table();
@@ -96,38 +85,43 @@ export function shots(scene) {
       0,
       scene.shown.reply.rows.findLastIndex((row) => row.shot <= shot),
     );
-  plot.handles(scene, ({ shot }) => [
-    {
-      id: "shot",
-      name: scene.say("shot"),
-      ...plot.alongBottom(place(shot), [0, scene.shown.reply.rows.length - 1]),
-      step: 1,
-      look: () => [ring(8)],
-      moved: ([index]) => ({ shot: scene.shown.reply.rows[index].shot }),
-    },
-  ]);
+  const handle = ({ shot }) => ({
+    id: "shot",
+    name: scene.say("shot"),
+    ...plot.alongBottom(place(shot), [0, scene.shown.reply.rows.length - 1]),
+    step: 1,
+    mark: marks.knob(),
+    moved: ([index]) => ({ shot: scene.shown.reply.rows[index].shot }),
+  });
+  plot.handles(scene, (state) => (scene.shown ? [handle(state)] : []));
   return {
     controls: [ownToggle(scene)],
     picture: [plot.element, numbers.element],
     draw({ shot, own }, { rows, way, episodes }) {
-      const least = Math.min(...rows.flatMap((row) => METHODS.map((m) => row[m].accuracy)));
-      const floor = Math.min(90, 10 * Math.floor(10 * least - 0.2));
-      Object.assign(plot, { x: [-0.2, rows.length - 0.8], y: [floor, 101] });
-      plot.measure().axes(steps(0, rows.length - 1), steps(floor, 100, floor < 60 ? 10 : 5), {
-        xText: (n) => ` ${rows[n].shot} `,
-        yText: (value) => `${value}%`,
+      const curves = METHODS.map((m) => rows.map((row, index) => [index, 100 * row[m].accuracy]));
+      const least = Math.min(...curves.flat().map(([, accuracy]) => accuracy));
+      const floor = Math.max(0, Math.min(90, 10 * Math.floor(least / 10 - 0.3)));
+      const corners = [
+        [-0.2, floor],
+        [rows.length - 0.8, 100],
+      ];
+      plot.frame(corners, { equal: false }).axes(steps(0, rows.length - 1), ticks(plot.y), {
+        xText: (n) => String(rows[n].shot),
+        yText: percentTick,
         xTitle: scene.say("shot"),
         yTitle: scene.say(own ? "ownAccuracy" : "accuracy", { way, episodes }),
       });
-      const curves = METHODS.map((method, n) => {
-        const spots = rows.map((row, index) => [index, 100 * row[method].accuracy]);
-        return [
-          plot.line(spots, "curve", methods[n]),
-          spots.map((at) => plot.place(at, symbol(methods[n], 6))),
-        ];
-      });
       const index = place(shot);
-      plot.draw([plot.vertical(index, plot.y, "link"), curves.reverse()]);
+      // Prototypes go last, so that they lie on top.
+      plot.draw(
+        [
+          plot.vertical(index, plot.y, "link"),
+          curves.map((spots, n) => plot.line(spots, "curve", methods[n])).reverse(),
+        ],
+        curves
+          .map((spots, n) => spots.map((at) => ({ at, mark: marks.reading(methods[n]) })))
+          .reverse(),
+      );
       const row = rows[index];
       numbers.show(
         [scene.say("method"), scene.say("at", row), scene.say("interval")],
@@ -137,6 +131,20 @@ export function shots(scene) {
           `± ${number(100 * row[m].ci95)}`,
         ]),
       );
+      return {
+        variant: [own ? "own" : "doodles", outcome(row)],
+        shot: row.shot,
+        mean: share(row.prototypes.accuracy),
+        neighbour: share(row.nearest.accuracy),
+      };
     },
   };
+}
+
+/** How the mean fares against nearest neighbour. It is level while their intervals overlap. */
+function outcome({ shot, prototypes, nearest }) {
+  const lead = prototypes.accuracy - nearest.accuracy;
+  if (shot === 1) return "same";
+  if (Math.abs(lead) <= prototypes.ci95 + nearest.ci95) return "level";
+  return lead > 0 ? "ahead" : "behind";
 }

@@ -2,27 +2,26 @@ import { METRICS } from "../../playground/verdicts.js";
 import { html } from "../../shell/dom.js";
 import { t } from "../../shell/text.js";
 import { choice, ownToggle, toggle } from "../controls.js";
-import { number, share } from "../numerals.js";
-import { CLASSES, Plane, prototypeHandles, queryHandle } from "../plane.js";
-import { caption, circle, ring, steps, symbol } from "../plot.js";
+import * as marks from "../marks.js";
+import { listed, number, share } from "../numerals.js";
+import { CLASSES, named, Plane, prototypeHandles, queryHandle } from "../plane.js";
+import { steps } from "../plot.js";
 import { lessonClass } from "../scene.js";
 import { markedIf, meter, table, tag } from "../table.js";
 
 const DATA = ["quickdraw:test", "omniglot-vinyals:test", "grocery:test"];
 
-const originLook = () => [circle(5, "origin"), caption(t("plane.origin"), 0, 20)];
-
 export function regions(scene) {
-  const origin = (at) => ({
+  const origin = (at) => ({ at, mark: marks.origin(), label: t("plane.origin") });
+  const originHandle = (state) => ({
+    ...origin(state.origin),
     id: "origin",
     name: t("plane.origin"),
-    at,
-    look: originLook,
     moved: (to) => ({ origin: to }),
   });
   const plane = new Plane(scene, (state) => [
     ...prototypeHandles(state),
-    ...(state.centre ? [] : [origin(state.origin)]),
+    ...(state.centre ? [] : [originHandle(state)]),
     queryHandle(state),
   ]);
   const numbers = table();
@@ -35,14 +34,14 @@ export function regions(scene) {
     controls: [toggle(scene, "normalise"), toggle(scene, "centre")],
     picture: [plane.element, legend, numbers.element],
     draw({ prototypes, query, normalise, centre }, reply) {
-      const { origin: zero, distances, winners, lengths } = reply;
+      const { origin: zero, winners, lengths, printed } = reply;
       const placed = ([x, y]) => [x + zero[0], y + zero[1]];
       const unitCircle = steps(0, 6.3, 0.1).map((angle) =>
         placed([Math.cos(angle), Math.sin(angle)]),
       );
-      plane
-        .measure()
-        .draw([
+      // The unit circle can reach one square past the plane.
+      plane.whole(normalise ? 1 : 0).draw(
+        [
           reply.regions.map(({ euclidean, cosine, corners }) =>
             euclidean === cosine
               ? plane.area([corners.map(placed)], "region", CLASSES[cosine])
@@ -53,36 +52,40 @@ export function regions(scene) {
           ),
           prototypes.map((at, n) => plane.line([zero, at], "ray", CLASSES[n])),
           plane.line([zero, query], "tie"),
-          normalise && [
-            plane.area([unitCircle], "edge"),
-            reply.vectors.map((at, n) =>
-              plane.place(placed(at), n < 3 ? symbol(CLASSES[n], 6) : ring(4)),
-            ),
-          ],
-          centre && plane.place(zero, originLook()),
-        ]);
-      const marked = (metric, n) =>
-        markedIf(n === winners[metric], number(distances[metric][n], 3));
+          normalise && plane.area([unitCircle], "edge"),
+        ],
+        [
+          normalise &&
+            reply.vectors.map((at, n) => ({
+              at: placed(at),
+              mark: n < 3 ? marks.prototype(CLASSES[n], 6) : marks.query(null, 4),
+            })),
+          centre && origin(zero),
+        ],
+      );
       numbers.show(
         [t("lesson.class"), scene.say("length"), ...METRICS.map((metric) => t(`${metric}.title`))],
         CLASSES.map((entry, n) => [
           tag(entry),
-          number(normalise ? 1 : lengths[n], 2),
-          ...METRICS.map((m) => marked(m, n)),
+          printed.lengths[n],
+          ...METRICS.map((metric) => markedIf(winners[metric].includes(n), printed[metric][n])),
         ]),
       );
-      const { euclidean: near, cosine: aligned } = winners;
+      const lost = [0, 1, 2].filter((n) => !lengths[n]);
       return {
-        variant: near === aligned ? "agree" : "differ",
-        near: CLASSES[near].name,
-        aligned: CLASSES[aligned].name,
-        z: number(normalise ? 1 : lengths[3], 2),
-        c: number(normalise ? 1 : lengths[aligned], 2),
-        cosine: number(distances.cosine[aligned], 3),
-        euclidean: number(distances.euclidean[aligned], 2),
+        variant: lengths[3] ? [agreement(winners), lost.length && "lost"] : "undirected",
+        near: named(winners.euclidean),
+        aligned: named(winners.cosine),
+        lost: named(lost),
+        worked: CLASSES[winners.cosine[0]].name,
       };
     },
   };
+}
+
+function agreement({ euclidean, cosine }) {
+  if (euclidean.length + cosine.length > 2) return "tie";
+  return euclidean[0] === cosine[0] ? "agree" : "differ";
 }
 
 export function measured(scene) {
@@ -94,25 +97,40 @@ export function measured(scene) {
     picture: numbers.element,
     draw({ own }, { rows }) {
       const score = ({ accuracy, ci95 }, style) =>
-        meter(
-          lessonClass(style),
-          accuracy,
-          share(accuracy) + (ci95 ? ` ± ${number(100 * ci95)}` : ""),
-        );
+        meter(lessonClass(style), accuracy, [
+          share(accuracy),
+          ci95 && html("span", { class: "small" }, `± ${number(100 * ci95)}`),
+        ]);
+      const name = (row) => scene.say(`row.${row.name}`);
       numbers.show(
         [
           scene.say(own ? "leftOut" : "encoder"),
           ...METRICS.map((m) => t(`${m}.title`)),
           scene.say("differ"),
-          scene.say("spread"),
+          scene.say(own ? "ownSpread" : "spread"),
         ],
         rows.map((row) => [
-          own ? scene.say(row.name) : row.name,
+          name(row),
           ...METRICS.map((metric, n) => score(row[metric], 5 + 2 * n)),
           share(row.disagreement),
           share(row.length_spread),
         ]),
       );
+      const rates = rows.map((row) => row.disagreement);
+      const [most, least] = [Math.max(...rates), Math.min(...rates)].map(share);
+      const rowsAt = (rate) =>
+        listed(
+          rows
+            .filter((row) => share(row.disagreement) === rate)
+            .map((row) => scene.say("quoted", { name: name(row) })),
+        );
+      return {
+        variant: [own ? "own" : "recorded", most === least ? "even" : "uneven"],
+        most,
+        least,
+        mostRows: rowsAt(most),
+        leastRows: rowsAt(least),
+      };
     },
   };
 }

@@ -1,7 +1,7 @@
 import { html } from "../../shell/dom.js";
-import { figure, percent, t } from "../../shell/text.js";
-import { action, anotherIndex, choice, ownToggle, slider } from "../controls.js";
-import { number, pair, precise } from "../numerals.js";
+import { percent, t } from "../../shell/text.js";
+import { action, choice, ownToggle, slider } from "../controls.js";
+import { chance, number, pair } from "../numerals.js";
 import { CLASSES, Plane, prototypeHandles, queryHandle } from "../plane.js";
 import { steps } from "../plot.js";
 import { meter, table, tag, thumbnail } from "../table.js";
@@ -19,9 +19,9 @@ export function softmax(scene) {
       choice(scene, "truth", [0, 1, 2], (label) => CLASSES[label].name),
     ],
     picture: [plane.element, numbers.element],
-    draw({ temperature, truth }, { distances, weights, probabilities, loss, bands }) {
+    draw({ temperature, truth }, { probabilities, bands, printed }) {
       plane
-        .measure()
+        .whole()
         .draw(
           bands.map((levels, n) => levels.map((rings) => plane.area(rings, "region", CLASSES[n]))),
         );
@@ -29,19 +29,12 @@ export function softmax(scene) {
         [t("lesson.class"), ...["squared", "weight", "probability"].map((key) => scene.say(key))],
         CLASSES.map((entry, n) => [
           tag(entry),
-          number(distances[n], 2),
-          precise(weights[n]),
-          meter(entry, probabilities[n]),
+          printed.distances[n],
+          printed.weights[n],
+          meter(entry, probabilities[n], chance(probabilities[n])),
         ]),
       );
-      return {
-        T: temperature,
-        truth: CLASSES[truth].name,
-        own: precise(weights[truth]),
-        all: weights.map(precise).join(" + "),
-        p: precise(probabilities[truth]),
-        loss: number(loss, 2),
-      };
+      return { T: temperature, truth: CLASSES[truth].name };
     },
   };
 }
@@ -53,7 +46,7 @@ export function scale(scene) {
   return {
     controls: [
       slider(scene, "fitted", steps(0, 1, 0.05), fitted),
-      action(scene, "another", ({ example }) => ({ example: anotherIndex(example) })),
+      action(scene, "another", () => scene.shown && { example: scene.shown.reply.another }),
       ownToggle(scene),
     ],
     picture: [
@@ -64,7 +57,7 @@ export function scale(scene) {
         Object.values(metrics).map((m) => m.element),
       ),
     ],
-    draw(_state, reply) {
+    draw({ fitted: share }, reply) {
       const { classes, examples } = scene.cast;
       const example = examples[reply.example];
       const firsts = classes.map(
@@ -76,28 +69,35 @@ export function scale(scene) {
       );
       const live = {};
       for (const [metric, numbers] of Object.entries(metrics)) {
-        const { distances, probabilities, temperature, order } = reply[metric];
+        const { distances, probabilities, order } = reply[metric];
+        const rows = order.map((label, n) => [
+          html(
+            "span",
+            { class: "tag" },
+            thumbnail(firsts[label], classes, { alt: "" }),
+            tag(classes[label]),
+          ),
+          distances[n],
+          meter(classes[label], probabilities[n]),
+        ]);
+        // The farthest classes share a row, so that the column still adds up.
+        const rest = rows.length > MOST_ROWS ? probabilities.slice(MOST_ROWS - 1) : [];
+        const others = [
+          scene.say("others", { count: rest.length }),
+          "",
+          percent(rest.reduce((sum, p) => sum + p, 0)),
+        ];
         numbers.show(
-          [t(`${metric}.title`), scene.say("distance"), `T = ${figure(temperature)}`],
-          order
-            .slice(0, MOST_ROWS)
-            .map((n) => [
-              html(
-                "span",
-                { class: "tag" },
-                thumbnail(firsts[n], classes, { alt: "" }),
-                tag(classes[n]),
-              ),
-              figure(distances[n]),
-              meter(classes[n], probabilities[n]),
-            ]),
+          [
+            t(`${metric}.title`),
+            scene.say("distance"),
+            scene.say("at", { T: reply.printed[`${metric}T`] }),
+          ],
+          rest.length ? [...rows.slice(0, MOST_ROWS - 1), others] : rows,
         );
-        live[`${metric}P`] = percent(probabilities[order[0]]);
-        live[`${metric}T`] = figure(temperature);
-        live[`${metric}Lead`] = `${figure(distances[order[1]])} − ${figure(distances[order[0]])}`;
-        live[`${metric}Odds`] = figure(reply[metric].logOdds);
+        live[`${metric}P`] = percent(probabilities[0]);
       }
-      return live;
+      return { ...live, variant: share ? (share < 1 ? "between" : "fitted") : "paper" };
     },
   };
 }
@@ -108,7 +108,7 @@ export function linear(scene) {
     picture: [plane.element, numbers.element],
     draw({ prototypes, query }, { weights, biases, logits, byLayer, byDistance, cells }) {
       plane
-        .measure()
+        .whole()
         .draw([
           plane.tinted(cells),
           cells.map((cell) => plane.area([cell], "edge")),
@@ -125,13 +125,7 @@ export function linear(scene) {
           number(byDistance[n], 3),
         ]),
       );
-      return {
-        c: pair(prototypes[0]),
-        w: pair(weights[0]),
-        b: number(biases[0], 2),
-        z: pair(query),
-        logit: number(logits[0], 2),
-      };
+      return { c: pair(prototypes[0]), w: pair(weights[0]), z: pair(query) };
     },
   };
 }

@@ -1,22 +1,23 @@
-import { html, svg } from "../../shell/dom.js";
+import { html } from "../../shell/dom.js";
 import { percent } from "../../shell/text.js";
-import { action, anotherIndex, choice, nextSeed, ownToggle, slider } from "../controls.js";
-import { number } from "../numerals.js";
-import { caption, Plot, ring, steps, symbol } from "../plot.js";
+import { action, choice, nextSeed, ownToggle, slider } from "../controls.js";
+import * as marks from "../marks.js";
+import { number, tick } from "../numerals.js";
+import { Plot, ticks } from "../plot.js";
 import { lessonClass } from "../scene.js";
-import { table } from "../table.js";
+import { table, tag } from "../table.js";
 
 const VIEWS = ["tsne", "pca"];
 
 export function views(scene) {
   const plots = VIEWS.map(
-    (view) => new Plot(scene.say(`${view}.picture`), { height: () => 230, margin: [0, 20, 0, 0] }),
+    (view) => new Plot(scene.say(`${view}.picture`), { height: () => 230, margin: [0, 26, 0, 0] }),
   );
   const ruler = new Plot(scene.say("ruler"), {
-    y: [-1, 1],
     height: () => 56,
-    margin: [8, 24, 12, 20],
+    margin: [12, 28, 14, 30],
   });
+  const legend = html("p", { class: "small legend" });
   const numbers = table();
   const sets = choice(scene, "points", ["letters", "uneven", "noise"]);
   scene.changed.listen(({ own }) => (sets.hidden = own));
@@ -25,10 +26,11 @@ export function views(scene) {
       sets,
       slider(scene, "perplexity", [2, 3, 5, 10, 20, 30, 50]),
       action(scene, "reseed", ({ seed }) => ({ seed: nextSeed(seed) })),
-      action(scene, "refocus", ({ focus }) => ({ focus: anotherIndex(focus) })),
+      action(scene, "refocus", () => scene.shown && { focus: scene.shown.reply.another }),
       ownToggle(scene),
     ],
     picture: [
+      legend,
       html(
         "div",
         { class: "halves" },
@@ -37,50 +39,41 @@ export function views(scene) {
       ruler.element,
       numbers.element,
     ],
-    draw({ own }, reply) {
-      const { labels, focus, neighbours, perplexity } = reply;
-      const entries = labels.map((label) => (own ? scene.cast.classes[label] : lessonClass(label)));
-      const points = (plot, spots) => [
-        spots.map((at, n) =>
-          plot.place(
-            at,
-            symbol(entries[n], 5),
-            svg("circle", { class: "spot", r: 9, onclick: () => scene.set({ focus: n }) }),
-          ),
-        ),
-        plot.place(spots[focus], ring(8), symbol(entries[focus], 5)),
+    draw({ own, points: set }, reply) {
+      const { labels, focus, neighbours } = reply;
+      const { perplexity, shown, examples } = reply.printed;
+      const entryOf = (label) =>
+        own ? scene.cast.classes[label] : lessonClass(label, scene.lesson.words[set][label]);
+      legend.replaceChildren(...[...new Set(labels)].map(entryOf).map(tag));
+      const points = (spots) => [
+        spots.map((at, n) => ({
+          at,
+          mark: marks.example(entryOf(labels[n]), 4.5),
+          onclick: () => scene.set({ focus: n }),
+        })),
+        { at: spots[focus], mark: marks.query(entryOf(labels[focus])) },
       ];
       plots.forEach((plot, n) => {
         const { layout } = reply[VIEWS[n]];
-        plot.frame(layout, 0.06);
+        plot
+          .frame(layout, { room: 14 })
+          .axes([], [], { yTitle: scene.say(VIEWS[n], { perplexity }) });
         plot.draw(
           [
-            svg("rect", { class: "frame", ...plot.box, rx: 6 }),
+            plot.outline(),
             neighbours.map((other) => plot.line([layout[focus], layout[other]], "link")),
-            points(plot, layout),
           ],
-          [caption(scene.say(VIEWS[n], { perplexity }), 0, 13, null, "start")],
+          points(layout),
         );
       });
-      const farthest = Math.max(...reply.true);
-      const by = [1, 2, 5, 10]
-        .map((m) => m * 10 ** Math.floor(Math.log10(farthest / 6)))
-        .find((step) => farthest / step <= 8);
-      ruler.x = [0, 1.03 * farthest];
-      ruler
-        .measure()
-        .axes(steps(0, farthest, by), [], { xText: String, yTitle: scene.say("ruler") });
-      // Spread up and down only so that they can be seen.
-      ruler.draw(
-        [],
-        points(
-          ruler,
-          reply.true.map((distance, n) => [
-            distance,
-            n === focus ? 0 : ((n * 0.618) % 1) * 1.6 - 0.8,
-          ]),
-        ),
-      );
+      // They are spread up and down only so that they can be seen.
+      const strip = reply.true.map((distance, n) => [
+        distance,
+        n === focus ? 0.5 : (n * 0.618) % 1,
+      ]);
+      ruler.frame([...strip, [0, 0], [0, 1]], { equal: false });
+      ruler.axes(ticks(ruler.x), [], { xText: tick, yTitle: scene.say("ruler") });
+      ruler.draw([], points(strip));
       numbers.show(
         ["view", "kept", "order"].map((key) => scene.say(key)),
         VIEWS.map((view) => [
@@ -89,7 +82,11 @@ export function views(scene) {
           number(reply[view].order, 2),
         ]),
       );
-      return { perplexity, kept: percent(reply.tsne.kept), bits: number(reply.bits, 2) };
+      const capped = scene.most("perplexity") === +perplexity;
+      return {
+        variant: [!own && "builtIn", shown !== examples && "sampled", capped && "capped"],
+        kept: percent(reply.tsne.kept),
+      };
     },
   };
 }

@@ -2,12 +2,14 @@ import { pathOf } from "../../playground/pictures.js";
 import { fill, html, svg } from "../../shell/dom.js";
 import { localName, t } from "../../shell/text.js";
 import { action, choice } from "../controls.js";
-import { number, share } from "../numerals.js";
-import { CLASSES } from "../plane.js";
-import { caption, circle, note, Plot, symbol } from "../plot.js";
+import * as marks from "../marks.js";
+import { share } from "../numerals.js";
+import { CLASSES, named } from "../plane.js";
+import { Plot } from "../plot.js";
 import { markedIf, meter, table, tag } from "../table.js";
 
 const LANDMARKS = ["cat", "car", "sun", "fork", "flower", "door", "snake"];
+const ELBOW_ROOM = 38; // pixels that a named landmark needs to itself
 const MOST_POINTS = 1500; // the drawing travels in the address
 
 export function described(scene) {
@@ -40,10 +42,7 @@ export function described(scene) {
     preset.value = presetOf(ticked()) ?? (ticked().length ? "own" : "none");
   });
 
-  const map = new Plot(scene.say("described.picture"), { height: () => 200 });
-  const gliders = CLASSES.map((entry) =>
-    map.glider(symbol(entry, 10), caption(entry.name, 0, -15, entry)),
-  );
+  const map = new Plot(scene.say("described.picture"), { height: () => 220, margin: [0, 0, 0, 0] });
   const numbers = table();
   return {
     controls: [
@@ -56,13 +55,26 @@ export function described(scene) {
       html("div", { class: "halves" }, sketchpad(scene), map.element),
       numbers.element,
     ],
-    draw({ classes, editing }, { prototypes, alike, distances, probabilities, winner }) {
-      map.frame(Object.values(landmarks), 0.12);
-      map.draw([
-        Object.values(landmarks).map((at) => map.place(at, circle(1.5, "speck"))),
-        LANDMARKS.map((name) => map.place(landmarks[name], note(localName(name), 0, -3))),
-      ]);
-      gliders.forEach((glideTo, n) => glideTo(prototypes[n]));
+    draw({ classes, editing }, { prototypes, alike, probabilities, winners, printed }) {
+      const specks = Object.values(landmarks);
+      map.frame([...specks, ...prototypes], { room: 20 });
+      map.draw(
+        [map.outline(), specks.map((at) => map.line([at, at], "specks"))],
+        [
+          CLASSES.map((entry, n) => ({
+            id: entry.id,
+            at: prototypes[n],
+            mark: marks.prototype(entry),
+            label: entry.name,
+          })),
+          withRoom(map, landmarks, prototypes).map((name) => ({
+            at: landmarks[name],
+            mark: marks.landmark(),
+            label: localName(name),
+            faint: true,
+          })),
+        ],
+      );
       numbers.show(
         [t("lesson.class"), ...["alike", "distance", "probability"].map((key) => scene.say(key))],
         CLASSES.map((entry, n) => [
@@ -71,15 +83,16 @@ export function described(scene) {
             name: [entry.name, localName(presetOf(classes[n]))].filter(Boolean).join(": "),
           }),
           html("span", { class: "small" }, alike[n].map(localName).join(", ")),
-          distances ? markedIf(n === winner, number(distances[n], 2)) : "–",
-          distances ? meter(entry, probabilities[n]) : "–",
+          winners ? markedIf(winners.includes(n), printed.distances[n]) : "–",
+          winners ? meter(entry, probabilities[n]) : "–",
         ]),
       );
       return {
         name: CLASSES[editing].name,
         ticks: classes[editing].length,
         attributes: attributes.length,
-        distance: distances && number(distances[editing], 2),
+        variant: winners ? (winners.length > 1 ? "tie" : "joins") : "blank",
+        winner: winners && named(winners),
         seen: doodles.seen,
         doodles: share(doodles.test.accuracy),
         birds: share(birds.test.accuracy),
@@ -89,9 +102,20 @@ export function described(scene) {
   };
 }
 
+/** The landmarks that lie clear enough of the prototypes, and of each other, to be named. */
+function withRoom(map, landmarks, prototypes) {
+  const taken = prototypes.map((at) => map.at(at));
+  return LANDMARKS.filter((name) => {
+    const [x, y] = map.at(landmarks[name]);
+    const clear = taken.every(([u, v]) => Math.hypot(u - x, v - y) > ELBOW_ROOM);
+    if (clear) taken.push([x, y]);
+    return clear;
+  });
+}
+
 function sketchpad(scene) {
   const ink = svg("path");
-  const hint = note(scene.say("invitation"), 50, 52);
+  const hint = svg("text", { x: 50, y: 52, "text-anchor": "middle" }, scene.say("invitation"));
   let stroke = null;
   const extend = (event) => {
     const at = new DOMPoint(event.clientX, event.clientY).matrixTransform(
