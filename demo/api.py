@@ -23,9 +23,9 @@ def classify_api(encoders: Encoders, uploads: Uploads) -> Callable[..., dict[str
         `support` is a zip with a folder of pictures per class, or a project file.
         """
         try:
-            taken = [uploads.take(file) for file in (support, query)]
+            taken = [uploads.take(str(key)) for key in (support, query)]  # see OnlyUploads
             if taken[0] is None or taken[1] is None:
-                raise InputError("send both files with gradio_client.handle_file")
+                raise InputError("an upload waited too long, or was used already; call again")
             (zip_name, packed), (query_name, picture) = taken[0], taken[1]
             collection = collection_in(zip_tree(packed, zip_name))
             limits.API_EXAMPLES.check(len(collection), zip_name)

@@ -133,6 +133,8 @@ class Link(BaseModel):
 
 class Paths(BaseModel):
     paths: Annotated[list[Text], _FAST, _within(limits.FILES)]
+    files: dict[Text, Base64Bytes] = {}
+    """The content of the files that the last reply asked to read."""
 
 
 class Folder(BaseModel):

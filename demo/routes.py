@@ -1,12 +1,13 @@
 """The page's routes, in one table. They bypass Gradio's queue, which costs 40 ms a trip."""
 
 import json
+import logging
 from collections.abc import AsyncIterator, Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from anyio import CapacityLimiter, to_thread
+from anyio import to_thread
 from pydantic import BaseModel, ValidationError
 from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
@@ -18,6 +19,7 @@ from protonet.errors import DownloadError, InputError, LimitError, ProtoNetError
 from . import exporting, importing, messages
 from .classroom import addresses, rooms
 from .classroom import messages as classroom
+from .fairness import Lane, address_of
 from .lessons import catalogue as lessons
 from .memory import ForgottenError
 from .playground import Playground
@@ -37,6 +39,8 @@ class Endpoint:
     handle: Callable[..., Any]
     limit: limits.Limit = limits.REQUEST_BYTES
     lane: str = "heavy"
+    takes_address: bool = False
+    """Whether `handle` is also given the client's address."""
 
 
 def endpoints(playground: Playground, relay: rooms.Rooms) -> dict[str, Endpoint]:
@@ -50,7 +54,8 @@ def endpoints(playground: Playground, relay: rooms.Rooms) -> dict[str, Endpoint]
         "disagreement": Endpoint(messages.Search, playground.search),
         "picture": Endpoint(None, importing.import_picture, limits.PICTURE_BYTES),
         "zip": Endpoint(None, importing.import_zip, large),
-        "arrange": Endpoint(messages.Paths, importing.arrange_folder),
+        "zip-pictures": Endpoint(None, importing.import_zip_pictures, large),
+        "arrange": Endpoint(messages.Paths, importing.arrange_folder, large),
         "project-folder": Endpoint(messages.Folder, importing.import_project_folder, large),
         "set": Endpoint(messages.PublicSet, importing.import_set, lane="downloading"),
         "save": Endpoint(messages.Project, exporting.save_project, large),
@@ -61,7 +66,9 @@ def endpoints(playground: Playground, relay: rooms.Rooms) -> dict[str, Endpoint]
         "qr": Endpoint(classroom.Address, addresses.qr_code),
         "room-code": Endpoint(classroom.Secret, rooms.room_code),
         # The code is in the path, so that a proxy can send a whole room to one replica.
-        "room/{code}/host": Endpoint(classroom.Hosting, relay.host, lane="relay"),
+        "room/{code}/host": Endpoint(
+            classroom.Hosting, relay.host, lane="relay", takes_address=True
+        ),
         "room/{code}/close": Endpoint(classroom.Secret, relay.close, lane="relay"),
         "room/{code}/attend": Endpoint(classroom.Attending, relay.attend, lane="relay"),
         "room/{code}/send": Endpoint(classroom.Sending, relay.send, lane="quick"),
@@ -77,13 +84,13 @@ def endpoints(playground: Playground, relay: rooms.Rooms) -> dict[str, Endpoint]
 
 
 def routes(table: dict[str, Endpoint]) -> list[Route]:
-    lanes = {name: CapacityLimiter(threads) for name, threads in _LANES.items()}
+    lanes = {name: Lane(threads) for name, threads in _LANES.items()}
 
     def route(name: str, endpoint: Endpoint) -> Route:
         async def respond(request: Request) -> Response:
             body, lane = await request.body(), lanes[endpoint.lane]
             try:
-                reply = await to_thread.run_sync(_answer, endpoint, body, request, limiter=lane)
+                reply = await _run(lane, request, partial(_answer, endpoint, body, request))
             except ForgottenError:
                 return Response(status_code=409)
             except ProtoNetError as error:
@@ -92,7 +99,9 @@ def routes(table: dict[str, Endpoint]) -> list[Route]:
                 return Response(reply, media_type="application/octet-stream")
             if isinstance(reply, dict):
                 return Response(json.dumps(reply, default=vars), media_type="application/json")
-            return StreamingResponse(_stream(reply, lane), media_type="application/x-ndjson")
+            return StreamingResponse(
+                _stream(reply, lane, request), media_type="application/x-ndjson"
+            )
 
         return Route(PREFIX + name, respond, methods=["POST"])
 
@@ -112,13 +121,24 @@ def _answer(endpoint: Endpoint, body: bytes, request: Request) -> Any:
         message = endpoint.message.model_validate_json(body)
     except ValidationError as error:
         raise InputError(first_problem(error)) from None
-    return endpoint.handle(message, **request.path_params)
+    address = {"address": address_of(request.scope)} if endpoint.takes_address else {}
+    return endpoint.handle(message, **request.path_params, **address)
 
 
-async def _stream(lines: Iterator[Reply], lane: CapacityLimiter) -> AsyncIterator[str]:
+async def _run(lane: Lane, request: Request, job: Callable[[], Any]) -> Any:
+    async with lane.turn(address_of(request.scope), request.headers.get("x-page", "")) as limiter:
+        return await to_thread.run_sync(job, limiter=limiter)
+
+
+async def _stream(lines: Iterator[Reply], lane: Lane, request: Request) -> AsyncIterator[str]:
     """A line at a time, so that others' work gets its turn between two pictures."""
     try:
-        while line := await to_thread.run_sync(next, lines, None, limiter=lane):
+        while line := await _run(lane, request, partial(next, lines, None)):
             yield json.dumps(line) + "\n"
     except ProtoNetError as error:
         yield json.dumps({"error": str(error)}) + "\n"
+    except Exception:
+        # The status has gone out already, and a reply that just broke off would be asked for again.
+        logging.getLogger(__name__).exception("failed while streaming %s", request.url.path)
+        failure = InputError("the server failed while reading it; its log has the cause")
+        yield json.dumps({"error": str(failure)}) + "\n"

@@ -1,90 +1,101 @@
 """The API's uploads: each is its sender's alone, is used once, and is then deleted.
 
-Gradio's own store names a file by its content and keeps it, and would fetch any URL given
-in a file's place.
+Gradio's own store names a file by its content and keeps it, and would fetch any URL given in a
+file's place. So Gradio never sees a file. An upload waits in memory, or in a temporary file that
+has no name and cannot outlast the process, and a call reaches Gradio with only its key.
 """
 
 import asyncio
-import atexit
 import json
 import secrets
-import shutil
+import time
 from collections.abc import Iterator
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal
 
-from anyio import to_thread
-from gradio.utils import get_upload_folder
+from pydantic import BaseModel, Field, ValidationError
+from python_multipart.exceptions import FormParserError
 from starlette.datastructures import UploadFile
+from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from protonet import limits
-from protonet.errors import InputError, ProtoNetError
+from protonet.errors import InputError, ProtoNetError, first_problem
 
+from .fairness import Claim, address_of, who_gives_way
 from .routes import refusal
 
 UPLOAD_ROUTE = "/gradio_api/upload"
 CALL_ROUTES = ("/gradio_api/queue/join", "/gradio_api/call/classify")
 
 _UNUSED_SECONDS = 600
-
-
-@dataclass(frozen=True)
-class _Held:
-    name: str
-    size: int
+_LEAST_BYTES = 2 * limits.MB
+"""What a small upload counts as, which bounds the number of open files too."""
 
 
 class Uploads:
     def __init__(self) -> None:
-        self._held: dict[str, _Held] = {}
-        atexit.register(self._discard_all)
+        self._files: dict[str, UploadFile] = {}
+        self._claims: dict[str, Claim[str]] = {}
 
     async def receive(self, request: Request) -> Response:
-        async with request.form(max_files=2) as form:
-            files = [file for file in form.getlist("files") if isinstance(file, UploadFile)]
-            sizes = [file.size or 0 for file in files] + [h.size for h in list(self._held.values())]
-            if sum(sizes) > limits.HELD_BYTES.most:
-                return refusal(limits.HELD_BYTES.error("the server is busy"), 429)
-            paths = [await to_thread.run_sync(self._store, file) for file in files]
-        for path in paths:
-            asyncio.get_running_loop().call_later(_UNUSED_SECONDS, self._discard, path)
-        return JSONResponse(paths)
+        try:
+            form = await request.form(max_files=2)
+        except (HTTPException, FormParserError):
+            return refusal(InputError("an upload is a multipart form with one or two files"))
+        files = [file for file in form.getlist("files") if isinstance(file, UploadFile)]
+        sizes = [max(file.size or 0, _LEAST_BYTES) for file in files]
+        address = address_of(request.scope)
+        if not self._make_room(address, sum(sizes)):
+            await form.close()
+            return refusal(limits.HELD_BYTES.error("the server is busy"), 429)
+        keys = [f"protonet-{secrets.token_hex(16)}" for _ in files]
+        for key, file, size in zip(keys, files, sizes, strict=True):
+            self._files[key], self._claims[key] = file, Claim(key, address, time.monotonic(), size)
+            asyncio.get_running_loop().call_later(_UNUSED_SECONDS, self.discard, key)
+        return JSONResponse(keys)
 
-    def take(self, file: Any) -> tuple[str, bytes] | None:
+    def __contains__(self, key: str) -> bool:
+        return key in self._files
+
+    def take(self, key: str) -> tuple[str, bytes] | None:
         """The upload's name and content, for the last time."""
-        if not self.holds(file):
+        self._claims.pop(key, None)
+        if (upload := self._files.pop(key, None)) is None:
             return None
-        taken = self._held[file["path"]].name, Path(file["path"]).read_bytes()
-        self._discard(file["path"])
-        return taken
+        with upload.file as file:
+            return (upload.filename or "the file")[:500], file.read()
 
-    def holds(self, file: Any) -> bool:
-        return isinstance(file, dict) and str(file.get("path")) in self._held
+    def discard(self, key: str) -> None:
+        self._claims.pop(key, None)
+        if upload := self._files.pop(key, None):
+            upload.file.close()
 
-    def _store(self, file: UploadFile) -> str:
-        path = Path(get_upload_folder()).absolute() / f"protonet-{secrets.token_hex(16)}"
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.touch(mode=0o600)
-        with path.open("wb") as stored:
-            shutil.copyfileobj(file.file, stored)
-        self._held[str(path)] = _Held((file.filename or "the file")[:500], file.size or 0)
-        return str(path)
+    def _make_room(self, address: str, size: int) -> bool:
+        while True:
+            claims = list(self._claims.values())
+            if sum(claim.size for claim in claims) + size <= limits.HELD_BYTES.most:
+                return True
+            if (key := who_gives_way(claims, address, size)) is None:
+                return False
+            self.discard(key)
 
-    def _discard_all(self) -> None:
-        for path in list(self._held):
-            self._discard(path)
 
-    def _discard(self, path: str) -> None:
-        self._held.pop(path, None)
-        Path(path).unlink(missing_ok=True)
+class _File(BaseModel):
+    path: str
+
+
+class _Call(BaseModel):
+    """All of a call that is passed on to Gradio, which answers other shapes with a 500."""
+
+    data: tuple[_File, _File, Annotated[str, Field(max_length=200)] | None] | tuple[_File, _File]
+    session_hash: Annotated[str, Field(pattern=r"^[\w-]{1,64}$")] | None = None
+    fn_index: Literal[0] | None = None
 
 
 class OnlyUploads:
-    """Refuses a call that names any file but an upload, before Gradio can go and get it."""
+    """Checks each call before Gradio does. A call that fails takes its uploads with it."""
 
     def __init__(self, app: ASGIApp, uploads: Uploads) -> None:
         self.app, self.uploads = app, uploads
@@ -93,32 +104,56 @@ class OnlyUploads:
         if not scope.get("path", "").endswith(CALL_ROUTES):
             return await self.app(scope, receive, send)
         body = await Request(scope, receive).body()
+        named, queued = list[str](), False
+
+        async def watched(message: Message) -> None:
+            nonlocal queued
+            queued |= message.get("status") == 200
+            await send(message)
+
         try:
-            self._check(body)
+            limits.check_json(body, "the request")
+            named = _paths_in(body)
+            unread: list[Message] = [{"type": "http.request", "body": self._checked(body, named)}]
+
+            async def again() -> Message:
+                return unread.pop() if unread else await receive()
+
+            await self.app(scope, again, watched)
         except ProtoNetError as error:
-            return await refusal(error)(scope, receive, send)
-        unread: list[Message] = [{"type": "http.request", "body": body}]
+            await refusal(error)(scope, receive, send)
+        finally:
+            if not queued:
+                for key in named:
+                    self.uploads.discard(key)
 
-        async def again() -> Message:
-            return unread.pop() if unread else await receive()
-
-        return await self.app(scope, again, send)
-
-    def _check(self, body: bytes) -> None:
-        limits.check_json(body, "the request")
-        try:
-            files = list(_files_in(json.loads(body)))
-        except (ValueError, RecursionError):
-            raise InputError("the request is not JSON") from None
-        if not all(map(self.uploads.holds, files)):
-            for file in files:
-                self.uploads.take(file)
+    def _checked(self, body: bytes, named: list[str]) -> bytes:
+        """The call as Gradio gets it, with a key in each file's place."""
+        if not all(key in self.uploads for key in named):
             raise InputError("upload each file with the call; a URL or a path here is not accepted")
+        try:
+            call = _Call.model_validate_json(body)
+        except ValidationError as error:
+            problem = first_problem(error)
+            raise InputError(
+                f"/classify takes a support zip, a picture and an encoder's name: {problem}"
+            ) from None
+        support, query, *rest = call.data
+        data = [support.path, query.path, next(iter(rest), None) or ""]
+        return json.dumps({"data": data, "session_hash": call.session_hash, "fn_index": 0}).encode()
 
 
-def _files_in(value: Any) -> Iterator[dict[str, Any]]:
-    if isinstance(value, dict) and ("path" in value or "url" in value):
-        yield value
-    if isinstance(value, dict | list):
-        for member in value.values() if isinstance(value, dict) else value:
-            yield from _files_in(member)
+def _paths_in(body: bytes) -> list[str]:
+    """Every file that a call names, however it is malformed."""
+
+    def walk(value: Any) -> Iterator[str]:
+        if isinstance(value, dict) and ("path" in value or "url" in value):
+            yield str(value.get("path"))
+        if isinstance(value, dict | list):
+            for member in value.values() if isinstance(value, dict) else value:
+                yield from walk(member)
+
+    try:
+        return list(walk(json.loads(body)))
+    except (ValueError, RecursionError):
+        raise InputError("the request is not JSON") from None

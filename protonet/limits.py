@@ -47,6 +47,7 @@ UPLOAD_BYTES = Limit(400 * MB, "bytes for an upload")
 REQUEST_BYTES = Limit(16 * MB, "bytes for a request")
 HELD_BYTES = Limit(1_000 * MB, "bytes of uploads held at once")
 REQUESTS_AT_ONCE = Limit(256, "requests at once")
+SILENCE = Limit(30, "seconds of silence in a request")
 STATIC_AT_ONCE = Limit(1_000, "requests for the page's own files at once")
 LINK = Limit(16_000, "characters in a link")
 

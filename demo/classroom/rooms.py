@@ -19,6 +19,7 @@ from protonet import limits
 from protonet.errors import InputError
 from protonet.support import Prototypes
 
+from ..fairness import Claim, who_gives_way
 from ..importing import as_kept
 from ..memory import ForgottenError, key_for
 from ..playground import Playground, answer
@@ -26,7 +27,7 @@ from ..replies import Reply
 from .messages import Asking, Attending, Board, Hosting, Secret, Sending
 
 QUIET_SECONDS = 15 * 60
-"""After this long without its teacher a room is dropped, and a silent sender's place is freed."""
+"""After this long without its teacher a room is dropped, and a silent sender is forgotten."""
 _PRESENT_SECONDS = 10
 _LETTERS = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"  # Crockford's, with nothing to misread
 _CODE_LENGTH = 10
@@ -47,6 +48,7 @@ def room_code(request: Secret) -> Reply:
 class Queued:
     arrival: Reply
     size: int
+    since: float
 
 
 @dataclass
@@ -55,12 +57,18 @@ class Room:
     board: Board
     senders: TTLCache[str, float]
     """When each was last heard."""
+    address: str
+    """The teacher's."""
+    hosted_at: float = 0
     revision: int = 0
     queue: dict[str, Queued] = field(default_factory=dict)
     stored: LRUCache[str, None] = field(default_factory=lambda: LRUCache(limits.ROOM_PICTURES.most))
 
     def queued_bytes(self) -> int:
         return sum(queued.size for queued in self.queue.values())
+
+    def waiting_since(self) -> float:
+        return min(queued.since for queued in self.queue.values())
 
 
 class Rooms:
@@ -69,27 +77,30 @@ class Rooms:
         self._rooms = TTLCache[str, Room](limits.ROOMS.most, QUIET_SECONDS, clock)
         self._lock = threading.Lock()
 
-    def host(self, request: Hosting, code: str) -> Reply:
+    def host(self, request: Hosting, code: str, address: str = "") -> Reply:
         """Opens the room if it is not open, hears what is stored, and hands over what is not."""
         self._check_teacher(request.secret, code)
         with self._lock:
-            room = self._rooms[code] = self._rooms.get(code) or self._open(request)
+            room = self._rooms[code] = self._rooms.get(code) or self._open(request, address)
+            room.hosted_at = self.clock()
             if request.board and request.board != room.board:
                 room.board, room.revision = request.board, room.revision + 1
             for key in request.stored:
                 room.queue.pop(key, None)
                 room.stored[key] = None
+            # A blocked student's device keeps its pictures, and offers them once unblocked.
+            room.queue = {
+                key: queued
+                for key, queued in room.queue.items()
+                if queued.arrival["sender"] not in room.board.blocked
+            }
             arrivals, size = list[Reply](), 0
             for queued in room.queue.values():
                 if len(arrivals) == request.wanted or size > _REPLY_BYTES:
                     break
                 arrivals.append(queued.arrival)
                 size += queued.size
-            recently = self.clock() - _PRESENT_SECONDS
-            return {
-                "arrivals": arrivals,
-                "present": sum(t > recently for t in room.senders.values()),
-            }
+            return {"arrivals": arrivals, "present": len(self._present(room))}
 
     def close(self, request: Secret, code: str) -> Reply:
         self._check_teacher(request.secret, code)
@@ -108,12 +119,12 @@ class Rooms:
                 "stored": [picture for picture, key in keys.items() if key in room.stored],
                 "queued": [picture for picture, key in keys.items() if key in room.queue],
             }
-            if state != "open":
+            if state == "blocked" or sender not in room.senders:
                 return reply
             return (
                 reply
                 | room.board.model_dump(include={"classes", "round"})
-                | {"revision": room.revision}
+                | {"revision": room.revision, "ready": room.board.classifier is not None}
             )
 
     def send(self, request: Sending, code: str) -> Reply:
@@ -132,14 +143,13 @@ class Rooms:
         size = len(json.dumps(arrival))
         with self._lock:
             theirs = sum(queued.arrival["sender"] == sender for queued in room.queue.values())
-            everywhere = sum(other.queued_bytes() for other in self._rooms.values())
             fits = (
                 theirs < limits.SENDER_QUEUE.most
                 and room.queued_bytes() + size <= limits.ROOM_QUEUE_BYTES.most
-                and everywhere + size <= limits.QUEUE_BYTES.most
+                and self._free_queue_bytes(room, size)
             )
             if fits and key not in room.stored:
-                room.queue[key] = Queued(arrival, size)
+                room.queue[key] = Queued(arrival, size, self.clock())
         return {"queued": fits}
 
     def decide(self, request: Asking, code: str) -> Reply:
@@ -173,12 +183,39 @@ class Rooms:
         if not (hmac.compare_digest(secret, room.secret) if room else code_for(secret) == code):
             raise InputError("only the browser that opened a room can run it")
 
-    def _open(self, request: Hosting) -> Room:
+    def _open(self, request: Hosting, address: str) -> Room:
         if request.board is None:
             raise ForgottenError
-        limits.ROOMS.check(len(self._rooms) + 1, "another room")
+        if len(self._rooms) >= limits.ROOMS.most:
+            # A room that gives way loses nothing: its teacher's browser opens it again.
+            claims = (
+                Claim(code, room.address, None if self._present(room) else room.hosted_at)
+                for code, room in self._rooms.items()
+            )
+            if (leaving := who_gives_way(claims, address)) is None:
+                raise limits.ROOMS.error("another room")
+            del self._rooms[leaving]
         senders = TTLCache[str, float](limits.SENDERS.most, QUIET_SECONDS, self.clock)
-        return Room(request.secret, request.board, senders)
+        return Room(request.secret, request.board, senders, address)
+
+    def _present(self, room: Room) -> set[str]:
+        recently = self.clock() - _PRESENT_SECONDS
+        return {sender for sender, heard in room.senders.items() if heard > recently}
+
+    def _free_queue_bytes(self, room: Room, size: int) -> bool:
+        """Whether `room` can queue this much, if need be by sending another's pictures back."""
+        while True:
+            claims = [
+                Claim(other, other.address, other.waiting_since(), other.queued_bytes())
+                for other in self._rooms.values()
+                if other.queue
+            ]
+            if sum(claim.size for claim in claims) + size <= limits.QUEUE_BYTES.most:
+                return True
+            leaving = who_gives_way(claims, room.address, size)
+            if leaving is None or leaving is room:
+                return False
+            leaving.queue.clear()  # the students' devices still have them
 
     def _admit(self, token: str, code: str) -> tuple[Room | None, str, str]:
         """The room, the sender's name in it, and whether it is open to them."""
@@ -190,7 +227,10 @@ class Rooms:
         if sender not in room.senders and room.board.locked:
             return room, sender, "locked"
         if sender not in room.senders and len(room.senders) >= limits.SENDERS.most:
-            return room, sender, "full"
+            silent = room.senders.keys() - self._present(room)
+            if not silent:
+                return room, sender, "full"
+            del room.senders[min(silent, key=room.senders.__getitem__)]
         room.senders[sender] = self.clock()
         return room, sender, "locked" if room.board.locked else "open"
 

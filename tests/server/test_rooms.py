@@ -33,14 +33,14 @@ class Relay:
         self.now = 0
         self.rooms = Rooms(Playground(Encoders()), lambda: self.now)
 
-    def host(self, stored=(), secret=SECRET, code=CODE, **board):
+    def host(self, stored=(), secret=SECRET, code=CODE, address="school", **board):
         request = Hosting(secret=secret, board=BOARD | board, stored=stored, wanted=100)
-        return self.rooms.host(request, code)["arrivals"]
+        return self.rooms.host(request, code, address)["arrivals"]
 
-    def send(self, token, number=0, **picture):
+    def send(self, token, number=0, code=CODE, **picture):
         fields = {"id": f"{number:032x}", "class_id": "a", "round": "examples"}
         request = Sending(token=token, picture=picture or {"strokes": UP}, **fields)
-        return self.rooms.send(request, CODE)["queued"]
+        return self.rooms.send(request, code)["queued"]
 
     def attend(self, token):
         return SimpleNamespace(
@@ -77,6 +77,7 @@ def test_students_learn_nothing_of_each_other(relay):
         "classes": CLASSES,
         "round": "examples",
         "revision": 0,
+        "ready": False,
     }
     relay.send(BOB, strokes=CROSS)
     first, second = relay.host()
@@ -105,9 +106,10 @@ def test_a_locked_room_and_a_blocked_sender_take_nothing(relay):
     [arrival] = relay.host(locked=True)
     assert not relay.send(ANN, 1) and not relay.send(BOB)
     assert not hasattr(relay.attend(BOB), "classes")
-    assert relay.host(blocked=[arrival["sender"]]) == [arrival]
+    assert relay.attend(ANN).classes == CLASSES
+    assert relay.host(blocked=[arrival["sender"]]) == []
     assert not relay.send(ANN, 1) and relay.send(BOB)
-    assert relay.attend(ANN).state == "blocked"
+    assert vars(relay.attend(ANN)) == {"state": "blocked", "stored": [], "queued": []}
 
 
 def test_queues_senders_and_rooms_have_limits(relay, monkeypatch):
@@ -124,13 +126,27 @@ def test_queues_senders_and_rooms_have_limits(relay, monkeypatch):
         relay.host(secret=ANN, code=code_for(ANN))
 
 
-def test_silent_senders_and_rooms_expire(relay):
+def test_empty_rooms_give_way_and_a_room_with_students_does_not(relay, monkeypatch):
+    monkeypatch.setattr(limits, "ROOMS", limits.Limit(3, "rooms at once"))
+    relay.attend(ANN)
+    for secret in (f"{n:032}" for n in range(5)):
+        relay.host(secret=secret, code=code_for(secret))
+    assert relay.attend(ANN).state == "open" and len(relay.rooms._rooms) == 3
+
+
+def test_pictures_that_no_teacher_collects_make_way_for_another_rooms(relay, monkeypatch):
+    assert relay.send(ANN)
+    monkeypatch.setattr(limits, "QUEUE_BYTES", limits.Limit(300, "bytes"))
+    relay.host(secret=BOB, code=code_for(BOB))
+    assert relay.send(BOB, code=code_for(BOB))
+    assert relay.attend(ANN).queued == relay.attend(ANN).stored == []
+
+
+def test_silent_senders_give_way_and_silent_rooms_expire(relay):
     for n in range(limits.SENDERS.most):
         relay.attend(f"{n:032}")
-    relay.now += QUIET_SECONDS - 1
-    relay.host()
     assert relay.attend(ANN).state == "full"
-    relay.now += 2
+    relay.now += 11
     assert relay.attend(ANN).state == "open"
     relay.now += QUIET_SECONDS
     assert relay.attend(ANN).state == "absent"

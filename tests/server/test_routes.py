@@ -188,7 +188,7 @@ def test_a_request_that_hides_its_size_is_refused_too(server):
     )
 
 
-def test_requests_at_once_are_limited(server):
+def test_stalled_requests_give_way_even_to_their_own_address(server):
     held = [
         socket.create_connection(("127.0.0.1", server.port))
         for _ in range(limits.REQUESTS_AT_ONCE.most + 1)
@@ -198,13 +198,12 @@ def test_requests_at_once_are_limited(server):
             connection.sendall(
                 b"POST /playground/decide HTTP/1.1\r\nHost: 127.0.0.1\r\nContent-Length: 9\r\n\r\n"
             )
-        assert select.select(held, [], [], 30)[0]  # one too many is answered, so the rest are in
-        reply = server.post("arrange", paths=["a/1.png"])
-        assert reply.status_code == 429 and str(limits.REQUESTS_AT_ONCE) in reply.text
+        [ended, *_] = select.select(held, [], [], 30)[0]  # one has given way, so the rest are in
+        assert str(limits.REQUESTS_AT_ONCE).encode() in ended.makefile("rb").read()
+        assert server.post("arrange", paths=["a/1.png"]).ok
     finally:
         for connection in held:
             connection.close()
-    assert any(server.post("arrange", paths=["a/1.png"]).ok for _ in range(200))
 
 
 def test_gradios_other_routes_are_closed(server):
@@ -259,3 +258,25 @@ def test_the_api_takes_no_path_or_url(server):
                 timeout=30,
             )
             assert "not accepted" in reply.json()["error"]
+
+
+@pytest.mark.parametrize("route", ["call/classify", "queue/join"])
+def test_a_malformed_call_gets_a_message_and_its_uploads_are_dropped(server, route):
+    def post(path, **body):
+        return requests.post(f"{server.url}/gradio_api/{path}", timeout=30, **body)
+
+    for mangle in [
+        lambda call: call["data"],
+        lambda call: call | {"data": call["data"][:1], "event_data": call["data"][1]},
+        lambda call: call | {"data": call["data"] * 2},
+        lambda call: call | {"data": [*call["data"], 5]},
+        lambda call: call | {"fn_index": 99},
+        lambda call: call | {"session_hash": "\ud800"},
+    ]:
+        paths = post("upload", files=[("files", png(UP))] * 2).json()
+        call = {"data": [{"path": path} for path in paths], "fn_index": 0, "session_hash": "a"}
+        assert "/classify takes" in post(route, json=mangle(call)).json()["error"]
+        assert "not accepted" in post(route, json=call).json()["error"]
+    for kind in ("multipart/form-data", "multipart/form-data; boundary=x"):
+        assert post("upload", data=b"cut", headers={"content-type": kind}).status_code == 422
+    assert server.files_on_disk() == [] and "Traceback" not in server.log()
