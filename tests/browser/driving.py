@@ -76,6 +76,19 @@ class Playground:
             for row in rows
         }
 
+    def stored(self):
+        """The records in this browser's storage."""
+        return self.page.evaluate("""() => new Promise(done => {
+            indexedDB.open("protonet").onsuccess = ({target: {result: database}}) => {
+                const store = database.transaction("records").objectStore("records");
+                const keys = store.getAllKeys();
+                store.getAll().onsuccess = ({target: {result: values}}) => {
+                    database.close();
+                    done(Object.fromEntries(keys.result.map((key, n) => [key, values[n]])));
+                };
+            };
+        })""")
+
     def download(self, act):
         with self.page.expect_download() as started:
             act()

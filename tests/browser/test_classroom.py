@@ -6,17 +6,18 @@ from playwright.sync_api import expect
 from benchmarks.serving import APP, Server
 from protonet.data import starters
 from protonet.files.reading import read_collection
-from tests.browser.rooms import PHONE, STARTER, expect_delivered, join, open_room, send
+from tests.browser.rooms import (
+    KITE,
+    PHONE,
+    STARTER,
+    close_room,
+    expect_delivered,
+    held,
+    join,
+    open_room,
+    send,
+)
 from tests.making import CROSS, SQUARE, UP, UP_FILE, snapshot
-
-KITE = [
-    [(x / 4, y / 4) for x, y in stroke[::6] + stroke[-1:]]
-    for stroke in starters.load("doodles").classes["kite"][0].strokes
-]
-
-
-def held(teacher):
-    return teacher.page.locator(".held .tile")
 
 
 def test_a_class_builds_a_classifier_that_the_teacher_moderates(visit, server):
@@ -54,8 +55,7 @@ def test_a_class_builds_a_classifier_that_the_teacher_moderates(visit, server):
     saved = read_collection(teacher.download(teacher.by("save-project").click))
     assert [len(sources) for sources in saved.classes.values()] == [4, 4, 5, 5]
 
-    teacher.button("Close room").click()
-    teacher.page.locator("dialog .primary").click()
+    close_room(teacher)
     expect(ann.by("room-status")).to_contain_text("closed")
     teacher.expect_classes(STARTER | {"robot": 5, "kite": 5})
     assert server.files_on_disk() == []
@@ -79,13 +79,8 @@ def test_the_challenge_is_judged_and_adds_no_examples(visit, server):
     teacher.expect_winner("ghost")  # the teacher's own pad again
 
 
-def test_undo_takes_a_query_off_the_wall_and_never_swaps_rooms(visit, server):
+def test_undo_takes_a_query_off_the_wall(visit, server):
     teacher = visit()
-    first = open_room(teacher)
-    teacher.button("Close room").click()
-    teacher.page.locator("dialog .primary").click()
-    assert open_room(teacher) != first
-    teacher.page.keyboard.press("Control+z")
     student = join(visit, server.url, open_room(teacher))
     teacher.button("Challenge").click()
     expect(student.by("room-status")).to_contain_text("Challenge")

@@ -161,10 +161,46 @@ def test_version_1_storage_opens(app):
     app.expect_classes(SAMPLE | {"up": 1})
 
 
+def test_version_1_storage_keeps_its_classes_and_its_room(app):
+    """It has classes "A" and "a", shown as one, and a closed room's picture on the pad."""
+    records = json.loads((SAMPLES / "storage-v1-room.json").read_bytes())
+    records["room"]["until"] = 1e15
+    with_stored(app, 1, records)
+    app.expect_classes({"ghost": 1, "A": 2})
+    app.expect_winner("")
+    app.page.get_by_role("tab", name="Classroom").click()
+    expect(app.button("Unblock 1 sender")).to_be_visible()
+    for _ in range(5):
+        app.page.keyboard.press("Control+z")
+    assert app.by("room-code").inner_text().replace(" ", "") == records["room"]["code"]
+    expect(app.page.locator(".inbox .tile")).to_have_count(1)  # this room's, removed last
+
+
+@pytest.mark.parametrize("cleared", [False, True])
+def test_a_connection_that_the_browser_closed_is_opened_again(visit, cleared):
+    app = visit(
+        script="""{ const begin = IDBDatabase.prototype.transaction;
+        IDBDatabase.prototype.transaction = function (...all) {
+            window.connection ??= this;
+            return begin.apply(this, all);
+        }; }"""
+    )
+    if cleared:
+        wanted = {"origin": app.url, "storageTypes": "indexeddb"}
+        app.context.new_cdp_session(app.page).send("Storage.clearDataForOrigin", wanted)
+    else:
+        app.page.evaluate("connection.close()")
+    other = None if cleared else app.another_tab()
+    app.teach(0, SQUARE)
+    app.settle()
+    (other or app.another_tab()).expect_classes(DOODLES | {"ghost": 5})
+    expect(app.page.locator(".notice.problem")).to_have_count(0)
+
+
 def test_newer_storage_is_left_alone(app):
-    with_stored(app, 2, {"token": "theirs"})
+    with_stored(app, 99, {"token": "theirs"})
     expect(app.notice("stored by a newer")).to_be_visible()
-    assert app.page.evaluate("indexedDB.databases()") == [{"name": "protonet", "version": 2}]
+    assert app.page.evaluate("indexedDB.databases()") == [{"name": "protonet", "version": 99}]
 
 
 def test_figures_and_embeddings_export(app):

@@ -71,7 +71,7 @@ def test_every_change_to_the_classes_can_be_undone(app):
     app.by("add-class").click()
     app.page.keyboard.type("new one\n")
     app.expect_classes({"ghost": 3, "rocket": 2, "kite": 6, "new one": 0})
-    app.card(0).get_by_test_id("class-name").fill(" KITE ")
+    app.card(0).get_by_test_id("class-name").fill(" kite ")
     app.page.keyboard.press("Enter")
     app.expect_classes({"rocket": 2, "kite": 9, "new one": 0})
     for _ in range(7):

@@ -1,9 +1,10 @@
 /** A student in a room: its state, and an outbox that empties only as the teacher stores it. */
 
 import { guarded } from "../playground/actions.js";
+import { readPicture } from "../playground/importing.js";
 import { judgeBy, refreshAnswer } from "../playground/insight.js";
 import { sendable } from "../playground/pictures.js";
-import { listed, newId, nextOrder, put, recorded, work } from "../playground/work.js";
+import { listed, newId, nextOrder, previewPad, put, recorded, work } from "../playground/work.js";
 import { pause, signal } from "../shell/dom.js";
 import { complain, notify, sentence } from "../shell/notices.js";
 import { call, checkLimit } from "../shell/server.js";
@@ -21,14 +22,13 @@ export class Attendance {
   changed = signal();
   /** "open", "locked", "blocked", "full" or "absent"; null until the server has said. */
   state = null;
-  classes = [];
-  round = "examples";
-  delivered = 0;
   #revision = null;
+  #ready = false;
   #wake = () => {};
 
   constructor(code, leaving) {
-    Object.assign(this, { code, leaving });
+    const { classes = [], round = "examples" } = recorded(`attended:${code}`) ?? {};
+    Object.assign(this, { code, leaving, classes, round });
     judgeBy(this);
     leaving.addEventListener("abort", () => judgeBy(null));
     this.#follow();
@@ -38,12 +38,30 @@ export class Attendance {
     return outbox().filter(({ code }) => code === this.code);
   }
 
+  get delivered() {
+    return recorded(`attended:${this.code}`)?.delivered ?? 0;
+  }
+
+  /** The key of the phrase that says why the picture on the pad has no verdict. */
+  get hint() {
+    if (this.state === "open") return this.#ready ? "hint.working" : "hint.room";
+    return this.state ? `hint.room.${this.state}` : "student.joining";
+  }
+
   send = guarded(async (entry) => {
-    if (!work.pad) return notify("hint", t("student.nothing"), { seconds: 4 });
+    const { pad, upload } = work;
+    if (!pad && !upload) return notify("hint", t("student.nothing"), { seconds: 4 });
     checkLimit("OUTBOX", outbox().length + 1, t("student.another"));
-    const { code, round } = this;
-    const { picture } = work.pad;
-    const record = { code, round, classId: entry.sentAs, picture, order: nextOrder() };
+    const record = {
+      code: this.code,
+      round: this.round,
+      classId: entry.sentAs,
+      order: nextOrder(),
+    };
+    previewPad();
+    // The bytes, rather than the File: that may be moved, and Safari cannot always store one.
+    if (upload) record.file = { name: upload.file.name, bytes: await upload.file.arrayBuffer() };
+    else record.picture = pad.picture;
     await put([
       [`outbox:${newId()}`, record],
       ["pad", undefined],
@@ -73,28 +91,44 @@ export class Attendance {
     const waiting = this.waiting.filter(({ problem }) => !problem);
     const reply = await this.#call("attend", { waiting: waiting.map(({ id }) => id) });
     if (this.leaving.aborted) return;
-    const { state, stored = [], queued = [], revision = null } = reply;
+    const { state, stored = [], queued = [], revision = null, ready = false } = reply;
     // The classes stay while the room is away, so that pictures can still be put in the outbox.
-    if (reply.classes) [this.classes, this.round] = [reply.classes.map(asRoomClass), reply.round];
-    this.state = state;
-    this.delivered += stored.length;
-    if (stored.length) put(stored.map((id) => [`outbox:${id}`, undefined]));
-    if (revision !== this.#revision) refreshAnswer();
-    this.#revision = revision;
+    // They are a new list each time, which is what makes the verdicts' view show the hint again.
+    this.classes = reply.classes?.map(asRoomClass) ?? [...this.classes];
+    [this.round, this.state, this.#ready] = [reply.round ?? this.round, state, ready];
+    this.#remember(stored.filter((id) => recorded(`outbox:${id}`)));
+    if (`${state} ${revision}` !== this.#revision) refreshAnswer();
+    this.#revision = `${state} ${revision}`;
     this.changed.fire();
     if (state !== "open") return;
     for (const item of waiting.filter(({ id }) => !stored.includes(id) && !queued.includes(id)))
-      if (recorded(`outbox:${item.id}`) && !(await this.#offer(item))) return;
+      if (recorded(`outbox:${item.id}`) && !(await this.#offer(item.id))) return;
+  }
+
+  /** Lets go of the pictures that the teacher has stored, and keeps what a reload will need. */
+  #remember(stored) {
+    const { code, classes, round, delivered } = this;
+    const record = { classes, round, delivered: delivered + stored.length };
+    if (!classes.length && !stored.length) return;
+    if (JSON.stringify(record) === JSON.stringify(recorded(`attended:${code}`))) return;
+    put([[`attended:${code}`, record], ...stored.map((id) => [`outbox:${id}`, undefined])]);
   }
 
   /** Resolves to whether the server has room for more. */
-  async #offer({ id, ...record }) {
-    const { classId, round, picture } = record;
+  async #offer(id) {
+    const key = `outbox:${id}`;
+    // The student may delete the picture while a request is waiting.
+    const update = (fields) => recorded(key) && put([[key, { ...recorded(key), ...fields }]]);
     try {
+      const { file } = recorded(key);
+      if (file)
+        update({ file: undefined, picture: await readPicture(new File([file.bytes], file.name)) });
+      if (!recorded(key)) return true;
+      const { classId, round, picture } = recorded(key);
       const fields = { id, class_id: classId, round, picture: sendable(picture) };
       return (await this.#call("send", fields, PATIENCE_SECONDS.sending)).queued;
     } catch (error) {
-      put([[`outbox:${id}`, { ...record, problem: sentence(error) }]]);
+      update({ problem: sentence(error) });
       complain(error);
       return true;
     }

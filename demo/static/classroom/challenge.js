@@ -1,40 +1,33 @@
 /** The challenge round's score, and its queries taking turns on the pad. */
 
 import { METRICS } from "../playground/verdicts.js";
-import { previewPad, recorded, work } from "../playground/work.js";
-import { html } from "../shell/dom.js";
+import { isWithdrawn, previewPad, recorded, work } from "../playground/work.js";
+import { fill, html } from "../shell/dom.js";
 import { t } from "../shell/text.js";
-import { arrivals, isQuery, isSplit, remove, room } from "./room.js";
+import { isSplit, scored, unjudged, winnersOf } from "./judging.js";
+import { queries, resetScore, room } from "./room.js";
 
 const TURN = 2500; // milliseconds on the pad, so that the class can read the verdicts
 
-const judged = () =>
-  arrivals().filter((arrival) => isQuery(arrival) && arrival.verdicts?.euclidean);
-
 export function challenge(leaving) {
-  const [table, splits] = [html("table"), html("p", { class: "small" })];
-  const restart = () => remove(arrivals().filter(isQuery));
-  const element = html(
-    "div",
-    { class: "panel contest" },
-    table,
-    splits,
-    html("button", { class: "quiet", onclick: restart }, t("challenge.restart")),
-  );
-  const seen = new Set(judged().map(({ id }) => id));
-  let [shownAt, own] = [-TURN, work.pad];
-  const giveBack = () => work.pad?.arrival && previewPad(own);
+  const [table, note] = [html("table"), html("p", { class: "small" })];
+  const reset = html("button", { class: "quiet", onclick: resetScore }, t("challenge.restart"));
+  const element = html("div", { class: "panel contest" }, table, note, reset);
+  const seen = new Set(queries().map(({ id }) => id));
+  let [shownAt, own] = [-TURN, recorded("pad")];
+  const giveBack = () => recorded("pad")?.borrowed && previewPad(own);
 
   function takeTurn() {
-    if (!isQuery(recorded(`arrival:${work.pad?.arrival}`) ?? {})) giveBack();
-    const fresh = performance.now() - shownAt < TURN ? [] : judged().filter((a) => !seen.has(a.id));
-    // What the teacher is drawing in this view is never taken off the pad.
-    if (!fresh.length || (work.pad && work.pad !== own && !work.pad.placed)) return;
+    const pad = recorded("pad");
+    if (isWithdrawn(pad)) giveBack();
+    const fresh = performance.now() - shownAt < TURN ? [] : scored().filter((a) => !seen.has(a.id));
+    // What the teacher is drawing or uploading in this view is never taken off the pad.
+    if (!fresh.length || work.upload || (pad && pad !== own && !pad.placed)) return;
     const { id, picture } = fresh.find(isSplit) ?? fresh[0];
-    if (!work.pad?.arrival) own = work.pad;
+    if (!pad?.borrowed) own = pad;
     seen.add(id);
     shownAt = performance.now();
-    previewPad({ picture, placed: true, arrival: id });
+    previewPad({ picture, placed: true, origin: id, borrowed: true });
   }
   const timer = setInterval(takeTurn, 100);
   leaving.addEventListener("abort", () => {
@@ -43,7 +36,7 @@ export function challenge(leaving) {
   });
 
   function render() {
-    const all = judged();
+    const [all, behind] = [scored(), unjudged().length > 0];
     const split = all.filter(isSplit);
     const row = (key, some) =>
       html(
@@ -51,7 +44,7 @@ export function challenge(leaving) {
         {},
         html("th", { scope: "row" }, t(key, { count: some.length })),
         METRICS.map((metric) =>
-          html("td", {}, String(some.filter((a) => a.verdicts[metric] === a.classId).length)),
+          html("td", {}, String(some.filter((a) => winnersOf(a)[metric] === a.classId).length)),
         ),
       );
     const headings = [t("challenge.right"), ...METRICS.map((metric) => t(`${metric}.title`))];
@@ -65,7 +58,9 @@ export function challenge(leaving) {
       row("challenge.all", all),
       row("challenge.splits", split),
     );
-    splits.textContent = t("challenge.note");
+    fill(table, { "aria-busy": String(behind) });
+    note.textContent = t("challenge.note");
+    reset.disabled = !queries().length;
   }
   return { element, render };
 }

@@ -4,6 +4,7 @@ import { previewPad, work, workChanged } from "../playground/work.js";
 import { find, styled } from "../shell/dom.js";
 import { showView } from "../shell/tabs.js";
 import { startHosting } from "./hosting.js";
+import { judged } from "./judging.js";
 import { lobby, tidyCode } from "./lobby.js";
 import { isOpen, room } from "./room.js";
 import { student } from "./student.js";
@@ -35,4 +36,5 @@ export function followAddress() {
 }
 
 workChanged.listen(followAddress);
+judged.listen(() => view?.render());
 startHosting();

@@ -1,25 +1,27 @@
 /** Keeps the teacher's room open on the server, in whichever tab, and takes in its pictures. */
 
 import { classAt, insight, whenSettled } from "../playground/insight.js";
-import { sendable } from "../playground/pictures.js";
-import { previewPad, put, recorded, work } from "../playground/work.js";
-import { pause, signal } from "../shell/dom.js";
+import { put, work } from "../playground/work.js";
+import { find, pause, signal } from "../shell/dom.js";
 import { complain } from "../shell/notices.js";
 import { call, Forgotten } from "../shell/server.js";
-import { arrivals, isOpen, isQuery, receiving, recordVerdicts, room, space } from "./room.js";
+import { judge } from "./judging.js";
+import { blockedSenders, isOpen, receiving, room, space } from "./room.js";
 
 const BEAT = 200; // milliseconds
 const PATIENCE_SECONDS = 15;
 const AT_ONCE = 40;
 
-/** Fires with the number of students who are there. */
+/** Fires with a room's code, and the number of students who are there. */
 export const counted = signal();
 
 let [classifier, published, unconfirmed, storing] = [null, null, [], true];
 
 export function startHosting() {
-  for (const step of [relay, followPrototypes, judge]) repeat(step);
+  for (const step of [relay, followPrototypes, () => judge(showsScore)]) repeat(step);
 }
+
+const showsScore = () => find(".page").dataset.view === "teacher" && room()?.round === "challenge";
 
 async function repeat(step) {
   for (;;) {
@@ -37,7 +39,7 @@ async function repeat(step) {
 const named = ({ id, name, style }) => ({ id, name, style });
 
 async function relay() {
-  const { secret, code, round, locked, blocked } = room();
+  const [{ secret, code, round, locked }, blocked] = [room(), blockedSenders()];
   const board = { classes: work.classes.map(named), round, locked, blocked, classifier: null };
   // Also every few seconds, in case another of the teacher's tabs published last, and closed.
   const period = Math.floor(performance.now() / 5000);
@@ -63,9 +65,11 @@ async function relay() {
   }
   published = signature;
   if (room()?.code !== code) return void call(`room/${code}/close`, { secret });
-  counted.fire(reply.present);
-  if (storing) unconfirmed = reply.arrivals.map(({ id }) => id);
-  if (unconfirmed.length) storing = await put(receiving(reply.arrivals));
+  counted.fire(code, reply.present);
+  // A picture whose sender has just been blocked is not confirmed, so it stays on their device.
+  const sent = reply.arrivals.filter(({ sender }) => !blockedSenders().includes(sender));
+  if (storing) unconfirmed = sent.map(({ id }) => id);
+  if (unconfirmed.length) storing = await put(receiving(sent));
 }
 
 async function followPrototypes() {
@@ -81,25 +85,4 @@ async function followPrototypes() {
     }),
     { map: false },
   );
-}
-
-async function judge() {
-  for (const arrival of arrivals().filter((entry) => isQuery(entry) && !entry.verdicts)) {
-    if (!insight.task) return;
-    // Students are judged by every example, including one that is being tried on the pad.
-    if (work.pad?.heldOut) previewPad();
-    const picture = sendable(arrival.picture);
-    const verdicts = await whenSettled(
-      async (task, request) => {
-        const reply = await call("decide", { ...request, picture }, PATIENCE_SECONDS).catch(
-          (error) => (error instanceof Forgotten ? Promise.reject(error) : { verdicts: {} }),
-        );
-        const said = Object.entries(reply.verdicts);
-        return Object.fromEntries(said.map(([by, { winner }]) => [by, task.classes[winner].id]));
-      },
-      { map: false },
-    );
-    // A picture that the encoder refuses has no verdicts, and does not count.
-    if (isQuery(recorded(`arrival:${arrival.id}`) ?? {})) recordVerdicts(arrival, verdicts);
-  }
 }

@@ -1,12 +1,12 @@
 /** The students' pictures, for the teacher: those held for approval, and those accepted. */
 
-import { placeOnPad } from "../playground/actions.js";
 import { inClass, marker, nameTag, thumbnailOf } from "../playground/pictures.js";
-import { classWithId, recorded, work } from "../playground/work.js";
+import { classWithId, put, recorded, work } from "../playground/work.js";
 import { fill, html, reconcile } from "../shell/dom.js";
 import { menuHeading, menuItem, openMenuAt } from "../shell/menus.js";
 import { t } from "../shell/text.js";
-import { accept, arrivals, isSplit, remove, room, setRoom, space } from "./room.js";
+import { isSplit } from "./judging.js";
+import { accept, arrivals, block, remove, room, space } from "./room.js";
 
 /** Those that still have a picture, each with the class that it is in now. */
 function present() {
@@ -82,7 +82,7 @@ function updateTile(tile, arrival) {
   fill(tile, {
     ...(entry && inClass(entry)),
     "aria-label": t("inbox.picture", { name: entry?.name ?? t("inbox.noClass") }),
-    "data-split": isSplit(arrival),
+    "data-split": room().round === "challenge" && isSplit(arrival),
   });
   return entry;
 }
@@ -91,10 +91,8 @@ function menu(arrival) {
   const { sender, picture, held, id } = arrival;
   const number = [...new Set(arrivals().map((other) => other.sender))].indexOf(sender) + 1;
   const theirs = () => present().filter((other) => other.sender === sender);
-  const block = () => {
-    setRoom({ blocked: [...new Set([...room().blocked, sender])] });
-    remove(theirs());
-  };
+  const heldOut = recorded(`example:${id}`) && id;
+  const tryIt = () => put([["pad", { picture, placed: true, origin: id, heldOut }]]);
   const acceptAs = (entry) =>
     menuItem(
       [marker(entry), nameTag(entry)],
@@ -104,12 +102,10 @@ function menu(arrival) {
     );
   return [
     menuHeading(t("inbox.sender", { number, count: theirs().length })),
-    !held &&
-      room().round === "challenge" &&
-      menuItem(t("example.try"), null, () => placeOnPad(picture, id)),
+    !held && room().round === "challenge" && menuItem(t("example.try"), null, tryIt),
     menuItem(t("inbox.remove"), null, () => remove([arrival])),
     menuItem(t("inbox.removeTheirs"), null, () => remove(theirs())),
-    menuItem(t("inbox.block"), null, block),
+    menuItem(t("inbox.block"), null, () => block(sender, theirs())),
     ...(held ? [menuHeading(t("inbox.acceptAs")), ...work.classes.map(acceptAs)] : []),
   ];
 }

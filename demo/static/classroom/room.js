@@ -1,11 +1,18 @@
 /** The teacher's room as records beside the classes, and what a teacher can do to it. */
 
-import { announce, exampleRecord, guarded } from "../playground/actions.js";
-import { allExamples, change, classWithId, listed, newId, nextOrder } from "../playground/work.js";
+import {
+  announce,
+  checkRoomFor,
+  exampleRecord,
+  guarded,
+  removingAll,
+} from "../playground/actions.js";
+import { change, changeForGood } from "../playground/history.js";
+import { allExamples, classWithId, listed, newId, nextOrder } from "../playground/work.js";
 import { put, recorded } from "../playground/work.js";
-import { call, checkLimit } from "../shell/server.js";
+import { call } from "../shell/server.js";
 import { setup } from "../shell/setup.js";
-import { t } from "../shell/text.js";
+import { deferred } from "../shell/text.js";
 
 /**
  * @typedef {object} Arrival It outlives its picture, so that one sent again is known.
@@ -15,39 +22,49 @@ import { t } from "../shell/text.js";
  * @property {"examples" | "challenge"} round
  * @property {import("../playground/work.js").Picture} [picture] While held, or in the challenge.
  * @property {boolean} [held]
- * @property {Record<string, string>} [verdicts] The id of each metric's class.
  */
 
 const OPEN_HOURS = 12;
+/** The kinds of record that end with their room. */
+const KINDS = ["arrival", "blocked"];
 
 export const room = () => recorded("room");
 export const isOpen = () => room()?.until > Date.now();
-export const setRoom = (fields) => put([["room", { ...room(), ...fields }]]);
+export const setRoom = (fields) => room() && put([["room", { ...room(), ...fields }]]);
 const closingTime = () => Date.now() + OPEN_HOURS * 3600_000;
 export const reopenRoom = () => setRoom({ until: closingTime() });
 
 /** @returns {Arrival[]} */
 export const arrivals = () => listed("arrival");
-export const isQuery = ({ picture, held }) => Boolean(picture) && !held;
-export const isSplit = ({ verdicts }) => verdicts?.euclidean !== verdicts?.cosine;
+/** The challenge's accepted pictures. */
+export const queries = () => arrivals().filter(({ picture, held }) => picture && !held);
+export const blockedSenders = () => listed("blocked").map(({ id }) => id);
 
 export const openRoom = guarded(async (withoutExamples) => {
   const secret = newId();
   const { code } = await call("room-code", { secret });
   if (room()) return; // another click, or another tab, was first
   if (withoutExamples && allExamples().length) {
-    const examples = allExamples().map(({ id }) => [`example:${id}`, undefined]);
-    change(t("did.clearExamples"), [...examples, ["pad", undefined], ["credit", undefined]]);
+    const changes = [...removingAll("example"), ["pad", undefined], ["credit", undefined]];
+    change(deferred("did.clearExamples"), changes);
   }
-  const rules = { round: "examples", approve: true, locked: false, blocked: [] };
-  // A step of its own, or Undo would bring the last room back over this one.
-  change(t("did.openRoom"), [["room", { secret, code, until: closingTime(), ...rules }]]);
+  const rules = { round: "examples", approve: true, locked: false };
+  // Another tab may have taken in a picture just as the last room closed.
+  put([...removingAll(...KINDS), ["room", { secret, code, until: closingTime(), ...rules }]]);
 });
 
+/** Only the accepted examples outlast a room. Its other pictures leave the history too. */
 export function closeRoom() {
+  if (!room()) return;
   const { secret, code } = room();
-  const records = arrivals().map(({ id }) => [`arrival:${id}`, undefined]);
-  announce(t("did.closeRoom"), [["room", undefined], ...records]);
+  const erased = new Set(arrivals().map(({ id }) => id));
+  for (const { id } of allExamples()) erased.delete(id);
+  const isErased = ([key, value]) => erased.has(key === "pad" ? value?.origin : key.split(":")[1]);
+  const isModeration = (inverse) => inverse.some(([key]) => KINDS.includes(key.split(":")[0]));
+  const pad = isErased(["pad", recorded("pad")]) ? [["pad", undefined]] : [];
+  changeForGood([["room", undefined], ...removingAll(...KINDS), ...pad], (inverse) =>
+    isModeration(inverse) ? [] : inverse.filter((entry) => !isErased(entry)),
+  );
   guarded(call)(`room/${code}/close`, { secret });
 }
 
@@ -61,33 +78,44 @@ export function space() {
 
 /** The changes that take in what is new. What cannot be accepted is held, never dropped. */
 export function receiving(sent) {
-  const { approve, blocked } = room();
   let free = setup.limits.PAGE_EXAMPLES.most - allExamples().length;
   return sent
     .filter(({ id }) => !recorded(`arrival:${id}`))
     .flatMap((fields) => {
       const arrival = { ...fields, order: nextOrder() };
-      if (blocked.includes(arrival.sender)) return [bare(arrival)];
       const fits = classWithId(arrival.classId) && (arrival.round === "challenge" || free-- > 0);
-      if (fits && !approve) return accepting(arrival);
+      if (fits && !room().approve) return accepting(arrival);
       return [bare(arrival, { picture: arrival.picture, held: true })];
     });
 }
 
 export const accept = guarded((chosen) => {
-  const examples = chosen.filter(({ round }) => round === "examples").length;
-  checkLimit("PAGE_EXAMPLES", allExamples().length + examples, t("example.more"));
-  change(t("did.accept", { count: chosen.length }), chosen.flatMap(accepting));
+  // A menu may have stayed open while another window dealt with its picture.
+  const held = chosen.filter(({ id }) => recorded(`arrival:${id}`)?.held);
+  checkRoomFor(held.filter(({ round }) => round === "examples").length);
+  if (held.length) change(deferred("did.accept", { count: held.length }), held.flatMap(accepting));
 });
 
 export const remove = (chosen) =>
+  announce(deferred("did.remove", { count: chosen.length }), removing(chosen));
+
+/** Removes a sender's pictures and blocks them, as one step. Their unsent pictures wait. */
+export const block = (sender, theirs) =>
+  announce(deferred("did.block", { count: theirs.length }), [
+    ...removing(theirs),
+    [`blocked:${sender}`, { order: nextOrder() }],
+  ]);
+
+export const unblockAll = () => change(deferred("did.unblock"), removingAll("blocked"));
+
+export const resetScore = () =>
   announce(
-    t("did.remove", { count: chosen.length }),
-    chosen.flatMap((arrival) => [bare(arrival), [`example:${arrival.id}`, undefined]]),
+    deferred("did.resetScore"),
+    queries().map((arrival) => bare(arrival)),
   );
 
-export const recordVerdicts = (arrival, verdicts) =>
-  put([bare(arrival, { picture: arrival.picture, verdicts })]);
+const removing = (chosen) =>
+  chosen.flatMap((arrival) => [bare(arrival), [`example:${arrival.id}`, undefined]]);
 
 const accepting = (arrival) =>
   arrival.round === "challenge"

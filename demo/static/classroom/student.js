@@ -1,7 +1,8 @@
 /** A student's side of a room, around the playground's pad and verdicts. */
 
 import { placeOnPad } from "../playground/actions.js";
-import { inClass, marker, nameTag, thumbnailOf } from "../playground/pictures.js";
+import { uploadQuery } from "../playground/importing.js";
+import { blobAddress, inClass, marker, nameTag, thumbnailOf } from "../playground/pictures.js";
 import { put } from "../playground/work.js";
 import { fill, find, html, reconcile, write } from "../shell/dom.js";
 import { menuItem, openMenuAt } from "../shell/menus.js";
@@ -32,7 +33,9 @@ export function student(code, leaving) {
         "aria-label": problem ?? t("student.picture"),
       }),
     );
-    const create = (entry) => html("button", { onclick: () => attendance.send(entry) });
+    // The second tap of a double tap would find the pad empty, and say so.
+    const create = (entry) =>
+      html("button", { onclick: ({ detail }) => detail < 2 && attendance.send(entry) });
     reconcile(sending, classes, create, (button, entry) => {
       const label = t("student.send", entry);
       if (button.ariaLabel !== label) button.replaceChildren(marker(entry), nameTag(entry));
@@ -47,16 +50,18 @@ export function student(code, leaving) {
   };
 }
 
-function createTile({ id, picture }) {
+function createTile({ id, picture, file }) {
   const discard = () => put([[`outbox:${id}`, undefined]]);
+  const copy = () =>
+    picture ? placeOnPad(picture) : uploadQuery([new File([file.bytes], file.name)]);
   const choices = () => [
-    menuItem(t("student.copy"), null, () => placeOnPad(picture)),
+    menuItem(t("student.copy"), null, copy),
     menuItem(t("example.delete"), t("student.delete.note"), discard),
   ];
   const tile = html(
     "button",
     { class: "tile", "aria-haspopup": "true", onclick: () => openMenuAt(tile, choices()) },
-    html("img", { src: thumbnailOf(picture), alt: "" }),
+    html("img", { src: picture ? thumbnailOf(picture) : blobAddress(file.bytes), alt: "" }),
   );
   return tile;
 }

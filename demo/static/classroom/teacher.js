@@ -8,20 +8,24 @@ import { isOnlyHere, pageAddresses } from "../shell/addresses.js";
 import { fill, find, html } from "../shell/dom.js";
 import { ask } from "../shell/notices.js";
 import { call } from "../shell/server.js";
+import { setup } from "../shell/setup.js";
 import { t } from "../shell/text.js";
 import { challenge } from "./challenge.js";
 import { counted } from "./hosting.js";
 import { inbox } from "./inbox.js";
-import { arrivals, closeRoom, room, setRoom } from "./room.js";
+import { arrivals, blockedSenders, closeRoom, room, setRoom, unblockAll } from "./room.js";
 
-let present = 0;
+/** How many students are there, by the room's code. */
+const present = {};
 const attendance = html("p", { class: "small" });
-counted.listen((count) => count !== present && renderAttendance((present = count)));
+counted.listen(
+  (code, count) => count !== present[code] && renderAttendance((present[code] = count)),
+);
 
 function renderAttendance() {
   const waiting = arrivals().filter(({ held }) => held).length;
   attendance.textContent = [
-    t("room.present", { count: present }),
+    t("room.present", { count: present[room()?.code] ?? 0 }),
     waiting && t("inbox.waiting", { count: waiting }),
     room()?.locked && t("room.isLocked"),
   ]
@@ -109,7 +113,7 @@ function controls() {
       onchange: ({ target }) => setRoom({ [name]: target.checked }),
     }),
   );
-  const unblock = html("button", { class: "quiet", onclick: () => setRoom({ blocked: [] }) });
+  const unblock = html("button", { class: "quiet", onclick: unblockAll });
   const close = async () =>
     (await ask(t("room.close"), html("p", {}, t("room.close.warning")), t("room.close"))) &&
     closeRoom();
@@ -124,7 +128,7 @@ function controls() {
       { class: "row" },
       html(
         "a",
-        { class: "button", href: "?projector#classroom", target: "_blank" },
+        { class: "button", href: `?projector&lang=${setup.language}#classroom`, target: "_blank" },
         t("room.window"),
       ),
       html("button", { onclick: saveProject }, t("file.save")),
@@ -132,7 +136,7 @@ function controls() {
     ),
   );
   function render() {
-    const { round, blocked } = room();
+    const [{ round }, blocked] = [room(), blockedSenders()];
     for (const button of rounds) fill(button, { "aria-pressed": String(button.value === round) });
     for (const box of boxes) box.checked = room()[box.name];
     unblock.hidden = !blocked.length;

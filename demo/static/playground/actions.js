@@ -3,13 +3,15 @@
 import { signal } from "../shell/dom.js";
 import { complain, notify } from "../shell/notices.js";
 import { checkLimit } from "../shell/server.js";
-import { t } from "../shell/text.js";
-import { allExamples, change, classWithId, exampleWithId, listed, nameKey } from "./work.js";
-import { newId, nextOrder, put, undo, work } from "./work.js";
+import { deferred, t, worded } from "../shell/text.js";
+import { cancel, change, undo } from "./history.js";
+import { beginsWith } from "./pictures.js";
+import { allExamples, classWithId, exampleWithId, listed, namedClasses } from "./work.js";
+import { nameKey, newId, nextOrder, put, recorded, work } from "./work.js";
 
-export const classRecord = ({ id, name, style, order = nextOrder() }) => [
+export const classRecord = ({ id, name, style, builtIn, number, order = nextOrder() }) => [
   `class:${id}`,
-  { name, style, order },
+  { name, style, order, ...(builtIn && { builtIn }), ...(number && { number }) },
 ];
 
 export const exampleRecord = (classId, picture, id = newId()) => [
@@ -17,11 +19,9 @@ export const exampleRecord = (classId, picture, id = newId()) => [
   { classId, picture, order: nextOrder() },
 ];
 
-/** The changes that remove every class and example. */
-export const removingAll = () =>
-  ["class", "example"].flatMap((kind) =>
-    listed(kind).map(({ id }) => [`${kind}:${id}`, undefined]),
-  );
+/** The changes that remove every record of these kinds. */
+export const removingAll = (...kinds) =>
+  kinds.flatMap((kind) => listed(kind).map(({ id }) => [`${kind}:${id}`, undefined]));
 
 export const classNamed = (name, classes = work.classes) =>
   classes.find((entry) => nameKey(entry.name) === nameKey(name));
@@ -46,93 +46,148 @@ export const guarded =
 /** Fires with the id of a class that the person has just made, and will want to name. */
 export const classAdded = signal();
 
+const numberedClass = (number, style) => ({
+  id: newId(),
+  name: t("class.numbered", { number }),
+  number,
+  style,
+});
+
 function newClass() {
   checkLimit("PAGE_CLASSES", work.classes.length + 1, t("class.another"));
   let number = work.classes.length + 1;
   while (classNamed(t("class.numbered", { number }))) number += 1;
-  return { id: newId(), name: t("class.numbered", { number }), style: freeStyle(work.classes) };
+  return numberedClass(number, freeStyle(work.classes));
 }
 
 export const addClass = guarded(() => {
   const entry = newClass();
-  change(t("did.addClass"), [classRecord(entry)]);
+  change(deferred("did.addClass"), [classRecord(entry)]);
   classAdded.fire(entry.id);
 });
 
 /** Makes the query the first example of a new class. An example on the pad moves there. */
 export const classFromPad = guarded(() => {
   if (!work.pad) return;
-  const [entry, moved] = [newClass(), exampleWithId(work.pad.heldOut)];
-  if (!moved) checkLimit("PAGE_EXAMPLES", allExamples().length + 1, t("example.more"));
-  change(t("did.addClass"), [
-    classRecord(entry),
-    exampleRecord(entry.id, work.pad.picture, moved?.id),
-    ["pad", undefined],
-  ]);
+  const entry = newClass();
+  change(deferred("did.addClass"), [classRecord(entry), ...filingPad(entry.id)]);
   classAdded.fire(entry.id);
 });
 
 export function startEmpty() {
-  const classes = [1, 2].map((number) =>
-    classRecord({ id: newId(), name: t("class.numbered", { number }), style: number - 1 }),
-  );
-  announce(t("did.empty"), [
-    ...removingAll(),
-    ...classes,
+  announce(deferred("did.empty"), [
+    ...removingAll("class", "example"),
+    ...[1, 2].map((number) => classRecord(numberedClass(number, number - 1))),
     ["pad", undefined],
     ["credit", undefined],
   ]);
 }
 
-/** While `typing`, a name may only be passing through another class's. */
-export function renameClass(id, name, typing) {
-  const [entry, namesake] = [classWithId(id), classNamed(name)];
-  if (!entry || !name.trim() || name.trim() === entry.name) return;
-  if (!namesake || namesake.id === id) {
-    change(t("did.rename"), [classRecord({ ...entry, name: name.trim() })], `rename ${id}`);
-  } else if (!typing) {
-    const moved = entry.examples.map((example) =>
-      exampleRecord(namesake.id, example.picture, example.id),
+/**
+ * Starts one edit of a class's name. `type` follows the field, and the whole edit is one step.
+ * While the field is empty, or passes through another class's name, the class keeps its old one.
+ */
+export function startRenaming(id) {
+  const [original, run] = [classWithId(id), newId()];
+  const rename = (entry) => {
+    if (classWithId(id) && classWithId(id).name !== entry.name)
+      change(deferred("did.rename"), [classRecord(entry)], run);
+  };
+  const namesake = (name) =>
+    classNamed(
+      name,
+      work.classes.filter((entry) => entry.id !== id),
     );
-    announce(t("did.mergeClasses", { name: namesake.name }), [...moved, ...removingClass(entry)]);
+  const restore = () => {
+    cancel(run);
+    rename(original); // if another tab has made a step since, so that there was none to cancel
+  };
+  function type(text) {
+    const name = text.trim();
+    if (!name || name === original.name || namesake(name)) restore();
+    else rename({ id, name, style: original.style, order: original.order });
   }
+  function finish(text) {
+    const [entry, kept] = [classWithId(id), namesake(text)];
+    if (!entry || !kept) return;
+    const moved = entry.examples.map((example) =>
+      exampleRecord(kept.id, example.picture, example.id),
+    );
+    const label = deferred("did.mergeClasses", { name: kept.name });
+    announce(label, [...moved, ...removingClass(entry)]);
+  }
+  return { type, finish, restore };
 }
 
 export function deleteClass(id) {
   const entry = classWithId(id);
   const examples = entry.examples.map((example) => [`example:${example.id}`, undefined]);
-  announce(t("did.deleteClass", { name: entry.name }), [...removingClass(entry), ...examples]);
+  const label = deferred("did.deleteClass", { name: entry.name });
+  announce(label, [...removingClass(entry), ...examples]);
 }
 
 const removingClass = ({ name }) =>
-  listed("class")
+  namedClasses()
     .filter((entry) => nameKey(entry.name) === nameKey(name))
     .map((entry) => [`class:${entry.id}`, undefined]);
 
-export function addExamples(classId, pictures, alsoChanging = []) {
-  checkLimit("PAGE_EXAMPLES", allExamples().length + pictures.length, t("example.more"));
+export const checkRoomFor = (count) =>
+  checkLimit("PAGE_EXAMPLES", allExamples().length + count, t("example.more"));
+
+export function addExamples(classId, pictures) {
+  checkRoomFor(pictures.length);
   const added = pictures.map((picture) => exampleRecord(classId, picture));
-  change(t("did.add", { count: pictures.length }), [...added, ...alsoChanging]);
+  change(deferred("did.add", { count: pictures.length }), added);
 }
 
-export const filePad = guarded((classId) => {
-  if (!work.pad) return notify("hint", t("pad.nothing"), { seconds: 4 });
-  const cleared = [["pad", undefined]];
-  if (exampleWithId(work.pad.heldOut)) return moveExample(work.pad.heldOut, classId, cleared);
-  addExamples(classId, [work.pad.picture], cleared);
+export const filePad = guarded(async (classId) => {
+  const { pad, upload } = work;
+  const [example, entry] = [exampleWithId(pad?.heldOut), classWithId(classId)];
+  if (upload) {
+    put([["pad", undefined]]);
+    // A file that cannot be read is reported where it was chosen.
+    const picture = await upload.picture.catch(() => null);
+    if (picture) addExamples(classId, [picture]);
+  } else if (!pad) notify("hint", t("pad.nothing"), { seconds: 4 });
+  else if (!example) change(deferred("did.add", { count: 1 }), filingPad(classId));
+  else if (example.classId === classId) put([["pad", undefined]]);
+  else {
+    const names = { from: classWithId(example.classId).name, to: entry.name };
+    announce(deferred("did.move", names), filingPad(classId));
+  }
 });
 
-export function moveExample(id, classId, alsoChanging = []) {
-  const example = exampleWithId(id);
-  if (!example) return;
-  if (example.classId === classId) return put(alsoChanging);
-  change(t("did.move"), [exampleRecord(classId, example.picture, id), ...alsoChanging]);
+/** The changes that take the pad's picture into a class. */
+function filingPad(classId) {
+  const { picture, heldOut, origin } = work.pad;
+  const moved = exampleWithId(heldOut);
+  if (!moved) checkRoomFor(1);
+  // A student's query keeps its id, so that removing it from the room removes the example too.
+  const isStudents = recorded(`arrival:${origin}`) && !exampleWithId(origin);
+  const id = moved?.id ?? (isStudents ? origin : newId());
+  return [exampleRecord(classId, picture, id), ["pad", undefined]];
+}
+
+export function moveExample(id, classId) {
+  const [example, entry] = [exampleWithId(id), classWithId(classId)];
+  if (!example || !entry || example.classId === classId) return;
+  const names = { from: classWithId(example.classId).name, to: entry.name };
+  change(deferred("did.move", names), [exampleRecord(classId, example.picture, id)]);
 }
 
 export const deleteExample = (id) =>
-  announce(t("did.deleteExample"), [[`example:${id}`, undefined]]);
+  announce(deferred("did.deleteExample"), [[`example:${id}`, undefined]]);
 
-export const placeOnPad = (picture, heldOut) => put([["pad", { picture, placed: true, heldOut }]]);
+/**
+ * Makes a picture the query. An example, or the first strokes of one, leaves the pad again if that
+ * example is removed.
+ * @param {import("./work.js").Picture} picture
+ * @param {string} [heldOut] The id of the example that it is, to leave out of its prototype.
+ */
+export function placeOnPad(picture, heldOut) {
+  const origin = heldOut ?? allExamples().find((e) => beginsWith(e.picture, picture))?.id;
+  return put([["pad", { picture, placed: true, heldOut, origin }]]);
+}
 
 export const setSetting = (name, value) => put([[`setting:${name}`, value]]);
 
@@ -140,5 +195,5 @@ export const setSetting = (name, value) => put([[`setting:${name}`, value]]);
 export function announce(label, changes, moreActions = []) {
   change(label, changes);
   const actions = [[t("history.undo"), undo], ...moreActions];
-  notify("change", label, { actions, seconds: moreActions.length ? 15 : 6 });
+  notify("change", worded(label), { actions, seconds: moreActions.length ? 15 : 6 });
 }

@@ -5,7 +5,7 @@ import { menuHeading, menuItem, openMenuAt } from "../shell/menus.js";
 import { setup } from "../shell/setup.js";
 import { t } from "../shell/text.js";
 import { addClass, deleteClass, deleteExample, filePad, moveExample } from "./actions.js";
-import { classAdded, placeOnPad, renameClass, startEmpty } from "./actions.js";
+import { classAdded, placeOnPad, startEmpty, startRenaming } from "./actions.js";
 import { EXAMPLE_TYPE } from "./dropping.js";
 import { uploadExamples } from "./importing.js";
 import { insightChanged } from "./insight.js";
@@ -14,6 +14,8 @@ import { refused } from "./task.js";
 import { classWithId, exampleWithId, padChanged, work, workChanged } from "./work.js";
 
 const FILE_PAD = { id: "file-pad" };
+/** The key code of a press that an input method takes. Safari gives no other sign of one. */
+const COMPOSING = 229;
 
 export function startCards() {
   byTestId("add-class").onclick = addClass;
@@ -43,22 +45,38 @@ function render() {
   find("#credit").textContent = work.credit;
 }
 
-function createCard({ id }) {
-  const name = html("input", {
+function nameField(id) {
+  let renaming = null;
+  const end = (act) => {
+    const edit = renaming;
+    renaming = null;
+    if (edit) act(edit);
+    field.value = classWithId(id)?.name ?? "";
+  };
+  const field = html("input", {
     type: "text",
     "data-testid": "class-name",
     "aria-label": t("class.name"),
     maxlength: setup.limits.NAME.most,
     dir: "auto",
     spellcheck: "false",
-    oninput: () => renameClass(id, name.value, true),
-    onkeydown: (event) => event.key === "Enter" && !event.isComposing && name.blur(),
-    onblur: () => setTimeout(finishRenaming), // later, as blur also fires while a card is removed
+    oninput: () => {
+      field.typing = true;
+      (renaming ??= startRenaming(id)).type(field.value);
+      field.typing = false;
+    },
+    onkeydown: (event) => {
+      if (event.isComposing || event.keyCode === COMPOSING) return;
+      if (event.key === "Escape") end((edit) => edit.restore());
+      if (["Enter", "Escape"].includes(event.key)) field.blur();
+    },
+    // Later, as blur also fires while a card is removed.
+    onblur: () => setTimeout(() => end((edit) => edit.finish(field.value))),
   });
-  const finishRenaming = () => {
-    renameClass(id, name.value, false);
-    name.value = classWithId(id)?.name ?? "";
-  };
+  return field;
+}
+
+function createCard({ id }) {
   const files = html("input", { type: "file", multiple: "", "data-testid": "upload-examples" });
   return html(
     "div",
@@ -67,7 +85,7 @@ function createCard({ id }) {
       "div",
       { class: "head" },
       html("span"),
-      name,
+      nameField(id),
       html("span", { class: "count" }),
       html(
         "label",
@@ -86,7 +104,7 @@ function updateCard(card, entry, index) {
   const [symbol, name, count, , remove] = card.firstChild.children;
   symbol.replaceChildren(marker(entry));
   // Typing is not interrupted, but an undo or another tab's rename is shown.
-  if (name.shown !== entry.name && name.value.trim() !== entry.name) name.value = entry.name;
+  if (name.shown !== entry.name && !name.typing) name.value = entry.name;
   name.shown = entry.name;
   count.textContent = t("class.count", { count: entry.examples.length });
   fill(remove, { title: t("class.delete", entry), "aria-label": t("class.delete", entry) });
@@ -94,10 +112,9 @@ function updateCard(card, entry, index) {
   const create = (item) => (item === FILE_PAD ? createFiler(entry.id) : createExample(item));
   reconcile(card.lastChild, [...entry.examples, FILE_PAD], create, (tile, item, place) => {
     if (item === FILE_PAD) {
-      const title = t(index < 9 ? "class.fileKey" : "class.file", {
-        name: entry.name,
-        key: index + 1,
-      });
+      const home = exampleWithId(work.pad?.heldOut)?.classId ?? entry.id;
+      const action = t(home === entry.id ? "class.file" : "class.take", entry);
+      const title = index < 9 ? t("class.withKey", { action, key: index + 1 }) : action;
       fill(tile, { title, "aria-label": title, "data-hint": !place && t("class.hint") });
     } else {
       const label = t("example.label", { name: entry.name, number: place + 1 });
@@ -120,7 +137,7 @@ const createFiler = (classId) =>
 
 function createExample({ id, picture }) {
   const remove = () => {
-    tile.nextElementSibling.focus();
+    tile.nextElementSibling?.focus();
     deleteExample(id);
   };
   const tile = html(
@@ -132,7 +149,8 @@ function createExample({ id, picture }) {
       "aria-haspopup": "true",
       draggable: "true",
       ondragstart: (event) => event.dataTransfer.setData(EXAMPLE_TYPE, id),
-      onkeydown: (event) => ["Delete", "Backspace"].includes(event.key) && remove(),
+      // A key that is held down must not go on to the next example.
+      onkeydown: ({ key, repeat }) => ["Delete", "Backspace"].includes(key) && !repeat && remove(),
       onclick: () => openMenuAt(tile, choices(exampleWithId(id), remove)),
     },
     html("img", { src: thumbnailOf(picture), alt: "", draggable: "false" }),

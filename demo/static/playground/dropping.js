@@ -5,9 +5,11 @@ import { checkLimit } from "../shell/server.js";
 import { openTab } from "../shell/tabs.js";
 import { t } from "../shell/text.js";
 import { guarded, moveExample } from "./actions.js";
-import { openFolder, openZip, uploadExamples, uploadQuery } from "./importing.js";
+import { isArchive, openFolder, openZip, uploadExamples, uploadQuery } from "./importing.js";
 
 export const EXAMPLE_TYPE = "application/x-protonet-example";
+
+const FINDER_FILE = /^\.(DS_Store$|_)/;
 
 const targetOf = (event) => event.target.closest?.(".card, .paper");
 const showPad = () => find("#playground").hidden && openTab("playground");
@@ -46,12 +48,14 @@ async function drop(event) {
     // A card takes one folder's pictures. A folder of folders is a set of classes.
     const flat =
       entries.length === 1 && [...found.keys()].every((path) => path.split("/").length === 2);
-    const visible = [...found.values()].filter((file) => !file.name.startsWith("."));
+    const visible = [...found.values()].filter((file) => !FINDER_FILE.test(file.name));
     return classId && flat ? uploadExamples(classId, visible) : openFolder(found);
   }
   if (!files.length) throw new Error(t("import.noFile"));
-  if (/\.zip$/i.test(files[0].name)) return openZip(files[0]);
-  return classId ? uploadExamples(classId, files) : uploadQuery(files);
+  if (classId) return uploadExamples(classId, files);
+  const archive = files.find(isArchive);
+  if (archive && files.length > 1) throw new Error(t("import.oneArchive"));
+  return archive ? openZip(archive) : uploadQuery(files);
 }
 
 async function collect(entry, found) {

@@ -21,7 +21,7 @@ function hint() {
     const retry = html("button", { class: "quiet", onclick: refreshAll }, t("retry"));
     return ["problem", t("hint.problem"), insight.problem, " ", retry];
   }
-  if (insight.room) return ["", null, t(work.pad ? "hint.room" : "hint.draw")];
+  if (insight.room) return ["", null, t(work.pad ? insight.room.hint : "hint.draw")];
   const filled = work.classes.filter((entry) => entry.examples.length).length;
   if (filled < 2) return ["", null, t(filled ? "hint.oneClass" : "hint.classes")];
   return ["", null, t(work.pad ? "hint.working" : "hint.draw")];

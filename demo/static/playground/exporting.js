@@ -8,7 +8,7 @@ import { t } from "../shell/text.js";
 import { guarded } from "./actions.js";
 import { classAt, insight, whenSettled } from "./insight.js";
 import { sendable } from "./pictures.js";
-import { allExamples, work } from "./work.js";
+import { allExamples, exampleWithId, work } from "./work.js";
 
 function project() {
   const classes = work.classes.map(({ name, style, examples }) => ({
@@ -16,8 +16,24 @@ function project() {
     style,
     pictures: examples.map((example) => sendable(example.picture)),
   }));
-  const { settings, credit, pad } = work;
-  return { classes, settings, credit, query: pad && !pad.arrival ? sendable(pad.picture) : null };
+  const { settings, credit } = work;
+  const query = ownQuery();
+  return { classes, settings, credit, query: query && sendable(query), held_out: heldOut() };
+}
+
+/** The pad's picture, unless it is a student's query, which stays in the room. */
+function ownQuery() {
+  const { picture = null, origin } = work.pad ?? {};
+  return origin && !exampleWithId(origin) ? null : picture;
+}
+
+/** Where the example on the pad is: its class's index, and its index in that class. */
+function heldOut() {
+  const places = work.classes.map(({ examples }, label) => [
+    label,
+    examples.findIndex(({ id }) => id === work.pad?.heldOut),
+  ]);
+  return places.find(([, index]) => index >= 0) ?? null;
 }
 
 export const saveProject = guarded(async () =>
@@ -25,7 +41,7 @@ export const saveProject = guarded(async () =>
 );
 
 export const shareLink = guarded(async () => {
-  const drawn = [...allExamples(), work.pad].every((item) => !item?.picture.data);
+  const drawn = !ownQuery()?.data && allExamples().every(({ picture }) => picture.strokes);
   const { link } = drawn ? await call("link", project()) : {};
   if (!link) {
     await saveProject();

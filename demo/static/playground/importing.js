@@ -2,52 +2,72 @@
 
 import { dismiss, notify } from "../shell/notices.js";
 import { call, checkLimit, fetchLines } from "../shell/server.js";
-import { localName, t } from "../shell/text.js";
-import { addExamples, announce, classNamed, classRecord, exampleRecord } from "./actions.js";
-import { freeStyle, guarded, placeOnPad, removingAll } from "./actions.js";
+import { deferred, localName, t } from "../shell/text.js";
+import { addExamples, announce, checkRoomFor, classNamed, classRecord } from "./actions.js";
+import { exampleRecord, freeStyle, guarded, placeOnPad, removingAll } from "./actions.js";
+import { undo } from "./history.js";
 import { sendable } from "./pictures.js";
-import { allExamples, newId, put, undo, work } from "./work.js";
+import { allExamples, newId, put, setUpload, work } from "./work.js";
 
 /**
  * @typedef {object} Incoming
  * @property {{name: string, style?: number, pictures: import("./work.js").Picture[]}[]} classes
  * @property {string[]} skipped
  * @property {import("./work.js").Picture} [query]
+ * @property {import("./work.js").Picture} [heldOut] The example that the query is, if it is one.
  * @property {object} [settings]
  * @property {string} [credit]
  */
 
 const AT_ONCE = 2;
-let latestQuery = null;
 
+export const isArchive = (file) => /\.(zip|tm)$/i.test(file.name);
+
+/** The file takes the pad at once, so that what is added or sent meanwhile is this picture. */
 export const uploadQuery = guarded(async ([file, ...others]) => {
-  latestQuery = file;
-  const picture = await withProgress(file.name, () => readPicture(file));
-  if (latestQuery === file) placeOnPad(picture);
+  const upload = { file, picture: readPicture(file) };
+  dismiss("problem");
+  setUpload(upload);
   if (others.length) notify("hint", t("pad.onlyOne", { name: file.name }), { seconds: 8 });
+  try {
+    const picture = await upload.picture;
+    if (work.upload === upload) placeOnPad(picture);
+  } finally {
+    if (work.upload === upload) setUpload(undefined);
+  }
 });
 
+/** Adds pictures to one class. Every picture in a zip counts, whichever folder it is in. */
 export const uploadExamples = guarded(async (classId, files) => {
-  checkLimit("PAGE_EXAMPLES", allExamples().length + files.length, t("example.more"));
+  const loose = files.filter((file) => !isArchive(file)).sort(byName);
+  checkRoomFor(loose.length);
   const skipped = [];
   const read = await withProgress(t("import.pictures"), (show) =>
-    readPictures(files, skipped, show),
+    readPictures(loose, skipped, show),
   );
   const pictures = read.filter(Boolean);
-  if (pictures.length) addExamples(classId, pictures);
+  for (const file of files.filter(isArchive).sort(byName)) {
+    try {
+      const incoming = await streamFile("zip-pictures", file);
+      pictures.push(...incoming.classes.flatMap((entry) => entry.pictures));
+      skipped.push(...incoming.skipped);
+    } catch (error) {
+      skipped.push(error.message);
+    }
+  }
   tellSkipped(skipped);
+  if (pictures.length) addExamples(classId, pictures);
 });
 
+/** The natural order, in which 2 comes before 10. */
+const byName = (a, b) => a.name.localeCompare(b.name, "en", { numeric: true });
+
 export const openZip = guarded(async (file, merge = false) => {
-  receive(
-    await stream(`zip?name=${encodeURIComponent(file.name)}`, file, file.name),
-    file.name,
-    merge,
-  );
+  receive(await streamFile("zip", file), file.name, merge);
 });
 
 export const openSet = guarded(async (name, categories) => {
-  const [title, seed] = [t(`sets.${name}`), Math.floor(Math.random() * 2 ** 31)];
+  const [title, seed] = [deferred(`sets.${name}`), Math.floor(Math.random() * 2 ** 31)];
   receive(localised(await stream("set", { name, categories, seed }, title)), title, false);
 });
 
@@ -55,35 +75,41 @@ export const openSet = guarded(async (name, categories) => {
 export const followLink = guarded(async () => {
   const link = location.hash.match(/^#set\/(.*)/)?.[1];
   if (link === undefined) return;
-  receive(await stream("linked", { link }, t("link.name")), t("link.name"), false);
+  const title = deferred("link.name");
+  receive(await stream("linked", { link }, title), title, false);
   if (location.hash.startsWith("#set/")) history.replaceState(null, "", "#playground");
 });
 
 const localised = (incoming) => ({
   ...incoming,
-  classes: incoming.classes.map((entry) => ({ ...entry, name: localName(entry.name) })),
+  classes: incoming.classes.map((entry) => ({
+    ...entry,
+    name: localName(entry.name),
+    builtIn: entry.name,
+  })),
 });
 
 /** @param {Map<string, File>} files By path. */
 export const openFolder = guarded(async (files) => {
-  const title = t("import.folder");
+  const title = deferred("import.folder");
   checkLimit("FILES", files.size, title);
-  const { project, classes, skipped } = await call("arrange", { paths: [...files.keys()] });
-  if (project) {
-    checkLimit(
-      "UPLOAD_BYTES",
-      [...files.values()].reduce((sum, file) => sum + file.size, 0),
-      title,
-    );
-    const encoded = await Promise.all(
-      [...files].map(async ([path, file]) => [path, await base64(file)]),
-    );
+  const encode = async (paths) => {
+    const size = paths.reduce((sum, path) => sum + files.get(path).size, 0);
+    checkLimit("UPLOAD_BYTES", size, title);
+    const entries = paths.map(async (path) => [path, await base64(files.get(path))]);
+    return Object.fromEntries(await Promise.all(entries));
+  };
+  const paths = [...files.keys()];
+  let layout = await call("arrange", { paths });
+  // Some layouts depend on what a small file says, such as a table of labels.
+  if (layout.read) layout = await call("arrange", { paths, files: await encode(layout.read) });
+  const { project, classes, skipped } = layout;
+  if (project)
     return receive(
-      await stream("project-folder", { files: Object.fromEntries(encoded) }, title),
+      await stream("project-folder", { files: await encode(paths) }, title),
       title,
       false,
     );
-  }
   const named = classes
     .flatMap(([, paths]) => paths)
     .map((path) => new File([files.get(path)], path));
@@ -101,7 +127,7 @@ export function beginWithStarter(lines) {
   put([["token", newId()], ...replacing(localised(assemble(lines)), () => `starter-${count++}`)]);
 }
 
-function readPicture(file) {
+export function readPicture(file) {
   checkLimit("PICTURE_BYTES", file.size, file.name);
   return call(`picture?name=${encodeURIComponent(file.name)}`, file);
 }
@@ -147,13 +173,17 @@ const stream = (route, body, name) =>
     return assemble(await fetchLines(route, body, tell));
   });
 
+const streamFile = (route, file) =>
+  stream(`${route}?name=${encodeURIComponent(file.name)}`, file, file.name);
+
 /** @returns {Incoming} */
 function assemble([heading, ...lines]) {
   const incoming = {
     ...heading,
     classes: heading.classes.map((entry) => ({ ...entry, pictures: [] })),
   };
-  for (const { label, picture, skip } of lines) {
+  for (const { label, picture, skip, heldOut } of lines) {
+    if (heldOut) incoming.heldOut = picture;
     if (skip) incoming.skipped.push(skip);
     else if (picture && label === null) incoming.query = picture;
     else if (picture) incoming.classes[label].pictures.push(picture);
@@ -166,30 +196,33 @@ function receive(incoming, name, merge) {
   if (!incoming.settings && !incoming.classes.some((entry) => entry.pictures.length)) {
     throw new Error(t("import.nothing", { name }));
   }
-  if (merge) return announce(t("did.merge", { name }), merging(incoming));
+  if (merge) return announce(deferred("did.merge", { name }), merging(incoming));
   const mergeInstead = guarded(() => {
     undo();
     receive(incoming, name, true);
   });
   const offers = allExamples().length ? [[t("import.mergeInstead"), mergeInstead]] : [];
-  announce(t("did.open", { name }), replacing(incoming, newId), offers);
+  announce(deferred("did.open", { name }), replacing(incoming, newId), offers);
 }
 
-function replacing({ classes, query, settings, credit }, makeId) {
+function replacing({ classes, query, heldOut, settings, credit }, makeId) {
   const placed = [];
-  const records = classes.flatMap(({ name, style, pictures }) => {
-    const entry = { id: makeId(), name, style: freeStyle(placed, style) };
+  const records = classes.flatMap(({ name, builtIn, style, pictures }) => {
+    const entry = { id: makeId(), name, builtIn, style: freeStyle(placed, style) };
     placed.push(entry);
     return [
       classRecord(entry),
       ...pictures.map((picture) => exampleRecord(entry.id, picture, makeId())),
     ];
   });
+  const example = heldOut && records.find(([, record]) => record.picture === heldOut);
+  const id = example?.[0].split(":")[1];
+  const picture = heldOut ?? query;
   return [
-    ...removingAll(),
+    ...removingAll("class", "example"),
     ...records,
     ...Object.entries(settings ?? {}).map(([name, value]) => [`setting:${name}`, value]),
-    ["pad", query && { picture: query, placed: true }],
+    ["pad", picture && { picture, placed: true, heldOut: id, origin: id }],
     ["credit", credit],
   ];
 }
@@ -198,10 +231,10 @@ function replacing({ classes, query, settings, credit }, makeId) {
 function merging({ classes, credit }) {
   const content = (picture) => JSON.stringify(sendable(picture));
   const [placed, records, added] = [[...work.classes], [], []];
-  for (const { name, pictures } of classes) {
+  for (const { name, builtIn, pictures } of classes) {
     let entry = classNamed(name, placed);
     if (!entry) {
-      entry = { id: newId(), name, style: freeStyle(placed), examples: [] };
+      entry = { id: newId(), name, builtIn, style: freeStyle(placed), examples: [] };
       placed.push(entry);
       records.push(classRecord(entry));
     }

@@ -36,7 +36,8 @@ export function startInsight(aspect) {
   workChanged.listen(review);
   padChanged.listen((before) => {
     stale.answer ||= before?.picture !== work.pad?.picture;
-    if (!work.pad) insight.answer = null;
+    // An answer that is still on its way must not bring back a picture that has left the pad.
+    if (!work.pad) [insight.answer, asked] = [null, asked + 1];
     if (before?.heldOut === work.pad?.heldOut) followAnswer();
     else review();
   });

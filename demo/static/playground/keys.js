@@ -1,9 +1,12 @@
 /** Keys: 1 to 9 file the pad's picture, and Ctrl+Z undoes the latest stroke or change. */
 
-import { find } from "../shell/dom.js";
+import { byTestId, find } from "../shell/dom.js";
+import { notify } from "../shell/notices.js";
+import { t } from "../shell/text.js";
 import { filePad } from "./actions.js";
+import { redo, undo } from "./history.js";
 import { padIsLatest, undoStroke } from "./pad.js";
-import { redo, undo, work } from "./work.js";
+import { work } from "./work.js";
 
 export function startKeys() {
   document.addEventListener("keydown", (event) => {
@@ -13,11 +16,18 @@ export function startKeys() {
     const [command, key] = [event.ctrlKey || event.metaKey, event.key.toLowerCase()];
     if (command && (key === "z" || key === "y")) {
       event.preventDefault();
-      if (event.shiftKey || key === "y") redo();
-      else if (padIsLatest()) undoStroke();
-      else undo();
-    } else if (!command && !event.altKey && !event.repeat && work.classes[key - 1]) {
-      filePad(work.classes[key - 1].id);
+      if (event.shiftKey || key === "y") travel(redo, work.nextStep, "history.redone");
+      else if (padIsLatest() && byTestId("pad").offsetParent) undoStroke();
+      else travel(undo, work.lastStep, "history.undone");
+    } else if (view === "playground" && !command && !event.altKey && !event.repeat) {
+      if (work.classes[key - 1]) filePad(work.classes[key - 1].id);
     }
   });
+}
+
+/** The teacher's view has no cards to show what a step changed, so a notice says it. */
+function travel(move, step, message) {
+  move();
+  if (step && find(".page").dataset.view === "teacher")
+    notify("change", t(message, step), { seconds: 6 });
 }

@@ -1,25 +1,27 @@
 /** The pad: what is on it is the query. */
 
-import { byTestId, find, onFiles, pointerOn, write } from "../shell/dom.js";
+import { byTestId, fill, find, onFiles, pointerOn, write } from "../shell/dom.js";
 import { complain } from "../shell/notices.js";
 import { checkLimit } from "../shell/server.js";
 import { t } from "../shell/text.js";
 import { takePhoto } from "./camera.js";
 import { uploadQuery } from "./importing.js";
 import { hurry, insight, insightChanged } from "./insight.js";
-import { extent, fileAddress, pathOf } from "./pictures.js";
-import { classWithId, exampleWithId, padChanged, previewPad, put } from "./work.js";
-import { work, workChanged } from "./work.js";
+import { blobAddress, extent, fileAddress, pathOf } from "./pictures.js";
+import { classWithId, exampleWithId, isWithdrawn, padChanged, previewPad } from "./work.js";
+import { put, recorded, setUpload, work, workChanged } from "./work.js";
 
 const UNITS = 400; // across the pad's shorter side, with the origin in its middle
 const PEN_PIXELS = 4;
 const MOST_REMEMBERED = 1100;
 
-const earlier = [];
+let earlier = [];
 let canvas;
 let view = { x: 0, y: 0, scale: 1 };
 let pen = null;
 let undoing = false;
+/** The pad's latest record, but for a student's query on its turn, which is no part of its history. */
+let own;
 
 export function startPad() {
   canvas = byTestId("pad");
@@ -38,14 +40,19 @@ export function startPad() {
   find("#camera").onclick = () => takePhoto(uploadQuery);
   addEventListener("pagehide", () => pen && put([["pad", work.pad]]));
 
-  padChanged.listen((before) => {
-    // A student's query is no part of this pad's history.
-    if (!pen && !undoing && !before?.arrival && !work.pad?.arrival) remember(before);
+  own = recorded("pad");
+  padChanged.listen(() => {
+    const before = own;
+    if (!recorded("pad")?.borrowed) own = recorded("pad");
+    if (own !== before && !pen && !undoing) remember(before);
     if (!pen) fitView();
     paint();
     describe();
   });
-  workChanged.listen(describe);
+  workChanged.listen(() => {
+    earlier = earlier.filter(({ pad }) => !isWithdrawn(pad));
+    describe();
+  });
   insightChanged.listen(showSeen);
   new ResizeObserver(resize).observe(canvas);
   new MutationObserver(paint).observe(document.body, { attributeFilter: ["class"] }); // the theme
@@ -59,14 +66,22 @@ export const padIsLatest = () =>
   !earlier.at(-1).alongside;
 
 export function undoStroke() {
+  if (work.upload) return setUpload(undefined);
   const strokes = work.pad?.picture.strokes;
   if (pen || !(earlier.length || strokes)) return;
   undoing = true;
-  put([["pad", earlier.length ? earlier.pop().pad : drawn(strokes.slice(0, -1))]]);
+  put([["pad", earlier.length ? earlier.pop().pad : shortened(work.pad)]]);
   undoing = false;
 }
 
+/** A drawing without its last stroke. It is no longer the example, but still comes from it. */
+function shortened({ picture, origin }) {
+  const pad = drawn(picture.strokes.slice(0, -1));
+  return pad && { ...pad, origin };
+}
+
 function remember(pad) {
+  if (isWithdrawn(pad)) return;
   const step = work.lastStep;
   const alongside =
     step?.id !== earlier.at(-1)?.after && step?.inverse.some(([key]) => key === "pad");
@@ -91,7 +106,7 @@ function down(event) {
     stroke: [],
     used: before.flat().length,
   };
-  remember(work.pad);
+  remember(isWithdrawn(own) ? undefined : own);
   if (event.isTrusted) canvas.setPointerCapture(event.pointerId);
   move(event);
 }
@@ -162,8 +177,10 @@ function paint() {
   context.resetTransform();
   context.clearRect(0, 0, canvas.width, canvas.height);
   const shown = find("#pad-picture");
-  shown.hidden = !picture?.data;
-  if (picture?.data) shown.src = fileAddress(picture);
+  const address = work.upload
+    ? blobAddress(work.upload.file)
+    : picture?.data && fileAddress(picture);
+  fill(shown, { hidden: !address, src: address || null });
   if (!picture?.strokes) return;
   context.translate(canvas.width / 2, canvas.height / 2);
   const scale = (view.scale * canvas.width) / canvas.clientWidth;
@@ -181,9 +198,10 @@ function paint() {
 function describe() {
   const home = work.pad?.heldOut && classWithId(exampleWithId(work.pad?.heldOut)?.classId);
   const note = find("#pad-note");
-  note.className = work.pad ? "" : "invitation";
+  note.className = work.pad || work.upload ? "" : "invitation";
   let text = work.pad ? (work.pad.placed ? t("pad.placed") : "") : t("pad.invitation");
   if (home) text = t(home.examples.length > 1 ? "pad.heldOut" : "pad.onlyExample", home);
+  if (work.upload) text = t("pad.reading", work.upload.file);
   write(note, text);
 }
 

@@ -4,11 +4,28 @@ import { html, svg } from "../shell/dom.js";
 import { setup } from "../shell/setup.js";
 
 const thumbnails = new WeakMap();
+const unused = new FinalizationRegistry((address) => URL.revokeObjectURL(address));
 
 export const sendable = ({ strokes, data }) => (strokes ? { strokes } : { data });
 
 export const fileAddress = ({ data }) =>
   `data:image/${data.startsWith("/9j/") ? "jpeg" : "png"};base64,${data}`;
+
+/** An address for a file that the server has not read yet, which the browser may be able to show. */
+export function blobAddress(blob) {
+  if (!thumbnails.has(blob)) {
+    thumbnails.set(blob, URL.createObjectURL(new Blob([blob])));
+    unused.register(blob, thumbnails.get(blob));
+  }
+  return thumbnails.get(blob);
+}
+
+/** Whether `part` is the drawing `whole`, stopped at some point. */
+export function beginsWith(whole, part) {
+  if (!whole.strokes || !part.strokes) return false;
+  const points = whole.strokes.flat();
+  return part.strokes.flat().every(([x, y], n) => x === points[n]?.[0] && y === points[n][1]);
+}
 
 /** The middle of some strokes, and their size. */
 export function extent(strokes) {

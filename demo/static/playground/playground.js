@@ -10,6 +10,7 @@ import { startKeys } from "./keys.js";
 import { startMap } from "./map.js";
 import { startPad } from "./pad.js";
 import { startPlane } from "./plane.js";
+import { startRemovals } from "./removals.js";
 import { startSafekeeping } from "./safekeeping.js";
 import { startScoreboard } from "./scoreboard.js";
 import { startToolbar } from "./toolbar.js";
@@ -31,5 +32,6 @@ export async function startPlayground() {
   startVerdicts(); // after the charts, as it is what says that they are up to date
   startDropping();
   startHighlight();
+  startRemovals();
   startKeys();
 }

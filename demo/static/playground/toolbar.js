@@ -7,10 +7,11 @@ import { setup } from "../shell/setup.js";
 import { localName, t } from "../shell/text.js";
 import { setSetting } from "./actions.js";
 import { exportFile, saveProject, shareLink } from "./exporting.js";
+import { redo, undo } from "./history.js";
 import { openFolder, openSet, openZip } from "./importing.js";
 import { insight, insightChanged } from "./insight.js";
 import { forgetWork } from "./safekeeping.js";
-import { redo, undo, work, workChanged } from "./work.js";
+import { work, workChanged } from "./work.js";
 
 export function startToolbar() {
   onFiles(byTestId("open-project"), ([file]) => openZip(file));
@@ -35,7 +36,7 @@ function setsMenu() {
   const takeFolder = (files) =>
     openFolder(new Map(files.map((file) => [file.webkitRelativePath, file])));
   const takeZip = (merge) => () =>
-    chooseFiles({ accept: ".zip" }, ([file]) => openZip(file, merge));
+    chooseFiles({ accept: ".zip,.tm" }, ([file]) => openZip(file, merge));
   return [
     menuHeading(t("sets.offline")),
     set("doodles"),

@@ -1,27 +1,31 @@
-/** The one store: classes, examples, settings, the pad, and the history that undoes them. */
+/** The one store: classes, examples, settings and the pad, derived from the stored records. */
 
 import { signal } from "../shell/dom.js";
 import { setup } from "../shell/setup.js";
-import { t } from "../shell/text.js";
+import { localName, t } from "../shell/text.js";
 import * as storage from "./storage.js";
 
 /**
- * @typedef {{kind: "drawing" | "photo", strokes?: number[][][], data?: string,
- *   thumbnail?: string}} Picture Pen strokes, or a file in base64 with its thumbnail.
+ * @typedef {{kind: string, strokes?: number[][][], data?: string, thumbnail?: string}} Picture
+ *   Pen strokes, or a file in base64 with its thumbnail.
  * @typedef {{id: string, classId: string, order: number, picture: Picture}} Example
  * @typedef {{id: string, name: string, style: number, order: number, examples: Example[]}} Class
- * @typedef {{picture: Picture, placed?: boolean, heldOut?: string, arrival?: string}} Pad
- *   `placed` if not drawn here; `heldOut` and `arrival` name the example or the student's query.
+ * @typedef {{file: File, picture: Promise<Picture>}} Upload A file that the server is reading.
+ *
+ * @typedef {object} Pad
+ * @property {Picture} picture
+ * @property {boolean} [placed] Whether it came from elsewhere, rather than being drawn here.
+ * @property {string} [origin] The id of the example, or the student's query, that it came from.
+ * @property {string} [heldOut] The id of the example that is left out of its prototype.
+ * @property {boolean} [borrowed] Whether it is a student's query that is only taking its turn.
  */
 
-const MOST_STEPS = 50;
-
 const records = new Map();
-let redoable = [];
 let latestOrder = 0;
 
 /** Fires after any change but the pad's. */
 export const workChanged = signal();
+/** Fires with what `work.pad` was before. */
 export const padChanged = signal();
 
 export const work = {
@@ -31,6 +35,8 @@ export const work = {
   looks: "",
   /** @type {Pad | undefined} */
   pad: undefined,
+  /** @type {Upload | undefined} While there is one, the pad shows it and has no picture yet. */
+  upload: undefined,
   settings: setup.settings,
   credit: "",
   token: "",
@@ -44,8 +50,8 @@ export const allExamples = () => work.classes.flatMap((entry) => entry.examples)
 export const classWithId = (id) => work.classes.find((entry) => entry.id === id);
 export const exampleWithId = (id) => allExamples().find((example) => example.id === id);
 
-/** Names that differ only in case or outer spaces are one class. */
-export const nameKey = (name) => name.trim().normalize("NFC").toUpperCase().toLowerCase();
+/** Names that differ only in outer spaces, or in how an accent is encoded, are one class. */
+export const nameKey = (name) => name.trim().normalize("NFC");
 
 export const newId = () =>
   [...crypto.getRandomValues(new Uint8Array(16))]
@@ -54,10 +60,20 @@ export const newId = () =>
 
 export const nextOrder = () => (latestOrder = Math.max(latestOrder + 1, 1000 * Date.now()));
 
+/** Whether an example, or a student's accepted query, has this id. Nothing else may be shown. */
+export function isPresent(id) {
+  const arrival = records.get(`arrival:${id}`);
+  return records.has(`example:${id}`) || Boolean(arrival?.picture && !arrival.held);
+}
+
+/** Whether a pad holds a copy of a picture that has since been removed. */
+export const isWithdrawn = (pad) => Boolean(pad?.origin) && !isPresent(pad.origin);
+
 /** Resolves to whether this browser has been here before. */
 export async function loadWork() {
   // Each tab keeps its own pad, so that drawing in one never wipes the other's.
   storage.changedElsewhere.listen((changes) => apply(changes.filter(([key]) => key !== "pad")));
+  storage.emptied.listen(() => storage.write([...records]));
   apply(await storage.readAll());
   return records.has("token");
 }
@@ -69,37 +85,16 @@ export function put(changes) {
   return stored;
 }
 
-/** The pad in mid-stroke, which is stored only when the pen lifts. */
+/** Changes the pad without storing it, as in mid-stroke. */
 export const previewPad = (pad) => apply([["pad", pad]]);
 
-/** A change that can be undone. Consecutive ones with the same `run` are undone together. */
-export function change(label, changes, run) {
-  redoable = [];
-  if (run && work.lastStep?.run === run) return put(changes);
-  record(label, changes, run);
+/** Covers the pad with an Upload, until the pad next changes. Without one, uncovers it. */
+export function setUpload(upload) {
+  const before = work.pad;
+  work.upload = upload;
+  work.pad = visiblePad();
+  padChanged.fire(before);
 }
-
-export function undo() {
-  const step = work.lastStep;
-  if (!step) return;
-  redoable.push({ label: step.label, changes: inverseOf(step.inverse) });
-  put([...step.inverse, [`step:${step.id}`, undefined]]);
-}
-
-export function redo() {
-  const step = redoable.pop();
-  if (step) record(step.label, step.changes);
-}
-
-function record(label, changes, run) {
-  const step = { label, run, order: nextOrder(), inverse: inverseOf(changes) };
-  const expired = listed("step")
-    .slice(0, 1 - MOST_STEPS)
-    .map(({ id }) => [`step:${id}`, undefined]);
-  put([...changes, ...expired, [`step:${newId()}`, step]]);
-}
-
-const inverseOf = (changes) => changes.map(([key]) => [key, records.get(key)]);
 
 function apply(changes) {
   for (const [key, value] of changes) {
@@ -107,14 +102,19 @@ function apply(changes) {
     else records.set(key, value);
     latestOrder = Math.max(latestOrder, value?.order ?? 0);
   }
+  const padWritten = changes.some(([key]) => key === "pad");
+  if (padWritten) work.upload = undefined;
   const before = work.pad;
-  work.pad = records.get("pad");
+  work.pad = visiblePad();
   if (changes.some(([key]) => key !== "pad")) {
     derive();
     workChanged.fire();
   }
-  if (work.pad !== before) padChanged.fire(before);
+  if (padWritten || work.pad !== before) padChanged.fire(before);
 }
+
+const visiblePad = () =>
+  work.upload || isWithdrawn(records.get("pad")) ? undefined : records.get("pad");
 
 function derive() {
   const byName = new Map();
@@ -125,7 +125,7 @@ function derive() {
       byName.set(nameKey(entry.name), { ...entry, examples: [] });
     byId.set(entry.id, byName.get(nameKey(entry.name)));
   };
-  listed("class").forEach(admit);
+  namedClasses().forEach(admit);
   for (const example of listed("example")) {
     const { classId: id, order } = example;
     if (!byId.has(id))
@@ -142,7 +142,20 @@ function derive() {
     credit: records.get("credit") ?? "",
     token: records.get("token") ?? "",
     lastStep: listed("step").at(-1),
-    nextStep: redoable.at(-1),
+  });
+}
+
+/**
+ * The classes' records. A name that the page gave follows the page's language, unless another
+ * class already has the translation as its name.
+ */
+export function namedClasses() {
+  const classes = listed("class");
+  const taken = new Set(classes.map(({ name }) => nameKey(name)));
+  return classes.map((entry) => {
+    const { builtIn, number } = entry;
+    const local = builtIn ? localName(builtIn) : number && t("class.numbered", { number });
+    return local && !taken.has(local) ? { ...entry, name: local } : entry;
   });
 }
 

@@ -3,6 +3,7 @@ import { startInsight } from "../playground/insight.js";
 import { mapAspect } from "../playground/map.js";
 import { startPlayground } from "../playground/playground.js";
 import { recorded } from "../playground/work.js";
+import { startClicks } from "./clicks.js";
 import { startDisplay } from "./display.js";
 import { startMenus } from "./menus.js";
 import { loadTab, startTabs } from "./tabs.js";
@@ -11,6 +12,7 @@ import { fillText } from "./text.js";
 const page = document.querySelector("#protonet .page");
 fillText(page);
 startDisplay();
+startClicks();
 startMenus();
 await startPlayground();
 if (recorded("room")) loadTab("classroom"); // a room stays open in every tab

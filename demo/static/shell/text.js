@@ -8,11 +8,21 @@ export function phrase(key, values = {}) {
   const form = values.count === 1 ? forms[0] : forms.at(-1);
   return form.split(/\{(\w+)\}/).map((piece, index) => {
     const value = index % 2 ? values[piece] : piece;
-    return value instanceof Node ? value.cloneNode(true) : String(value);
+    return value instanceof Node ? value.cloneNode(true) : String(worded(value));
   });
 }
 
 export const t = (key, values) => phrase(key, values).join("");
+
+/**
+ * A phrase that is stored, and so is put into words only when it is shown, in that day's language.
+ * @typedef {{key: string, values?: object}} Deferred
+ * @returns {Deferred}
+ */
+export const deferred = (key, values) => ({ key, values });
+
+/** The words of a Deferred. Anything else is given back as it is. */
+export const worded = (value) => (value?.key ? t(value.key, value.values) : value);
 
 /** The name of a built-in class or attribute. */
 export const localName = (name) => (Object.hasOwn(setup.names, name) ? setup.names[name] : name);
