@@ -8,7 +8,7 @@ import gradio as gr
 from protonet import limits
 from protonet.errors import InputError, ProtoNetError
 from protonet.files.reading import collection_in
-from protonet.files.tree import zip_tree
+from protonet.files.zips import zip_tree
 from protonet.pictures.picture import Source
 from protonet.task import Task
 

@@ -27,9 +27,11 @@ def _collection(request: Project) -> Collection:
     limits.PAGE_EXAMPLES.check(sum(len(entry.pictures) for entry in request.classes), "the project")
     collection = Collection(credit=request.credit, settings=request.settings)
     collection.query = _clean(request.query) if request.query else None
-    for entry in request.classes:
-        name = collection.add(entry.name, list(map(_clean, entry.pictures)))
-        collection.styles[name] = entry.style
+    listed = [list(map(_clean, entry.pictures)) for entry in request.classes]
+    for entry, examples in zip(request.classes, listed, strict=True):
+        collection.styles[collection.add(entry.name, examples)] = entry.style
+    if request.held_out:
+        collection.hold_out(listed, request.held_out)
     return collection
 
 

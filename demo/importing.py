@@ -12,11 +12,13 @@ from protonet.data import quickdraw, starters
 from protonet.data.catalogue import DATA_SETS
 from protonet.errors import InputError
 from protonet.files.collection import Collection
-from protonet.files.layout import arrange, is_litter, split_path
+from protonet.files.labels import is_table
+from protonet.files.layout import arrange
 from protonet.files.link import read_link
-from protonet.files.project import find_manifest
+from protonet.files.project import find_manifest, is_manifest
 from protonet.files.reading import collection_in
-from protonet.files.tree import File, zip_tree
+from protonet.files.tree import File, Tree
+from protonet.files.zips import zip_tree
 from protonet.pictures.keeping import kept_copy
 from protonet.pictures.picture import Picture, Source, encode
 
@@ -37,36 +39,45 @@ def import_zip(data: bytes, name: str) -> Iterator[Reply]:
 
 def import_zip_pictures(data: bytes, name: str) -> Iterator[Reply]:
     """Every picture in the zip as one class, for a card's Upload."""
-    files = sorted(zip_tree(data, name).items())
-    sources = [file.source() for path, file in files if not is_litter(split_path(path))]
-    return lines_of(Collection({"pictures": sources}), name)
+    tree = zip_tree(data, name)
+    return lines_of(Collection({"pictures": tree.sources()}, tree.skipped), name)
 
 
 def import_link(request: Link) -> Iterator[Reply]:
     return lines_of(read_link(request.link), "the link")
 
 
+class _UnsentError(Exception):
+    """The classes depend on a file of which the browser has sent only the path."""
+
+
 def arrange_folder(request: Paths) -> Reply:
     """The browser then sends each picture by itself, as a folder of photos may be gigabytes."""
-    if find_manifest(request.paths):
-        return {"project": True}
-    classes, skipped = arrange(request.paths)
-    collection = Collection()
-    members: dict[str, list[str]] = {}
-    for name, paths in classes.items():
-        members.setdefault(collection.add(name, []), []).extend(paths)
-    _check_size(list(members), sum(map(len, members.values())), "the folder")
-    return {"classes": list(members.items()), "skipped": skipped}
+    tree = _uploaded(request.paths, request.files)
+    try:
+        if find_manifest(tree):
+            return {"project": True}
+        layout = arrange(tree)
+    except _UnsentError:
+        return {"read": [path for path in tree.files if is_manifest(path) or is_table(path)]}
+    _check_size(list(layout.classes), sum(map(len, layout.classes.values())), "the folder")
+    skipped = [*tree.skipped, *layout.reasons.values()]
+    return {"classes": list(layout.classes.items()), "skipped": skipped}
 
 
 def import_project_folder(request: Folder) -> Iterator[Reply]:
-    def read(path: str, limit: limits.Limit) -> bytes:
-        limit.check(len(request.files[path]), path)
-        return request.files[path]
+    return lines_of(collection_in(_uploaded(list(request.files), request.files)), "the folder")
 
-    limits.FILES.check(len(request.files), "the folder")
-    tree = {path: File(path, partial(read, path)) for path in request.files}
-    return lines_of(collection_in(tree), "the folder")
+
+def _uploaded(paths: list[str], contents: dict[str, bytes]) -> Tree:
+    def read(path: str, limit: limits.Limit) -> bytes:
+        if path not in contents:
+            raise _UnsentError
+        limit.check(len(contents[path]), path)
+        return contents[path]
+
+    limits.FILES.check(len(paths), "the folder")
+    return Tree.of((path, File(path, partial(read, path))) for path in paths)
 
 
 def import_set(request: PublicSet) -> Iterator[Reply]:
@@ -104,8 +115,9 @@ def lines_of(collection: Collection, subject: str) -> Iterator[Reply]:
     }
     members = zip(collection.labels().tolist(), collection.sources(), strict=True)
     for label, source in [*members, *([(None, collection.query)] if collection.query else [])]:
+        held_out = {"heldOut": True} if label is not None and source is collection.held_out else {}
         try:
-            yield {"label": label, "picture": as_kept(source)}
+            yield {"label": label, "picture": as_kept(source), **held_out}
         except InputError as error:
             yield {"label": label, "skip": str(error)}
     yield {"end": True}

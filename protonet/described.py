@@ -52,6 +52,7 @@ class Described:
     attributes: Tensor
     """The unseen classes'."""
     scores: dict[str, Any]
+    skipped: list[str]
 
     @classmethod
     def of(cls, task: Task, table: Attributes, named: Sequence[str] = ()) -> "Described":
@@ -84,7 +85,8 @@ class Described:
             "validation": _overall(trials[standardise]),
             "test": score(model, tested, table.values[unseen]) if len(tested.labels) else None,
         }
-        return cls(task, model, [table.classes[n] for n in unseen], table.values[unseen], scores)
+        names, skipped = [table.classes[n] for n in unseen], [*task.skipped, *table.skipped]
+        return cls(task, model, names, table.values[unseen], scores, skipped)
 
     def report(self, queries: Sequence[Source]) -> dict[str, Any]:
         """What `protonet zero-shot --json` prints."""
@@ -97,7 +99,7 @@ class Described:
             "encoder": self.task.encoder.name,
             "classes": self.unseen,
             **self.scores,
-            "skipped": self.task.skipped,
+            "skipped": self.skipped,
             "results": results(self.task.encoder, queries, self._outcomes),
         }
 

@@ -49,7 +49,7 @@ HELD_BYTES = Limit(1_000 * MB, "bytes of uploads held at once")
 REQUESTS_AT_ONCE = Limit(256, "requests at once")
 SILENCE = Limit(30, "seconds of silence in a request")
 STATIC_AT_ONCE = Limit(1_000, "requests for the page's own files at once")
-LINK = Limit(16_000, "characters in a link")
+LINK = Limit(80_000, "characters in a link")
 
 ROOMS = Limit(200, "rooms at once")
 SENDERS = Limit(200, "students in a room")

@@ -5,7 +5,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from protonet.cli.opening import open_task
-from protonet.cli.printing import print_table, tell_errors
+from protonet.cli.printing import print_table, tell_errors, tell_skipped
 from protonet.data.catalogue import load_data
 from protonet.described import Described, unseen_rows
 from protonet.files.attributes import read_attributes, read_text
@@ -13,10 +13,12 @@ from protonet.files.reading import pictures_in
 
 
 def run(arguments: Namespace) -> int:
-    collection, table = load_data(arguments.data), read_attributes(arguments.table)
+    collection = load_data(arguments.data)
     named = arguments.unseen or []
     if len(named) == 1 and Path(named[0]).is_file():
         named = [line for line in read_text(Path(named[0])).splitlines() if line.strip()]
+    table = read_attributes(arguments.table, [*collection.classes, *named])
+    tell_skipped(table.skipped)
     # Names are enough to refuse a table that does not fit, before embedding anything.
     unseen_rows(table, [name for name, sources in collection.classes.items() if sources], named)
     described = Described.of(open_task(collection, arguments), table, named)

@@ -6,7 +6,8 @@ from functools import lru_cache, partial
 from protonet import limits
 from protonet.data.download import fetch
 from protonet.files.collection import Collection
-from protonet.files.tree import Tree, open_tree
+from protonet.files.reading import open_tree
+from protonet.files.tree import File
 from protonet.pictures.picture import Picture, Source
 
 CREDIT = "Omniglot, by Lake, Salakhutdinov and Tenenbaum (2015) and its drawers (MIT licence)."
@@ -65,8 +66,8 @@ def lake_runs() -> Iterator[tuple[list[Source], list[Source]]]:
         yield [tree[p].source() for p in paths[1::2]], [tree[p].source() for p in paths[::2]]
 
 
-def _archive(name: str, folder: str = "") -> Tree:
-    return open_tree(fetch(f"omniglot/{name}", ADDRESS + folder + name, CHECKSUMS[name]))
+def _archive(name: str, folder: str = "") -> dict[str, File]:
+    return open_tree(fetch(f"omniglot/{name}", ADDRESS + folder + name, CHECKSUMS[name])).files
 
 
 def _characters(part: str) -> dict[str, list[Source]]:

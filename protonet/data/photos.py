@@ -62,4 +62,8 @@ def _local_classes(name: str) -> dict[str, list[Source]]:
     folder = local_copy()
     if folder is None:
         raise InputError(f"{name} is not downloaded: see PROTONET_DATA in docs/data.md")
-    return read_collection(folder / name).classes
+    # The recorded results drew their episodes from the photos in this order.
+    return {
+        label: sorted(photos, key=lambda photo: photo.name.casefold())
+        for label, photos in read_collection(folder / name).classes.items()
+    }

@@ -1,28 +1,27 @@
 """A table of classes by attributes, as spreadsheets save it."""
 
-import csv
-import io
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
+import numpy as np
 import torch
-from charset_normalizer import from_bytes
 from torch import Tensor
 
 from protonet import limits
 from protonet.errors import InputError
+from protonet.files.cells import check_marks, is_value, number_in, ticks_for
 from protonet.files.collection import name_key
+from protonet.files.delimited import Row, decode, read_rows
 from protonet.pictures.picture import read_file
 
-Row = tuple[int, list[str]]
-"""Its number in the spreadsheet, and its cells."""
-
-_NUMBER = re.compile(r"([-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?)\s*(%?)", re.IGNORECASE)
-_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
-_TOTAL = re.compile(r"\b(totals?|sum|summe|average|mean)\b|合计|总计", re.IGNORECASE)
-_TICKS = dict.fromkeys(["yes", "y", "true", "x", "✓"], 1.0) | dict.fromkeys(["no", "n", "false"], 0)
+_TOTALS = (
+    r"(grand |sub)?totals?|sum|summe|gesamt|average|avg\.?|mean|mittelwert|合计|总计|小计|平均值?"
+)
+_STATISTICS = r"median|min(imum)?|max(imum)?|count|std|st\.? ?dev|sd"
+_NOTE = re.compile(r"(sources?|notes?|quelle|(数据)?来源|备?注)\s*[:\uff1a]", re.IGNORECASE)
+_NAME_COLUMN = re.compile(r"(class|name|label|category|类别|名称)?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -30,100 +29,175 @@ class Attributes:
     classes: list[str]
     names: list[str]
     values: Tensor  # (K, A)
+    skipped: list[str] = field(default_factory=list)
+    """One message for each row below the heading that is not a class."""
 
     def rows(self, classes: Sequence[str]) -> list[int]:
+        """A name may differ from its row's in case, unless only case tells two classes apart."""
+        asked = list(map(name_key, classes))
         places = {name_key(name): row for row, name in enumerate(self.classes)}
-        if missing := [name for name in classes if name_key(name) not in places]:
+        spare: dict[str, list[int]] = {}
+        for name in places.keys() - set(asked):
+            spare.setdefault(name.casefold(), []).append(places[name])
+        for name in asked:
+            if name not in places and len(spare.get(name.casefold(), [])) == 1:
+                places[name] = spare[name.casefold()].pop()
+        if missing := [name for name in asked if name not in places]:
             raise InputError(
                 f"the attribute table has no row for {', '.join(map(repr, missing[:5]))}; "
                 f"its classes start {', '.join(map(repr, self.classes[:3]))}"
             )
-        return [places[name_key(name)] for name in classes]
+        return [places[name] for name in asked]
 
     def of(self, classes: Sequence[str]) -> Tensor:
         return self.values[self.rows(classes)]
 
 
-def read_attributes(path: Path) -> Attributes:
-    """A row for each class, with its name first, under a row that names the attributes."""
-    text = read_text(path)
+def read_attributes(path: Path, known: Collection[str] = ()) -> Attributes:
+    """A row for each class, with its name first, under a row that names the attributes.
+
+    The `known` names are classes, even if they read like a total or a note.
+    """
+    text, name = read_text(path), str(path)
+    start = "".join(text.splitlines(keepends=True)[:30])
+    delimiter = max(";\t,", key=lambda mark: _likeness(read_rows(start, mark, name)))
+    rows = read_rows(text, delimiter, name)
     try:
-        delimiter = max(";\t,", key=lambda mark: _likeness(text, mark))
-        return _attributes(_rows(text, delimiter), delimiter)
-    except (InputError, csv.Error) as error:
+        return _attributes(rows, delimiter, {name_key(k).casefold() for k in known})
+    except InputError as error:
         raise InputError(f"{path}: {error}") from error
 
 
 def read_text(path: Path) -> str:
-    data = read_file(path, limits.TABLE_BYTES)
-    text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if text is None:
-        raise InputError(f"{path}: not text; save it as CSV UTF-8")
-    return str(text)
+    return decode(read_file(path, limits.TABLE_BYTES), str(path))
 
 
-def _rows(text: str, delimiter: str) -> list[Row]:
-    lines = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
-    rows = [(n, [cell.strip() for cell in row]) for n, row in enumerate(lines, 1)]
-    return [(number, cells) for number, cells in rows if any(cells)]
-
-
-def _likeness(text: str, delimiter: str) -> int:
-    """How many of the first rows read as a name and then values."""
-    rows = _rows("".join(text.splitlines(keepends=True)[:30]), delimiter)
-    return sum(_is_data(cells) + (len(cells) > 1) for _, cells in rows)
+def _likeness(rows: list[Row]) -> int:
+    """How many of the rows read as a name and then values, perhaps after a row number."""
+    return sum((_is_data(cells) or _is_data(cells[1:])) + (len(cells) > 1) for _, cells in rows)
 
 
 def _is_data(cells: list[str]) -> bool:
     values = [cell for cell in cells[1:] if cell]
-    return bool(values) and all(_NUMBER.fullmatch(v) or v.lower() in _TICKS for v in values)
+    return bool(values) and all(map(is_value, values))
 
 
-def _is_title(cells: list[str], below: list[str]) -> bool:
-    """Such as "Animals, 2024", which reads as a class but has a fuller row of words under it."""
-    words = [cell for cell in below[1:] if cell and not _is_data(["", cell])]
-    return len(words) > sum(map(bool, cells[1:]))
+def _attributes(rows: list[Row], delimiter: str, known: set[str]) -> Attributes:
+    rows = _without_margins(rows)
+    heading = _heading(rows)
+    titles, body = rows[heading][1], rows[heading + 1 :]
+    ticks = ticks_for([cell for _, cells in body for cell in cells[1:]])
+    reasons = _notes(body, known)
+    reasons |= _summaries([row for row in body if row[0] not in reasons], ticks, known)
+    skipped = [
+        f"row {n} of the table, {cells[0]!r}: {reasons[n]}" for n, cells in body if n in reasons
+    ]
+    body = [row for row in body if row[0] not in reasons]
+
+    columns = {n: title for n, title in enumerate(titles) if n and title}
+    for number, cells in body:
+        if stray := [cell for n, cell in enumerate(cells) if n and cell and n not in columns]:
+            raise InputError(f"row {number} has a value under no attribute's name: {stray[0]!r}")
+    classes = _class_names(body)
+    check_marks([cell for _, cells in body for cell in cells[1:]], delimiter)
+    values = [_column(body, n, title, ticks) for n, title in columns.items()]
+    table = torch.tensor(values, dtype=torch.float32).T.contiguous()
+    return Attributes(classes, list(columns.values()), table, skipped)
 
 
-def _attributes(rows: list[Row], delimiter: str) -> Attributes:
+def _without_margins(rows: list[Row]) -> list[Row]:
+    """Rows of one length, without empty columns, or a first one that only numbers the rows."""
     width = max((len(cells) for _, cells in rows), default=0)
     limits.CLASSES.check(len(rows) - 1, "its rows")
     limits.ATTRIBUTES.check(width - 1, "its columns")
     used = [n for n in range(width) if any(n < len(cells) and cells[n] for _, cells in rows)]
     rows = [(number, [cells[n] if n < len(cells) else "" for n in used]) for number, cells in rows]
-    # Above the values, the fullest row names the attributes; any before it are titles.
-    rows = rows[1:] if len(rows) > 1 and _is_title(rows[0][1], rows[1][1]) else rows
-    first = next((n for n, (_, cells) in enumerate(rows) if _is_data(cells)), None)
+    names = [cells[1] for _, cells in rows if len(cells) > 2 and re.fullmatch(r"\d+\.?", cells[0])]
+    if 2 * sum(bool(name) and not is_value(name) for name in names) > len(names):
+        # A note, or the word "Total", may stand where the numbers do.
+        return [(number, [cells[1] or cells[0], *cells[2:]]) for number, cells in rows]
+    return rows
+
+
+def _heading(rows: list[Row]) -> int:
+    """The index of the row that names the attributes. Any rows before it are titles."""
+    start = int(len(rows) > 1 and _is_title(rows[0][1], rows[1][1]))
+    first = next((n for n in range(start, len(rows)) if _is_data(rows[n][1])), None)
     if first is None:
         raise InputError(
             "no row has a class's name in its first column, and then only numbers or yes and no"
         )
-    counting = [str(n) for n in range(len(used))]
-    if len(used) > 3 and rows[first][1][1:] in (counting[1:], counting[:-1]):
-        first += 1
-    heading = max(range(first), key=lambda n: (sum(map(bool, rows[n][1][1:])), -n), default=None)
-    if heading is None or not any(rows[heading][1][1:]):
+    below = [cells for _, cells in rows[first + 1 :]]
+    if below and _only_looks_like_data(rows[first][1], below):
+        return first
+    # A remark beside a class must not make its row the fullest.
+    columns = {n for _, cells in rows[first:] for n, cell in enumerate(cells) if n and cell}
+    fullness = {n: sum(bool(rows[n][1][column]) for column in columns) for n in range(start, first)}
+    if not any(fullness.values()):
         raise InputError("a row above the classes must name the attributes")
-    columns = [n for n, name in enumerate(rows[heading][1]) if n and name]
-    body = rows[heading + 1 :]
-    for number, cells in body:
-        if any(cell for n, cell in enumerate(cells) if n and n not in columns):
-            raise InputError(f"row {number} has a value under no attribute's name")
-    classes = _class_names(body)
-    _check_marks([cell for _, cells in body for cell in cells[1:]], delimiter)
-    names = [rows[heading][1][n] for n in columns]
-    values = [_column(body, n, name) for n, name in zip(columns, names, strict=True)]
-    table = torch.tensor(values, dtype=torch.float32).T.contiguous()
-    kept = len(classes) - _ends_in_total(classes, table)
-    return Attributes(classes[:kept], names, table[:kept])
+    return max(fullness, key=fullness.__getitem__)
 
 
-def _ends_in_total(classes: list[str], table: Tensor) -> bool:
-    """Such a row would otherwise become an unseen class, and win queries."""
-    summaries = (table[:-1].sum(dim=0), table[:-1].mean(dim=0))
-    return bool(_TOTAL.search(classes[-1])) and any(
-        torch.isclose(table[-1], summary, rtol=0.01, atol=0.01).any() for summary in summaries
+def _is_title(cells: list[str], below: list[str]) -> bool:
+    """Such as "Animals, 2024", which reads as a class but has a fuller row of words under it."""
+    return sum(bool(cell) and not is_value(cell) for cell in below[1:]) > sum(map(bool, cells[1:]))
+
+
+def _only_looks_like_data(cells: list[str], below: list[list[str]]) -> bool:
+    """Attributes may be called x and y, or be numbered."""
+    name, *titles = cells
+    counting = [str(n) for n in range(len(cells))]
+    if not all(titles) or len(set(titles)) < len(titles):
+        return False
+    return (
+        bool(_NAME_COLUMN.fullmatch(name))
+        or (len(titles) > 2 and titles in (counting[1:], counting[:-1]) and not name[0].isdigit())
+        or (titles[:2] in (["x", "y"], ["X", "Y"]) and all(row[2] != titles[1] for row in below))
     )
+
+
+def _notes(body: list[Row], known: set[str]) -> dict[int, str]:
+    """By row number. A class may have no tick at all, so a bare row is not always a note."""
+    last = max((number for number, cells in body if any(cells[1:])), default=0)
+    numbers = {number for number, _ in body}
+    gap = next(number for number in range(last, last + len(body) + 2) if number not in numbers)
+    return {
+        number: "a note, not a class"
+        for number, (name, *values) in body
+        if name_key(name).casefold() not in known
+        and (
+            _NOTE.match(name)
+            or (number > last and (number > gap or re.search(r"^[*†]|[:=]|(\S+ ){3}", name)))
+        )
+        and (not _is_data([name, *values]) or not all(values))
+    }
+
+
+def _summaries(body: list[Row], ticks: dict[str, float], known: set[str]) -> dict[int, str]:
+    """By row number. Such a row would otherwise become an unseen class, and win queries."""
+    names = [name_key(cells[0]).casefold().rstrip(": ") for _, cells in body]
+    end = len(body)
+    while end and re.fullmatch(f"{_TOTALS}|{_STATISTICS}", names[end - 1]):
+        end -= 1
+    ends_in_total = any(re.fullmatch(_TOTALS, name) for name in names[end:])
+    found = set(range(end, len(body))) if ends_in_total else set()
+
+    # Elsewhere, and under names such as "dim sum", only the arithmetic can tell.
+    suspects = [n for n, name in enumerate(names) if re.search(rf"\b({_TOTALS})\b", name)]
+    if suspects:
+        cells = [[ticks.get(c.lower(), number_in(c)) or 0 for c in row[1:]] for _, row in body]
+        table, others = np.array(cells), np.ones(len(body), bool)
+        others[[*suspects, *found]] = False
+        whole = _sum_and_mean(table[others])
+        for before, n in zip([-1, *suspects], suspects, strict=False):
+            summaries = [*whole, *_sum_and_mean(table[before + 1 : n])]
+            if any(np.allclose(table[n], summary, 0.01, 0.05) for summary in summaries):
+                found.add(n)
+    return {body[n][0]: "a total or average, not a class" for n in found if names[n] not in known}
+
+
+def _sum_and_mean(rows: np.ndarray) -> list[np.ndarray]:
+    return [rows.sum(axis=0), rows.mean(axis=0)] if len(rows) > 1 else []
 
 
 def _class_names(body: list[Row]) -> list[str]:
@@ -133,33 +207,17 @@ def _class_names(body: list[Row]) -> list[str]:
             raise InputError(f"row {number} has no class name")
         if (earlier := seen.setdefault(name_key(name), number)) != number:
             raise InputError(f"rows {earlier} and {number} both describe {name!r}")
-    return [cells[0] for _, cells in body]
+    return list(seen)
 
 
-def _check_marks(cells: list[str], delimiter: str) -> None:
-    commas, points = ([c for c in cells if mark in c and _NUMBER.fullmatch(c)] for mark in ",.")
-    if commas and points:
-        raise InputError(
-            f"it has both {commas[0]} and {points[0]}; "
-            "use one decimal mark, and no thousands separator"
-        )
-    doubtful = commas or (points if delimiter == ";" else [])
-    if doubtful and all(map(_THOUSANDS.fullmatch, doubtful)):
-        raise InputError(
-            f"{doubtful[0]} could have a decimal mark or a thousands separator; "
-            "save it without separators, or with another number of decimals"
-        )
-
-
-def _column(body: list[Row], column: int, name: str) -> list[float]:
+def _column(body: list[Row], column: int, name: str, ticks: dict[str, float]) -> list[float]:
     cells = [row[column].lower() for _, row in body]
     # A blank is "no" among ticks. Among measurements it is unknown, which is not zero.
-    ticks = _TICKS | ({"": 0} if set(cells) <= {"", "1", *_TICKS} else {})
+    if set(cells) <= {"", "-", "1", *ticks}:
+        ticks = ticks | {"": 0, "-": 0}
     values = []
     for (number, _), cell in zip(body, cells, strict=True):
-        found = _NUMBER.fullmatch(cell)
-        value = float(found[1].replace(",", ".")) / (100 if found[2] else 1) if found else None
-        value = ticks.get(cell, value)
+        value = ticks.get(cell, number_in(cell))
         if value is None or abs(value) > 1e15:
             found_text = repr(cell[:40]) if cell else "a blank"
             raise InputError(f"row {number}, {name!r}: {found_text} is not a usable number")

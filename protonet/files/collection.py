@@ -1,11 +1,13 @@
 """Named classes of pictures, wherever they came from."""
 
 import unicodedata
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import torch
 from torch import Tensor
 
+from protonet.errors import InputError
 from protonet.pictures.picture import Source
 from protonet.settings import Settings
 
@@ -22,13 +24,12 @@ class Collection:
     settings: Settings | None = None
     styles: dict[str, int] = field(default_factory=dict)
     """Which colour and marker each class had in the page."""
-
-    def __post_init__(self) -> None:
-        self._spellings = {name_key(name): name for name in self.classes}
+    left_aside: dict[str, dict[str, list[Source]]] = field(default_factory=dict)
+    """The classes of each split that gives no examples. Unlabelled pictures are under ""."""
 
     def add(self, name: str, sources: list[Source]) -> str:
         """Files the pictures under the class of that name, and returns how that is spelt."""
-        name = self._spellings.setdefault(name_key(name), name.strip())
+        name = name_key(name)
         self.classes.setdefault(name, []).extend(sources)
         return name
 
@@ -39,6 +40,21 @@ class Collection:
         """The number of each of `sources`' class."""
         sizes = torch.tensor(list(map(len, self.classes.values())), dtype=torch.long)
         return torch.arange(len(sizes)).repeat_interleave(sizes)
+
+    def held_out_place(self) -> tuple[int, int] | None:
+        """The index of `held_out`'s class, and its own index in that class."""
+        for label, sources in enumerate(self.classes.values()):
+            for index, source in enumerate(sources):
+                if source is self.held_out:
+                    return label, index
+        return None
+
+    def hold_out(self, listed: Sequence[Sequence[Source | None]], place: tuple[int, int]) -> None:
+        """Makes an example the query. `listed` has None for an example whose file is missing."""
+        label, index = place
+        if label >= len(listed) or index >= len(listed[label]):
+            raise InputError("the example that is left out is not among the examples")
+        self.query = self.held_out = listed[label][index]
 
     def sample(self, classes: int, examples: int) -> "Collection":
         """Some classes, evenly spread through the listing, with the first examples of each."""
@@ -54,5 +70,16 @@ class Collection:
 
 
 def name_key(name: str) -> str:
-    """Names that differ only in case or outer spaces are one class."""
-    return unicodedata.normalize("NFC", name.strip()).casefold()
+    """Names that differ only in outer spaces, or in how an accent is stored, are one class."""
+    return unicodedata.normalize("NFC", name.strip())
+
+
+def stored_names(version: int) -> Callable[[str], str]:
+    """Gives the class that a name in a project file or a link stands for.
+
+    In version 1, names that differed only in case were one class, under the first spelling.
+    """
+    first: dict[str, str] = {}
+    if version > 1:
+        return name_key
+    return lambda name: first.setdefault(name_key(name).casefold(), name_key(name))

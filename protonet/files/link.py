@@ -1,52 +1,77 @@
 """Drawn classes and settings as text short enough for a link; docs/formats.md describes it."""
 
+import re
 import zlib
 from base64 import urlsafe_b64decode, urlsafe_b64encode
+from itertools import accumulate
 from typing import Annotated
 
 import numpy as np
-from pydantic import BaseModel, Field, TypeAdapter, ValidationError
+from pydantic import BaseModel, BeforeValidator, Field, TypeAdapter, ValidationError
 
 from protonet import limits
 from protonet.errors import InputError, check_version, first_problem
-from protonet.files.collection import Collection
-from protonet.files.project import ClassName, Style
+from protonet.files.collection import Collection, stored_names
+from protonet.files.project import ClassName, Place, Style
 from protonet.pictures.picture import Source
 from protonet.pictures.strokes import CheckedStrokes, Strokes
 from protonet.settings import Settings
 
-VERSION = 1
+VERSION = 2
 
-_GRID = 255
-_Steps = list[list[Annotated[int, Field(ge=-_GRID, le=_GRID)]]]
-"""For each stroke: its first x and y, then each move's."""
+_MOST_DECIMALS = 6
 _STROKES = TypeAdapter[Strokes](CheckedStrokes)
+
+
+class _Drawing(BaseModel):
+    """Whole numbers and small moves compress far better than coordinates do."""
+
+    decimals: Annotated[int, Field(ge=0, le=_MOST_DECIMALS)]
+    moves: list[list[Annotated[int, Field(ge=-(10**13), le=10**13)]]]
+    """For each stroke: its first x and y, then each move's, in units of the last decimal."""
+
+
+def _migrated(moves: object) -> object:
+    """Version 1 had only the moves, on a grid of whole numbers."""
+    return {"decimals": 0, "moves": moves} if isinstance(moves, list) else moves
+
+
+class _Points(BaseModel):
+    """A drawing with too many decimals for `_Drawing`."""
+
+    strokes: CheckedStrokes
+
+
+_Packed = Annotated[_Drawing | _Points, BeforeValidator(_migrated)]
 
 
 class _Class(BaseModel):
     name: ClassName
     style: Style | None
-    drawings: list[_Steps]
+    drawings: list[_Packed]
 
 
 class _Contents(BaseModel):
     classes: list[_Class]
-    query: _Steps | None
+    query: _Packed | None
+    held_out: Place | None = None
     settings: Settings
     credit: str
 
 
 def write_link(collection: Collection) -> str | None:
     """None if it holds anything but pen strokes, or is too large."""
-    query = [collection.query] if collection.query else []
+    place = collection.held_out_place()
+    query = [collection.query] if collection.query and not place else []
     if not all(source.strokes for source in collection.sources() + query):
         return None
     contents = _Contents(
         classes=[
-            _Class(name=name, style=collection.styles.get(name), drawings=list(map(_steps, drawn)))
+            _Class(name=name, style=collection.styles.get(name), drawings=list(map(_pack, drawn)))
             for name, drawn in collection.classes.items()
         ],
-        query=next(map(_steps, query), None),
+        query=next(map(_pack, query), None),
+        held_out=place,
         settings=collection.settings or Settings(),
         credit=collection.credit,
     )
@@ -58,9 +83,9 @@ def write_link(collection: Collection) -> str | None:
 def read_link(text: str) -> Collection:
     limits.LINK.check(len(text), "the link")
     version, _, packed = text.partition(".")
-    if version.isdecimal() and version != str(VERSION):
-        check_version(int(version[:9]), VERSION, "the link")
+    if not re.fullmatch(r"[1-9][0-9]{0,8}", version):
         raise InputError("the link is damaged or cut short; copy all of it")
+    check_version(int(version), VERSION, "the link")
     try:
         unpacked = zlib.decompress(urlsafe_b64decode(f"{packed}==="))
     except (ValueError, zlib.error):
@@ -68,31 +93,40 @@ def read_link(text: str) -> Collection:
     limits.check_json(unpacked, "the link")
     try:
         contents = _Contents.model_validate_json(unpacked)
-        collection = Collection(credit=contents.credit, settings=contents.settings)
-        for entry in contents.classes:
-            name = collection.add(entry.name, [_source(entry.name, d) for d in entry.drawings])
-            if entry.style is not None:
-                collection.styles[name] = entry.style
-        collection.query = None if contents.query is None else _source("query", contents.query)
+        listed = [[_unpack(c.name, drawing) for drawing in c.drawings] for c in contents.classes]
+        query = _unpack("query", contents.query) if contents.query else None
     except ValidationError as error:
         raise InputError(f"the link: {first_problem(error)}") from None
+    collection = Collection(credit=contents.credit, query=query, settings=contents.settings)
+    class_of = stored_names(int(version))
+    for entry, examples in zip(contents.classes, listed, strict=True):
+        name = collection.add(class_of(entry.name), examples)
+        if entry.style is not None:
+            collection.styles[name] = entry.style
+    if contents.held_out:
+        collection.hold_out(listed, contents.held_out)
     return collection
 
 
-def _steps(source: Source) -> _Steps:
-    """On a grid as fine as the picture that encoders see, without the points that add nothing."""
-    from skimage.measure import approximate_polygon  # half a second that the start must not pay
-
+def _pack(source: Source) -> _Drawing | _Points:
+    """Loses nothing, so that whoever opens the link gets the sender's numbers."""
     lines = [np.asarray(stroke, dtype=float) for stroke in source.strokes or []]
-    points = np.concatenate(lines)
-    low, scale = points.min(axis=0), _GRID / max(np.ptp(points, axis=0).max(), 1e-6)
-    kept = (approximate_polygon((line - low) * scale, 0.5).round().astype(int) for line in lines)
-    return [np.diff(line, axis=0, prepend=0).ravel().tolist() for line in kept]
+    for decimals in range(_MOST_DECIMALS + 1):
+        units = [(line * 10**decimals).round().astype(np.int64) for line in lines]
+        if all((u / 10**decimals == line).all() for u, line in zip(units, lines, strict=True)):
+            moves = [np.diff(line, axis=0, prepend=0).ravel().tolist() for line in units]
+            return _Drawing(decimals=decimals, moves=moves)
+    return _Points.model_validate({"strokes": source.strokes})
 
 
-def _source(name: str, steps: _Steps) -> Source:
+def _unpack(name: str, drawing: _Drawing | _Points) -> Source:
+    if isinstance(drawing, _Points):
+        return Source.of_strokes(name, drawing.strokes)
     strokes = [
-        list(zip(np.cumsum(moves[::2]).tolist(), np.cumsum(moves[1::2]).tolist(), strict=False))
-        for moves in steps
+        [
+            (x / 10**drawing.decimals, y / 10**drawing.decimals)
+            for x, y in zip(accumulate(moves[::2]), accumulate(moves[1::2]), strict=False)
+        ]
+        for moves in drawing.moves
     ]
     return Source.of_strokes(name, _STROKES.validate_python(strokes))

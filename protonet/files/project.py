@@ -7,27 +7,30 @@ needs a new VERSION, a migration here, and a sample in tests/samples.
 import io
 import re
 import zipfile
-from collections.abc import Callable, Iterable
-from typing import Annotated, Literal
+from collections.abc import Callable
+from typing import Annotated, Final, Literal
 
-from pydantic import BaseModel, Field, StringConstraints, ValidationError
+from pydantic import BaseModel, Field, NonNegativeInt, StringConstraints, ValidationError
 
 from protonet import limits
 from protonet.errors import InputError, check_version, first_problem
-from protonet.files.collection import Collection, name_key
-from protonet.files.layout import is_litter, split_path
-from protonet.files.tree import Tree
+from protonet.files.collection import Collection, stored_names
+from protonet.files.names import is_undecoded, split_path
+from protonet.files.tree import File, Tree
 from protonet.pictures.picture import Source, encode
 from protonet.pictures.strokes import CheckedStrokes
 from protonet.settings import Settings
 
 MANIFEST = "project.json"
-VERSION = 1
+FORMAT: Final = "protonet-project"
+VERSION = 2
 
 ClassName = Annotated[
     str, StringConstraints(strip_whitespace=True, min_length=1, max_length=limits.NAME.most)
 ]
 Style = Annotated[int, Field(ge=0, lt=1000)]
+Place = tuple[NonNegativeInt, NonNegativeInt]
+"""The index of an example's class, and its own index in that class."""
 
 
 class _Header(BaseModel):
@@ -50,64 +53,72 @@ class _Class(BaseModel):
 class Manifest(_Header):
     classes: Annotated[list[_Class], Field(max_length=limits.CLASSES.most)]
     query: _Entry | None = None
+    held_out: Place | None = None
     settings: Settings = Settings()
     credit: str = ""
 
 
-def find_manifest(paths: Iterable[str]) -> str | None:
-    """Its path, also in a project that was unzipped and zipped again with a wrapper."""
-    found = [
-        path for path in paths if not is_litter(parts := split_path(path)) and parts[-1] == MANIFEST
-    ]
-    return min(found, key=len, default=None)
+def is_manifest(path: str) -> bool:
+    return split_path(path)[-1] == MANIFEST
+
+
+def find_manifest(tree: Tree) -> str | None:
+    """Its path, also below a wrapper folder. Other tools have a project.json too."""
+    for path in sorted(filter(is_manifest, tree.files), key=len):
+        if FORMAT.encode() in tree.files[path].read(limits.MANIFEST_BYTES):
+            return path
+    return None
 
 
 def read_project(tree: Tree, manifest_path: str) -> Collection:
-    manifest = _read_manifest(
-        tree[manifest_path].read(limits.MANIFEST_BYTES), tree[manifest_path].name
-    )
+    manifest = _read_manifest(tree.files[manifest_path])
     top = split_path(manifest_path)[:-1]
-    collection = Collection(credit=manifest.credit, settings=manifest.settings)
+    collection = Collection({}, list(tree.skipped), manifest.credit, settings=manifest.settings)
     unlisted = {}
-    for path, file in tree.items():
-        if path == manifest_path or is_litter(parts := split_path(path)):
-            continue
-        if parts[: len(top)] == top:
-            unlisted[parts[len(top) :]] = file.source()
-        else:
+    for path, file in tree.files.items():
+        parts = split_path(path)
+        if parts[: len(top)] != top:
             collection.skipped.append(f"{file.name}: outside the project in {'/'.join(top)}")
+        elif path != manifest_path:
+            unlisted[parts[len(top) :]] = file.source()
 
-    def take(entry: _Entry) -> list[Source]:
+    def take(entry: _Entry) -> Source | None:
         source = unlisted.pop(split_path(entry.file), None)
         if source is None:
             collection.skipped.append(f"{entry.file}: listed in {MANIFEST} but missing")
-            return []
-        return [Source.of_strokes(source.name, entry.strokes) if entry.strokes else source]
+        return Source.of_strokes(source.name, entry.strokes) if source and entry.strokes else source
 
-    names = {}
-    for entry in manifest.classes:
-        name = collection.add(entry.name, [s for example in entry.examples for s in take(example)])
+    class_of, names = stored_names(manifest.version), {}
+    listed = [list(map(take, entry.examples)) for entry in manifest.classes]
+    for entry, examples in zip(manifest.classes, listed, strict=True):
+        name = collection.add(class_of(entry.name), list(filter(None, examples)))
         names[split_path(entry.folder)] = name
         if entry.style is not None:
             collection.styles[name] = entry.style
-    collection.query = next(iter(take(manifest.query)), None) if manifest.query else None
+    collection.query = take(manifest.query) if manifest.query else None
+    if manifest.held_out:
+        collection.hold_out(listed, manifest.held_out)
     # Pictures and folders that someone added by hand count too.
-    for parts, source in sorted(unlisted.items()):
-        if len(parts) > 1:
-            collection.add(names.get(parts[:1], parts[0]), [source])
-        else:
+    for parts, source in unlisted.items():
+        if len(parts) == 1:
             collection.skipped.append(f"{source.name}: not in a class's folder")
+        elif is_undecoded(parts[0]):
+            collection.skipped.append(
+                f"{source.name}: its class's name is not in UTF-8, so it could be misread"
+            )
+        else:
+            collection.add(names.get(parts[:1]) or class_of(parts[0]), [source])
     return collection
 
 
-def _read_manifest(text: bytes, name: str) -> Manifest:
-    text = text.removeprefix(b"\xef\xbb\xbf")
-    limits.check_json(text, name)
+def _read_manifest(file: File) -> Manifest:
+    text = file.read(limits.MANIFEST_BYTES).removeprefix(b"\xef\xbb\xbf")
+    limits.check_json(text, file.name)
     try:
-        check_version(_Header.model_validate_json(text).version, VERSION, name)
+        check_version(_Header.model_validate_json(text).version, VERSION, file.name)
         return Manifest.model_validate_json(text)
     except ValidationError as error:
-        raise InputError(f"{name}: {first_problem(error)}") from None
+        raise InputError(f"{file.name}: {first_problem(error)}") from None
 
 
 def write_project(collection: Collection) -> bytes:
@@ -127,11 +138,13 @@ def write_project(collection: Collection) -> bytes:
             examples = [store(s, f"{folder}/{number:03}") for number, s in enumerate(sources, 1)]
             style = collection.styles.get(name)
             classes.append(_Class(name=name, folder=folder, style=style, examples=examples))
+        place = collection.held_out_place()
         manifest = Manifest(
-            format="protonet-project",
+            format=FORMAT,
             version=VERSION,
             classes=classes,
-            query=store(collection.query, "query") if collection.query else None,
+            query=store(collection.query, "query") if collection.query and not place else None,
+            held_out=place,
             settings=collection.settings or Settings(),
             credit=collection.credit,
         )
@@ -155,10 +168,10 @@ def _folder_namer() -> Callable[[str], str]:
     def folder_for(name: str) -> str:
         stem = re.sub(r"[^\w -]+", "_", name)[:60].strip(" _") or "class"
         folder, number = stem, 1
-        while name_key(folder) in taken:
+        while folder.casefold() in taken:
             number += 1
             folder = f"{stem} {number}"
-        taken.add(name_key(folder))
+        taken.add(folder.casefold())
         return folder
 
     return folder_for

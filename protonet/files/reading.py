@@ -3,11 +3,19 @@
 import os
 from pathlib import Path
 
+from protonet.errors import InputError
 from protonet.files.collection import Collection
-from protonet.files.layout import arrange, is_litter, split_path
+from protonet.files.layout import Classes, arrange
 from protonet.files.project import find_manifest, read_project
-from protonet.files.tree import Tree, folder_tree, open_tree
+from protonet.files.tree import Tree, folder_tree
+from protonet.files.zips import zip_tree
 from protonet.pictures.picture import PictureLike, Source, as_source
+
+
+def open_tree(path: Path) -> Tree:
+    if not path.exists():
+        raise InputError(f"{path}: no such folder or zip")
+    return folder_tree(path) if path.is_dir() else zip_tree(path, str(path))
 
 
 def read_collection(path: str | os.PathLike[str]) -> Collection:
@@ -17,17 +25,20 @@ def read_collection(path: str | os.PathLike[str]) -> Collection:
 def collection_in(tree: Tree) -> Collection:
     if manifest := find_manifest(tree):
         return read_project(tree, manifest)
-    classes, skipped = arrange(list(tree))
-    collection = Collection(skipped=skipped)
-    for name, paths in classes.items():
-        collection.add(name, [tree[path].source() for path in paths])
-    return collection
+
+    def sources(classes: Classes) -> dict[str, list[Source]]:
+        return {name: [tree.files[p].source() for p in paths] for name, paths in classes.items()}
+
+    layout = arrange(tree)
+    return Collection(
+        sources(layout.classes),
+        [*tree.skipped, *layout.reasons.values()],
+        left_aside={split: sources(classes) for split, classes in layout.left_aside.items()},
+    )
 
 
 def pictures_in(query: PictureLike) -> list[Source]:
     """The picture itself, or every file in a folder."""
     if not (isinstance(query, str | os.PathLike) and Path(query).is_dir()):
         return [as_source(query)]
-    files = sorted(folder_tree(Path(query)).items())
-    found = [as_source(file.name) for path, file in files if not is_litter(split_path(path))]
-    return found or [as_source(query)]
+    return folder_tree(Path(query)).sources() or [as_source(query)]

@@ -1,16 +1,13 @@
-"""The files in a folder or a zip, read the same way and within the limits."""
+"""The files in a folder, a zip or an upload, read the same way and within the limits."""
 
-import io
 import os
-import threading
-import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 
 from protonet import limits
-from protonet.errors import InputError
+from protonet.files.names import DEEPEST, is_hidden, is_litter, natural_key, printable, split_path
 from protonet.pictures.picture import Source, read_file
 
 
@@ -24,76 +21,72 @@ class File:
         return Source.of_file(self.name, partial(self.read, limits.PICTURE_BYTES))
 
 
-Tree = dict[str, File]
-"""By path from the top."""
+@dataclass(frozen=True)
+class Tree:
+    files: dict[str, File]
+    """By path from the top, in natural order."""
+    skipped: list[str]
+    """One message for each file or folder that is not among them, with the reason."""
 
+    @classmethod
+    def of(cls, entries: Iterable[tuple[str, File | None]]) -> "Tree":
+        """Leaves out litter and what is hidden. A folder's entry has None for its file."""
+        files: dict[str, File] = {}
+        filled: set[tuple[str, ...]] = set()
+        skipped, folders = [], []
+        for path, file in sorted(entries, key=lambda entry: natural_key(entry[0])):
+            parts = split_path(path)
+            if is_litter(parts if file else (*parts, "")):
+                continue
+            if parts[:-1] not in filled:
+                filled.update(parts[:depth] for depth in range(min(len(parts), DEEPEST)))
+            hidden = next((n for n, part in enumerate(parts) if is_hidden(part)), None)
+            if hidden is not None:
+                skipped.append(f"{'/'.join(parts[: hidden + 1])}: hidden, as it starts with a dot")
+            elif file is None:
+                folders.append(parts)
+            elif files.setdefault(path, file) is not file:
+                skipped.append(f"{path}: a second file of the same name")
+        for parts in folders:
+            if parts not in filled:
+                skipped.append(f"{'/'.join(parts)}: an empty folder")
+        return cls(files, list(map(printable, dict.fromkeys(skipped))))
 
-def open_tree(path: Path) -> Tree:
-    if not path.exists():
-        raise InputError(f"{path}: no such folder or zip")
-    return folder_tree(path) if path.is_dir() else zip_tree(path, str(path))
+    def sources(self) -> list[Source]:
+        return [file.source() for file in self.files.values()]
 
 
 def folder_tree(top: Path) -> Tree:
-    tree: Tree = {}
-    for folder, subfolders, names in os.walk(top, followlinks=True):
-        subfolders[:] = [name for name in subfolders if not name.startswith(".")]
-        for path in (Path(folder, name) for name in names):
-            tree[path.relative_to(top).as_posix()] = File(str(path), partial(read_file, path))
-        limits.FILES.check(len(tree), str(top))
-    return tree
+    entries: list[tuple[str, File | None]] = []
+    skipped: list[str] = []
+    count = 0
+
+    def unreadable(error: OSError) -> None:
+        skipped.append(f"{error.filename}: {error.strerror}")
+
+    for folder, subfolders, names in os.walk(top, onerror=unreadable, followlinks=True):
+        below = Path(folder).relative_to(top)
+        for name in list(subfolders):
+            if looping := _leads_back(top, below / name):
+                skipped.append(f"{Path(folder, name)}: a link back into the same folders")
+            else:
+                entries.append(((below / name).as_posix(), None))
+            if looping or is_hidden(name):
+                subfolders.remove(name)
+        for name in names:
+            path = Path(folder, name)
+            entries.append(((below / name).as_posix(), File(str(path), partial(read_file, path))))
+        count += len(names)
+        limits.FILES.check(max(count, len(entries) - count), str(top))  # files, or folders
+    tree = Tree.of(entries)
+    return Tree(tree.files, [*tree.skipped, *map(printable, sorted(skipped))])
 
 
-def zip_tree(source: Path | bytes, name: str) -> Tree:
-    """Nothing is unpacked to disk, so no path inside the zip can point anywhere."""
-    file = io.BytesIO(source) if isinstance(source, bytes) else source
-
-    @cache
-    def archive(_process: int) -> zipfile.ZipFile:
-        """One for each process, as a forked one would share the file's position."""
-        return zipfile.ZipFile(file, metadata_encoding="utf-8")
-
-    turn = threading.Lock()  # in some Pythons, threads can move each other's position too
-
-    try:
-        _check_directory_size(file, name)
-        listed = archive(os.getpid()).infolist()
-    except InputError:
-        raise
-    except UnicodeDecodeError:
-        raise InputError(
-            f"{name}: its file names are not in UTF-8, so they could be misread; "
-            "unzip it and use the folder"
-        ) from None
-    except (zipfile.BadZipFile, OSError, NotImplementedError, ValueError) as error:
-        raise InputError(f"{name}: not a zip file, or a damaged one ({error})") from error
-    members = [info for info in listed if not info.filename.endswith(("/", "\\"))]
-    limits.FILES.check(len(members), name)
-    limits.UNPACKED_BYTES.check(sum(info.file_size for info in members), name)
-
-    def read(info: zipfile.ZipInfo, label: str, limit: limits.Limit) -> bytes:
-        limit.check(info.file_size, label)
-        if info.flag_bits & 1:
-            raise InputError(f"{label}: the zip is protected by a password")
-        # Python cannot stop the other methods at a size.
-        if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise InputError(f"{label}: packed in an unusual way; unzip it and use the folder")
-        try:
-            with turn, archive(os.getpid()).open(info) as member:
-                return member.read(info.file_size)
-        except Exception as error:  # zipfile and zlib raise all sorts on damage
-            raise InputError(f"{label}: damaged in the zip ({error})") from error
-
-    labels = (f"{name}/{info.filename}".replace("\\", "/") for info in members)
-    return {
-        info.filename: File(label, partial(read, info, label))
-        for info, label in zip(members, labels, strict=True)
-    }
-
-
-def _check_directory_size(file: io.BytesIO | Path, name: str) -> None:
-    """ZipFile lists every entry before it can be asked how many there are."""
-    with file.open("rb") if isinstance(file, Path) else io.BytesIO(file.getvalue()) as stream:
-        end = zipfile._EndRecData(stream)  # type: ignore[attr-defined]
-    if end:
-        limits.FILES.check(end[zipfile._ECD_SIZE] // 200, name)  # type: ignore[attr-defined]
+def _leads_back(top: Path, below: Path) -> bool:
+    """Whether following this link would read some pictures twice, or never end."""
+    if not (top / below).is_symlink():
+        return False
+    target, home = (top / below).resolve(), top.resolve()
+    if target.is_relative_to(home) and not any(map(is_hidden, target.relative_to(home).parts)):
+        return True
+    return any((top / above).resolve().is_relative_to(target) for above in below.parents)

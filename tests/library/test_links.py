@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
-import torch
+from hypothesis import given
+from hypothesis import strategies as st
 
 from protonet import limits
 from protonet.data import starters
@@ -13,15 +14,42 @@ from protonet.settings import Settings
 from tests.making import ARROWS, SAMPLES
 
 
-def test_a_link_carries_the_drawings_and_the_settings(drawing):
+def test_a_link_carries_the_drawings_and_the_settings():
     doodles = starters.load("doodles")
     doodles.settings, doodles.styles = Settings(normalise=True, perplexity=4), {"kite": 7}
     doodles.add("空 <b>", [])
     opened = read_link(write_link(doodles))
     assert list(opened.classes) == list(doodles.classes)
     assert (opened.settings, opened.styles) == (doodles.settings, doodles.styles)
-    before, after = (drawing.embed([*c.sources(), c.query]) for c in (doodles, opened))
-    assert torch.cosine_similarity(before, after).min() > 0.95
+    assert points(opened) == points(doodles)
+
+
+def points(collection):
+    drawings = [*collection.sources(), collection.query]
+    return [[list(map(tuple, stroke)) for stroke in drawing.strokes] for drawing in drawings]
+
+
+coordinates = st.floats(-1e6, 1e6) | st.integers(-4000, 4000).map(lambda tenths: tenths / 10)
+
+
+@given(st.lists(st.lists(st.tuples(coordinates, coordinates), min_size=1), min_size=1))
+def test_a_link_carries_any_strokes_exactly(strokes):
+    drawing = Source.of_strokes("a", strokes)
+    assert (
+        points(read_link(write_link(Collection({"a": [drawing]}, query=drawing)))) == [strokes] * 2
+    )
+
+
+def test_a_version_1_link_keeps_names_that_differ_in_case_as_one_class():
+    opened = read_link((SAMPLES / "link-v1-cases.txt").read_text().strip())
+    assert {name: len(drawn) for name, drawn in opened.classes.items()} == {"Cat": 2, "dog": 1}
+
+
+def test_a_version_2_link_opens():
+    opened = read_link((SAMPLES / "link-v2.txt").read_text().strip())
+    assert (list(opened.classes), opened.settings.strictness) == (["A", "a"], 0.2)
+    assert opened.query is opened.held_out is opened.classes["a"][1]
+    assert points(opened)[:2] == [[[(0.1, -7.5), (30.2, 4)]], [[(0, 0), (1 / 3, 1)]]]
 
 
 def test_a_version_1_link_opens():
@@ -46,8 +74,8 @@ def test_a_bad_link_gets_a_message():
         (link[:-20], "cut short"),
         ("", "cut short"),
         ("1.é", "cut short"),
-        ("2" + link[1:], "newer"),
-        (link * 20, str(limits.LINK)),
+        ("3" + link[1:], "newer"),
+        (link * 200, str(limits.LINK)),
     ]:
         with pytest.raises(InputError, match=message):
             read_link(text)

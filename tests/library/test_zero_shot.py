@@ -9,6 +9,7 @@ from protonet import limits
 from protonet.errors import InputError
 from protonet.files.attributes import read_attributes
 from protonet.zero_shot import learn, ridge
+from tests.making import SAMPLES
 from tests.running import command
 
 CLEAN = "class,wings,größe\nöwl,1,0.5\ncat,0,2.25\n"
@@ -25,6 +26,11 @@ def table(tmp_path, text, encoding="utf-8"):
     [
         CLEAN,
         CLEAN + "Total,1,2.75\n",
+        CLEAN + "Total:,,2.75\nMedian,0.5,1.4\n\nBy us\n",
+        CLEAN + "Sum of both,1,2.75\nSource: Wikipedia, 2020\n",
+        "class,wings,größe\nTotal,1,2.75\nöwl,1,0.5\ncat,0,2.25\n",
+        ",class,wings,größe\n0,öwl,1,0.5\n1,cat,0,2.25\n",
+        "No.;class;wings;größe\n1.;öwl;ja;0,5\n2.;cat;nein;2,25\nTotal;;1;2,75\n",
         CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\n", "\r"),
         "class;wings;größe\nöwl;1;0,5\ncat;0;2,25\n",
@@ -50,10 +56,11 @@ def test_a_table_reads_the_same_however_it_was_saved(tmp_path, text, encoding):
         ("class;a\nowl;1,250\ncat;3\n", "thousands separator"),
         ("class,a\nowl,0.5\ncat,\n", "row 3, 'a': a blank"),
         ("class,a\nowl,1\ncat,#N/A\n", "row 3, 'a': '#n/a'"),
-        ("class,a\nowl,1\nOWL ,0\n", "rows 2 and 3"),
+        ("class,a\nowl,1\nowl ,0\n", "rows 2 and 3"),
         ("class,a,b\nowl,1,2\ncat,1,2,5\n", "row 3 has a value under no attribute"),
         ("owl,1\ncat,0\n", "must name the attributes"),
         ("class,a\n", "no row has"),
+        ("", "no row has"),
         ("class" + ",a" * 5001 + "\nowl,1\n", str(limits.ATTRIBUTES)),
     ],
     ids=lambda text: text[:30],
@@ -61,6 +68,58 @@ def test_a_table_reads_the_same_however_it_was_saved(tmp_path, text, encoding):
 def test_a_doubtful_table_gets_a_message_that_names_the_cause(tmp_path, text, message):
     with pytest.raises(InputError, match=message):
         table(tmp_path, text)
+
+
+@pytest.mark.parametrize(
+    ("name", "last", "skipped"),
+    [
+        ("ticks-utf8.csv", ["owl", "wren"], 0),
+        ("ticks-excel-utf8.csv", ["owl", "wren"], 0),
+        ("garbled-name-utf-8.csv", ["Lego™", "wren"], 0),
+        ("dim-sum.csv", ["cake", "dim sum"], 0),
+        ("total-and-average.csv", ["owl", "wren"], 2),
+        ("footnote.csv", ["owl", "wren"], 1),
+    ],
+)
+def test_only_totals_and_notes_are_left_out_and_they_are_listed(name, last, skipped):
+    read = read_attributes(SAMPLES / "tables" / name)
+    assert (read.classes[0], read.classes[-2:], len(read.skipped)) == ("angel", last, skipped)
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [("first-row-note.csv", "row 2 .* 'check this'"), ("thousands-tab.txt", r"1\.250 can be read")],
+)
+def test_a_doubtful_cell_is_named(name, message):
+    with pytest.raises(InputError, match=message):
+        read_attributes(SAMPLES / "tables" / name)
+
+
+@pytest.mark.parametrize("ticks", ["1,0", "是,否", "✓,", "✓,x", "x,", "x,-", "y,n"])
+@pytest.mark.parametrize("heading", ["class,x,y", "Animals\n,x,y", "name,2023,2024"])
+def test_any_ticks_are_read_under_a_heading_that_looks_like_values(tmp_path, heading, ticks):
+    yes, no = ticks.split(",")
+    read = table(tmp_path, f"{heading}\nowl,{yes},{no}\ncat,{no},{yes}\nworm,{no},{no}\n")
+    assert (read.names, read.classes) == (heading.split(",")[1:], ["owl", "cat", "worm"])
+    assert read.values.tolist() == [[1, 0], [0, 1], [0, 0]]
+
+
+def test_a_class_with_pictures_may_be_called_total(tmp_path):
+    (tmp_path / "logos.csv").write_text("brand,red\nShell,1\nBP,0\nTotal,1\n")
+    assert read_attributes(tmp_path / "logos.csv", ["total"]).classes == ["Shell", "BP", "Total"]
+
+
+def test_case_counts_only_where_it_tells_classes_apart(tmp_path):
+    read = table(tmp_path, "letter,tall\nA,1\na,0\nB,1\n")
+    assert read.rows(["a", "A", "b"]) == [1, 0, 2]
+    with pytest.raises(InputError, match="no row for 'b'"):
+        read.rows(["b", "B"])
+
+
+@pytest.mark.parametrize(("name", "encoding"), [("狗", "gbk"), ("кот", "cp1251"), ("ねこ", "sjis")])
+def test_names_in_another_code_page_are_not_shown_garbled(tmp_path, name, encoding):
+    with pytest.raises(InputError, match="save it as CSV UTF-8"):
+        table(tmp_path, f"class,a\nowl,1\n{name},0\n", encoding)
 
 
 def test_unseen_classes_are_found_from_their_attributes_in_any_unit():
