@@ -1,5 +1,6 @@
 """The method as a scikit-learn estimator."""
 
+from collections.abc import Iterator
 from numbers import Real
 from typing import Any, Self
 
@@ -9,9 +10,12 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
+from torch import Tensor
 
 from protonet.errors import InputError
 from protonet.method import METRICS, check_metric, class_means, log_probabilities
+
+_DISTANCES_AT_ONCE = 2_000_000
 
 
 class PrototypeClassifier(ClassifierMixin, BaseEstimator):
@@ -47,14 +51,20 @@ class PrototypeClassifier(ClassifierMixin, BaseEstimator):
 
     def distances(self, X: ArrayLike) -> NDArray[np.float64]:
         """From each query to each prototype, in the order of `classes_`.  (Q, D) -> (Q, K)"""
-        check_is_fitted(self)
-        queries = validate_data(self, X, dtype=np.float64, order="C", reset=False)
-        return METRICS[self.metric](torch.tensor(queries), torch.tensor(self.prototypes_)).numpy()
+        return np.concatenate([distances.numpy() for distances in self._in_batches(X)])
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
-        nearest = self.distances(X).argmin(axis=1)
+        nearest = [k for distances in self._in_batches(X) for k in distances.argmin(1).tolist()]
         return self.classes_[nearest]
 
     def predict_proba(self, X: ArrayLike) -> NDArray[np.float64]:
-        distances = torch.from_numpy(self.distances(X))
-        return log_probabilities(distances, self.temperature).exp().numpy()
+        batches = (log_probabilities(d, self.temperature).exp() for d in self._in_batches(X))
+        return np.concatenate([probabilities.numpy() for probabilities in batches])
+
+    def _in_batches(self, X: ArrayLike) -> Iterator[Tensor]:
+        """The distances of a few queries at a time, as all of them may not fit in memory."""
+        check_is_fitted(self)
+        queries = torch.tensor(validate_data(self, X, dtype=np.float64, order="C", reset=False))
+        prototypes = torch.tensor(self.prototypes_)
+        for batch in queries.split(max(1, _DISTANCES_AT_ONCE // len(prototypes))):
+            yield METRICS[self.metric](batch, prototypes)

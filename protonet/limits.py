@@ -26,6 +26,7 @@ class Limit:
 
 
 PIXELS = Limit(80_000_000, "pixels in a picture")
+JPEG_PIXELS = Limit(260_000_000, "pixels in a camera's JPEG")
 PICTURE_BYTES = Limit(200 * MB, "bytes for a picture")
 UNPACKED_BYTES = Limit(4_000 * MB, "bytes unpacked")
 MANIFEST_BYTES = Limit(20 * MB, "bytes for project.json")

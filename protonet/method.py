@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 import torch
 from torch import Tensor
-from torch.nn.functional import normalize, one_hot
+from torch.nn.functional import normalize
 
 from protonet.errors import InputError
 
@@ -17,8 +17,9 @@ Distance = Callable[[Tensor, Tensor], Tensor]
 
 def class_means(support: Tensor, labels: Tensor) -> Tensor:
     """Equation 1: a prototype is its class's mean.  (..., N, D), (N,) -> (..., K, D)"""
-    membership = one_hot(labels).T.to(support.dtype)
-    return membership @ support / membership.sum(dim=-1, keepdim=True)
+    shots = labels.bincount()
+    sums = support.new_zeros(*support.shape[:-2], len(shots), support.shape[-1])
+    return sums.index_add(-2, labels, support) / shots[:, None]
 
 
 def squared_euclidean(queries: Tensor, prototypes: Tensor) -> Tensor:

@@ -13,7 +13,7 @@ _ELSEWHERE = re.compile(
     r"|encoders/(trained|encoder|catalogue)|files/(attributes|cells|writing))|demo/(api|uploads|shell)"
 )
 _TELLERS = re.compile(
-    r"((Input|Limit|Download|Value)Error|skipped\.append|layout\.skip|\.check|\.error|check_json)$"
+    r"((Input|Limit|Download|Passing|Value)Error|skipped\.append|layout\.skip|\.check|\.error|check_json)$"
 )
 
 

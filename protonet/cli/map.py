@@ -7,26 +7,30 @@ from threadpoolctl import threadpool_limits
 
 from protonet import limits
 from protonet.cli.opening import open_queries, open_task
-from protonet.cli.printing import check_destination, print_table, tell, tell_errors
+from protonet.cli.printing import print_table, tell, tell_errors
 from protonet.data.catalogue import load_data
 from protonet.errors import InputError
 from protonet.explaining import figures
 from protonet.explaining.map import fit_map
 from protonet.explaining.plane import decision_plane
 from protonet.explaining.tiles import lay_tiles
+from protonet.files.writing import check_outputs, write_atomically
 
 _MOST_THUMBNAILS = 400
 
 
 def run(arguments: Namespace) -> int:
-    for path in filter(None, [arguments.out, arguments.plane]):
+    outputs = list(filter(None, [arguments.out, arguments.plane]))
+    for path in outputs:
         figures.check_format(path.suffix)
-        check_destination(path)
     collection = load_data(arguments.support)
     limits.MAP_EXAMPLES.check(len(collection), arguments.support)
+    sources = open_queries(collection, arguments)
+    named = filter(None, [arguments.support, arguments.encoder, *arguments.queries])
+    check_outputs(outputs, [*named, *collection.files, *(source.name for source in sources)])
     task = open_task(collection, arguments)
     support = task.support
-    asked = task.encoder.embed_readable(open_queries(collection, arguments))
+    asked = task.encoder.embed_readable(sources)
     status = tell_errors(asked.errors.values())
     queries = list(support.place(asked.embeddings))
     if arguments.plane and not queries:
@@ -44,7 +48,7 @@ def run(arguments: Namespace) -> int:
         plane = decision_plane(queries[0], support.prototypes, verdicts[0])
         drawn[arguments.plane] = figures.plane_figure(plane, legend)
     for path, figure in drawn.items():
-        path.write_bytes(figures.render(figure, figures.check_format(path.suffix)))
+        write_atomically(path, figures.render(figure, figures.check_format(path.suffix)))
         tell(f"wrote {path}")
 
     examples = zip(support.labels.tolist(), task.sources, fitted.examples, strict=True)

@@ -2,9 +2,8 @@
 
 import sys
 from collections.abc import Collection, Iterable, Sequence
-from pathlib import Path
 
-from protonet.errors import InputError
+_MOST_ALIKE = 20
 
 
 def tell(message: str) -> None:
@@ -12,8 +11,15 @@ def tell(message: str) -> None:
 
 
 def tell_skipped(messages: Iterable[str]) -> None:
+    """A split of thousands of pictures must not scroll the results away."""
+    by_reason: dict[str, list[str]] = {}
     for message in messages:
-        tell(f"skipped {message}")
+        by_reason.setdefault(message.rpartition(": ")[2], []).append(message)
+    for reason, alike in by_reason.items():
+        for message in alike[:_MOST_ALIKE]:
+            tell(f"skipped {message}")
+        if len(alike) > _MOST_ALIKE:
+            tell(f"skipped {len(alike) - _MOST_ALIKE:,} more: {reason}")
 
 
 def tell_errors(messages: Collection[str]) -> int:
@@ -28,13 +34,6 @@ def print_table(rows: Sequence[Sequence[str]]) -> None:
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     for row in cells:
         print("  ".join(map(str.ljust, row, widths)).rstrip())
-
-
-def check_destination(path: Path) -> None:
-    """Before the work, rather than after it."""
-    if path.is_dir():
-        raise InputError(f"{path}: a folder; name a file")
-    path.parent.mkdir(parents=True, exist_ok=True)
 
 
 def _inert(text: str) -> str:

@@ -1,12 +1,17 @@
 """`protonet train`"""
 
 import json
+import zipfile
 from argparse import Namespace
 from dataclasses import asdict
+from pathlib import Path
 
-from protonet.cli.printing import check_destination, tell, tell_skipped
+from protonet.cli.printing import tell, tell_skipped
 from protonet.encoders.trained import ARCHITECTURES
 from protonet.episodes import fitting_shape
+from protonet.errors import InputError
+from protonet.files.reading import read_collection
+from protonet.files.writing import check_outputs
 from protonet.method import check_metric
 from protonet.task import kind_of_sources
 from protonet.training.curve import curve_path
@@ -16,8 +21,8 @@ from protonet.training.user_encoder import train_encoder, training_and_validatio
 
 
 def run(arguments: Namespace) -> None:
-    check_destination(arguments.out)
     check_metric(arguments.metric)
+    _check_outputs(arguments.data, arguments.out)
     hardware = Hardware.choose(arguments.device)
     learnt, held_out = training_and_validation(arguments.data, arguments.seed, arguments.way)
     tell(f"{len(learnt.classes)} classes to learn from, {len(held_out.classes)} held out")
@@ -46,3 +51,11 @@ def run(arguments: Namespace) -> None:
         print(json.dumps(files | asdict(recipe) | {"validation_accuracy": best}))
     else:
         print(f"Wrote {files['encoder']} and {files['curve']}: {best:.1%} on held-out classes.")
+
+
+def _check_outputs(data: str, out: Path) -> None:
+    inputs = [data, *(read_collection(data).files if Path(data).is_dir() else [])]
+    check_outputs([out], inputs)  # first, as a folder such as "." has no name to build on
+    check_outputs([out, curve_path(out), out.with_name(f"{out.name}.checkpoint")], inputs)
+    if zipfile.is_zipfile(out):
+        raise InputError(f"{out}: this is a zip, and would be lost; name another output")

@@ -12,12 +12,14 @@ from urllib.parse import quote
 import numpy as np
 import requests
 from PIL import Image
+from pydantic import BaseModel
 
 from protonet.data.download import TIMEOUT, fetch, local_copy
 from protonet.errors import InputError
 from protonet.files.collection import Collection
 from protonet.locations import ASSETS
 from protonet.pictures.picture import Picture, Source
+from protonet.pictures.strokes import Strokes
 from protonet.progress import progress_bar
 
 CREDIT = "The Quick, Draw! Dataset, by Google and the game's players (CC BY 4.0). Not screened."
@@ -25,6 +27,11 @@ ADDRESS = "https://storage.googleapis.com/quickdraw_dataset/full/simplified/"
 
 _DOWNLOADED = 100  # drawings a category; whole files run to tens of megabytes
 _ALSO_STROKES = 41  # the first bitmaps of a category repeat its strokes
+
+
+class _Record(BaseModel):
+    drawing: list[tuple[list[int | float], list[int | float]]]
+    recognized: bool = True
 
 
 @cache
@@ -61,18 +68,31 @@ def drawings(category: str) -> tuple[str, list[Source]]:
             if response.status_code == HTTPStatus.NOT_FOUND:
                 raise _unknown(category)
             response.raise_for_status()
-            lines = (line for line in response.iter_lines(2**14) if json.loads(line)["recognized"])
-            Path(output).write_bytes(b"\n".join(islice(lines, _DOWNLOADED)))
+            lines = filter(_is_recognised, response.iter_lines(2**14))
+            data = b"\n".join(islice(lines, _DOWNLOADED))
+        _parse(data)
+        Path(output).write_bytes(data)
 
-    url = f"{ADDRESS}{quote(name)}.ndjson"
-    path = fetch(f"quickdraw/{folder}/{name}.ndjson", url, None, first_lines)
-    records = map(json.loads, path.read_bytes().splitlines())
-    return name, [
-        Source.of_strokes(
-            f"{name}/{n}", [list(zip(*axes, strict=True)) for axes in record["drawing"]]
-        )
-        for n, record in enumerate(records, 1)
-    ]
+    path, url = f"quickdraw/{folder}/{name}.ndjson", f"{ADDRESS}{quote(name)}.ndjson"
+    file = fetch(path, url, None, first_lines)
+    try:
+        drawn = _parse(file.read_bytes())
+    except ValueError as error:
+        if local_copy():
+            raise InputError(f"{file}: the file is empty or damaged") from error
+        file.unlink(missing_ok=True)
+        drawn = _parse(fetch(path, url, None, first_lines).read_bytes())
+    return name, [Source.of_strokes(f"{name}/{n}", s) for n, s in enumerate(drawn, 1)]
+
+
+def _is_recognised(line: bytes) -> bool:
+    return bool(line) and _Record.model_validate_json(line).recognized
+
+
+def _parse(data: bytes) -> list[Strokes]:
+    """Raises a ValueError if there is no drawing, or one is cut short."""
+    records = map(_Record.model_validate_json, data.splitlines() or [b""])
+    return [[list(zip(*axes, strict=True)) for axes in record.drawing] for record in records]
 
 
 def bitmaps() -> dict[str, list[Source]]:

@@ -1,13 +1,16 @@
 """Pretrained networks from the Hugging Face Hub."""
 
+import contextlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
+from safetensors import SafetensorError, safe_open
 from torch import nn
 from tqdm import tqdm
 
-from protonet.errors import DownloadError
+from protonet.download_errors import download_error
 
 OnProgress = Callable[[int, int], None]
 """Told the bytes so far and the bytes in all."""
@@ -42,7 +45,8 @@ class HubModel:
 
         # Once they are on disk, the network is not asked again.
         if isinstance(cached := try_to_load_from_cache(self.repo, _WEIGHTS), str):
-            return cached
+            with contextlib.suppress(SafetensorError):
+                return _checked(cached)
 
         class Reporting(tqdm):
             def update(self, n: float | None = 1) -> None:
@@ -51,10 +55,19 @@ class HubModel:
                     on_progress(int(self.n), int(self.total or 0))
 
         try:
-            return hf_hub_download(self.repo, _WEIGHTS, tqdm_class=Reporting)
-        except Exception as error:  # the Hub's client passes on its HTTP library's errors too
-            raise DownloadError(
-                f"could not download {self.repo} ({self.megabytes} MB) from huggingface.co. "
-                "Connect to the internet once and try again; "
-                "the drawing and pixels encoders work offline"
-            ) from error
+            # The Hub's client resumes a cut download, and backs off when it is asked to.
+            return _checked(hf_hub_download(self.repo, _WEIGHTS, tqdm_class=Reporting))
+        except Exception as error:  # it passes on its HTTP library's errors too
+            name = f"{self.repo} ({self.megabytes} MB)"
+            raise download_error(error, name, "huggingface.co") from error
+
+
+def _checked(weights: str) -> str:
+    """Takes a file that is empty or cut short out of the cache, which links to it."""
+    try:
+        with safe_open(weights, framework="pt"):
+            return weights
+    except SafetensorError:
+        for path in (Path(weights).resolve(), Path(weights)):
+            path.unlink(missing_ok=True)
+        raise

@@ -17,6 +17,7 @@ from protonet.encoders.encoder import Encoder
 from protonet.encoders.looking import Look
 from protonet.encoders.quickening import quickened
 from protonet.errors import InputError, check_version, first_problem
+from protonet.files.writing import write_atomically
 
 VERSION = 1
 
@@ -66,7 +67,7 @@ def save_encoder(
         name: (tensor.half() if tensor.ndim > 1 else tensor).cpu().contiguous()
         for name, tensor in network.state_dict().items()
     }
-    path.write_bytes(save(weights, {"protonet": description.model_dump_json()}))
+    write_atomically(path, save(weights, {"protonet": description.model_dump_json()}))
 
 
 def open_encoder(path: Path, name: str) -> Encoder:

@@ -12,6 +12,7 @@ from protonet.encoders.encoder import Encoder
 from protonet.encoders.quickening import quickened
 from protonet.experiments.bench import Bench
 from protonet.files.collection import Collection
+from protonet.files.writing import write_atomically
 from protonet.measuring.calibrating import calibrate
 from protonet.measuring.evaluation import Labelled
 from protonet.pictures.kind import Kind
@@ -40,5 +41,5 @@ def run(bench: Bench) -> Path:
             for kind in fixed.kinds
         }
     path = bench.file("encoders", CALIBRATIONS.name)
-    path.write_bytes(TypeAdapter(dict[str, Calibration]).dump_json(calibrations) + b"\n")
+    write_atomically(path, TypeAdapter(dict[str, Calibration]).dump_json(calibrations) + b"\n")
     return path

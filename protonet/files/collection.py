@@ -26,6 +26,8 @@ class Collection:
     """Which colour and marker each class had in the page."""
     left_aside: dict[str, dict[str, list[Source]]] = field(default_factory=dict)
     """The classes of each split that gives no examples. Unlabelled pictures are under ""."""
+    files: list[str] = field(default_factory=list)
+    """The files that the classes were read from, which no output may replace."""
 
     def add(self, name: str, sources: list[Source]) -> str:
         """Files the pictures under the class of that name, and returns how that is spelt."""

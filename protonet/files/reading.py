@@ -1,10 +1,12 @@
 """Classes from a folder, a zip or a project file."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 
 from protonet.errors import InputError
 from protonet.files.collection import Collection
+from protonet.files.labels import is_table
 from protonet.files.layout import Classes, arrange
 from protonet.files.project import find_manifest, read_project
 from protonet.files.tree import Tree, folder_tree
@@ -24,16 +26,21 @@ def read_collection(path: str | os.PathLike[str]) -> Collection:
 
 def collection_in(tree: Tree) -> Collection:
     if manifest := find_manifest(tree):
-        return read_project(tree, manifest)
+        project = read_project(tree, manifest)
+        kept = [*project.sources(), *filter(None, [project.query])]
+        return replace(project, files=[tree.files[manifest].name, *(s.name for s in kept)])
 
     def sources(classes: Classes) -> dict[str, list[Source]]:
         return {name: [tree.files[p].source() for p in paths] for name, paths in classes.items()}
 
     layout = arrange(tree)
+    splits = [layout.classes, *layout.left_aside.values()]
+    pictured = [path for classes in splits for paths in classes.values() for path in paths]
     return Collection(
         sources(layout.classes),
         [*tree.skipped, *layout.reasons.values()],
         left_aside={split: sources(classes) for split, classes in layout.left_aside.items()},
+        files=[tree.files[path].name for path in (*pictured, *filter(is_table, tree.files))],
     )
 
 

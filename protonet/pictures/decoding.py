@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 from PIL import ExifTags, Image, ImageChops, ImageCms, ImageOps, UnidentifiedImageError
+from PIL.JpegImagePlugin import JpegImageFile
 from pillow_heif import register_heif_opener
 from scipy.ndimage import minimum_filter
 
@@ -17,7 +18,8 @@ register_heif_opener()
 Image.init()
 # Pillow would hand EPS, which is a program, to Ghostscript.
 _FORMATS = [name for name in Image.ID if name != "EPS"]
-_JPEG = ("JPEG", "MPO")
+_JPEG_START = b"\xff\xd8\xff"
+_PILLOWS_LIMIT = threading.Lock()
 _SHARED_FILES = threading.Lock()  # an open picture reads its file lazily, and may be given twice
 
 KEPT_SIDE = 1000
@@ -30,14 +32,34 @@ def decode(data: bytes, name: str) -> Image.Image:
         raise InputError(f"{name}: the file is empty")
 
     def opened(hurry: bool) -> Image.Image:
-        image = Image.open(io.BytesIO(data), formats=_FORMATS)
+        if data.startswith(_JPEG_START):
+            image: Image.Image = _open_jpeg(data, name, hurry)
+        else:
+            image = Image.open(io.BytesIO(data), formats=_FORMATS)
         limits.PIXELS.check(image.width * image.height, name)
-        if hurry and image.format in _JPEG:
-            image.draft(None, _reduced_size(image))
         return image
 
     with _naming_the_cause(name):
         return _standardise(opened)
+
+
+def _open_jpeg(data: bytes, name: str, hurry: bool) -> JpegImageFile:
+    """A JPEG can be decoded at a fraction of its size, so a phone's 200 megapixels are cheap."""
+    # Pillow's own limit is the whole process's, so it is lifted only to read this header.
+    with _PILLOWS_LIMIT:
+        most, Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS, None
+        try:
+            jpeg = JpegImageFile(io.BytesIO(data))
+        finally:
+            Image.MAX_IMAGE_PIXELS = most
+    pixels = jpeg.width * jpeg.height
+    # A progressive JPEG, which cameras do not write, needs memory for every pixel all the same.
+    (limits.PIXELS if jpeg.info.get("progressive") else limits.JPEG_PIXELS).check(pixels, name)
+    if hurry:
+        jpeg.draft(None, _reduced_size(jpeg))
+    elif pixels > limits.PIXELS.most:
+        jpeg.draft(None, (jpeg.width // 2, jpeg.height // 2))
+    return jpeg
 
 
 def standardise(image: Image.Image, name: str) -> Image.Image:
@@ -69,7 +91,7 @@ def _standardise(opened: Callable[[bool], Image.Image]) -> Image.Image:
     image = _reduced(source)
     if max(image.size) == KEPT_SIDE and (box := _small_subject(image)):
         # Reducing a whole page would leave a small doodle too few pixels.
-        whole = opened(False) if source.format in _JPEG else source
+        whole = opened(False) if isinstance(source, JpegImageFile) else source
         scale = whole.width / image.width
         left, top, right, bottom = (round(edge * scale) for edge in box)
         image = _reduced(whole.crop((left, top, right, bottom)))

@@ -16,10 +16,11 @@ class Hardware:
 
     @classmethod
     def choose(cls, device: str = "auto") -> "Hardware":
+        """`auto` never means Apple's GPU, where batch norm has had wrong gradients."""
         present = {
             "cuda": torch.cuda.is_available(),
-            "mps": torch.backends.mps.is_available(),
             "cpu": True,
+            "mps": torch.backends.mps.is_available(),
         }
         available = [name for name, there in present.items() if there]
         if device not in ("auto", *available):
@@ -33,14 +34,20 @@ class Hardware:
             return torch.cuda.is_bf16_supported(including_emulation=False)
         return self.device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
 
+    @property
+    def memory_format(self) -> torch.memory_format:
+        """Channels last is faster, but is what goes wrong on Apple's GPU (pytorch issue 175189)."""
+        return torch.contiguous_format if self.device.type == "mps" else torch.channels_last
+
     def runner(self, network: nn.Module) -> Callable[[Tensor], Tensor]:
         """Moves the network here, and gives (..., C, H, W) -> (..., D) in full precision."""
         keep_freed_memory()
-        network.to(self.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+        network.to(self.device, memory_format=self.memory_format)  # type: ignore[call-overload]
 
         def run(sights: Tensor) -> Tensor:
             with torch.autocast(self.device.type, torch.bfloat16, enabled=self.bfloat16):
-                embeddings = network(sights.to(self.device).flatten(0, -4))
+                batch = sights.to(self.device).flatten(0, -4)
+                embeddings = network(batch.contiguous(memory_format=self.memory_format))
             return embeddings.float().unflatten(0, sights.shape[:-3])
 
         return run

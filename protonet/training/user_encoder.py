@@ -12,7 +12,7 @@ from protonet.files.collection import Collection
 from protonet.measuring.calibrating import calibrate
 from protonet.measuring.evaluation import nearest_shape
 from protonet.pictures.kind import Kind
-from protonet.training.curve import curve_path, learning_curve
+from protonet.training.curve import save_curve
 from protonet.training.episodic import Recipe, Sights, train
 from protonet.training.hardware import Hardware
 from protonet.training.loop import History
@@ -62,6 +62,6 @@ def train_encoder(
     network, history = train(recipe, training, validation, hardware, checkpoint)
     calibration = {kind: calibrate([validation.embedded(network)])}
     save_encoder(out, recipe.network, network, calibration, asdict(recipe))
-    learning_curve(history).savefig(curve_path(out), dpi=140)
+    save_curve(history, out)
     checkpoint.unlink()
     return history

@@ -1,3 +1,5 @@
+import errno
+import shutil
 import signal
 import subprocess
 import sys
@@ -12,6 +14,8 @@ from benchmarks.serving import ROOT
 from protonet import load_encoder
 from protonet.cli.arguments import EXPERIMENTS
 from protonet.errors import InputError
+from protonet.locations import ASSETS
+from protonet.training.hardware import Hardware
 from tests.making import ARROWS, SAMPLES, UP_FILE, alphabet_folder, snapshot
 from tests.running import command
 
@@ -90,6 +94,8 @@ def test_auto_picks_photo_for_photos(photo, tmp_path):
         (["train", "quickdraw:test", "--out", "never"], "must not learn"),
         (["train", ARROWS, "--metric", "fancy", "--out", "never"], "must be one of"),
         (["reproduce", "encoder", "--budget", 0.1], "name a folder with --out"),
+        (["reproduce", "encoder", "--budget", 0.1, "--replace"], "name a folder with --out"),
+        (["train", ARROWS, "--out", "."], "name a file"),
     ],
 )
 def test_mistakes_get_a_message(arguments, message):
@@ -111,6 +117,61 @@ def test_map_writes_both_figures_and_every_point(tmp_path):
     )
     assert b"<svg" in (tmp_path / "m.svg").read_bytes()
     assert (tmp_path / "p.PDF").read_bytes().startswith(b"%PDF")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "map arrows q.png --out q.png",
+        "map arrows q.png --out new/../q.png",
+        "map arrows q.png --out m.png --plane link.png",
+        "map arrows . --out q.png",
+        "map arrows --out arrows/up/1.png",
+        "map project --out project/query.png",
+        "map arrows q.png --out m.png --plane ./m.png",
+        "train set.zip --out set.zip",
+        "train arrows --out set.zip",
+        "train arrows --out arrows/up/1.png",
+        "train arrows --out arrows/up/old.safetensors",
+    ],
+)
+def test_no_output_replaces_an_input_or_another_output(line, tmp_path, monkeypatch):
+    def contents():
+        return {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()}
+
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(ARROWS, "arrows")
+    shutil.unpack_archive(SAMPLES / "project-v1.zip", "project")
+    shutil.copy(SAMPLES / "archives" / "plain.zip", "set.zip")
+    for copy in ("q.png", "arrows/up/old-curve.png"):
+        shutil.copy(UP_FILE, copy)
+    (tmp_path / "link.png").hardlink_to("q.png")
+    before, ran = contents(), command(*line.split())
+    assert ran.code == 1 and contents() == before
+    assert "would be lost" in ran.err or "two outputs" in ran.err
+
+
+def test_a_write_that_fails_leaves_the_old_file_whole(tmp_path, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    (tmp_path / "map.png").write_bytes(b"old")
+    monkeypatch.setattr("os.fsync", full)
+    ran = command("map", ARROWS, "--out", tmp_path / "map.png")
+    assert ran.code == 1 and "No space left" in ran.err
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"old"]
+
+
+def test_reproduce_writes_over_shipped_files_only_when_asked(monkeypatch):
+    monkeypatch.setattr("protonet.experiments.shots.run", lambda bench: bench.assets)
+    assert command("reproduce", "shots").out == "Wrote reproduced\n"
+    assert command("reproduce", "shots", "--replace").out == f"Wrote {ASSETS}\n"
+
+
+def test_apples_gpu_is_used_only_when_named_and_never_with_channels_last(monkeypatch):
+    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: True)
+    assert Hardware.choose("auto").device.type != "mps"
+    assert Hardware.choose("mps").memory_format == torch.contiguous_format
 
 
 def test_evaluate_is_seeded(letters):
@@ -220,7 +281,7 @@ def test_without_a_network_hub_encoders_say_so(tmp_path, monkeypatch):
     ]
     ran = subprocess.run(arguments, capture_output=True, text=True, cwd=ROOT)
     assert (ran.returncode, ran.stdout) == (1, "")
-    assert "could not download" in ran.stderr and "Traceback" not in ran.stderr
+    assert "Connect to the internet" in ran.stderr and "Traceback" not in ran.stderr
 
 
 def test_every_experiment_has_its_module():

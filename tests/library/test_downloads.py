@@ -3,30 +3,51 @@
 import hashlib
 import json
 import shutil
+import socket
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from types import SimpleNamespace
 
 import pooch
 import pytest
+import torch
+from safetensors.torch import save
 
 from demo.importing import import_set
 from demo.messages import PublicSet
-from protonet.data import omniglot, photos, quickdraw
+from protonet.data import download, omniglot, photos, quickdraw
+from protonet.encoders.hub import HubModel
 from protonet.errors import DownloadError, InputError
 from tests.making import UP, png, zipped
 from tests.running import command
+
+
+class Site(SimpleHTTPRequestHandler):
+    """NAME.faults lists answers to give before the file: a status, headers and a body."""
+
+    def do_GET(self):
+        script = Path(f"{self.translate_path(self.path)}.faults")
+        if not script.exists() or not (faults := json.loads(script.read_text())):
+            return super().do_GET()
+        status, headers, body = faults[0]
+        script.write_text(json.dumps(faults[1:]))
+        self.send_response(status)
+        for header in headers.items():
+            self.send_header(*header)
+        self.end_headers()
+        return self.wfile.write(body.encode())
 
 
 @pytest.fixture
 def site(tmp_path, monkeypatch):
     folder = tmp_path / "site"
     folder.mkdir()
-    with ThreadingHTTPServer(
-        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder)
-    ) as server:
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Site, directory=folder)) as server:
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         monkeypatch.delenv("PROTONET_DATA", raising=False)
+        monkeypatch.setattr(download, "WAITS", (0, 0))
         monkeypatch.setattr(pooch, "os_cache", lambda _name: tmp_path / "cache")
         for module, name in [
             (quickdraw, "ADDRESS"),
@@ -69,6 +90,78 @@ def test_a_fixed_file_must_match_its_checksum(site, monkeypatch):
 def test_a_failed_download_says_so(site):
     with pytest.raises(DownloadError, match="could not download"):
         photos.load_grocery("test").sources()[0].open()
+
+
+OWL = json.dumps({"recognized": True, "drawing": [[[0, 5], [0, 9]]]}) + "\n"
+
+
+@pytest.mark.parametrize(
+    ("fault", "message"),
+    [
+        ((200, {}, ""), "empty, cut short"),
+        ((200, {}, OWL + OWL[:20]), "empty, cut short"),
+        ((200, {"Content-Length": "9999"}, OWL), "empty, cut short"),
+        ((200, {}, "<html>Log in to the Wi-Fi</html>"), "login page"),
+        ((200, {}, '{"error": "blocked"}'), "proxy"),
+        ((429, {}, ""), "too many requests"),
+        ((503, {}, ""), "having trouble"),
+    ],
+)
+def test_a_bad_answer_is_retried_and_named_and_never_cached(site, fault, message):
+    (site / "owl.ndjson").write_text(OWL * 3)
+    (site / "owl.ndjson.faults").write_text(json.dumps([fault] * 5))
+    with pytest.raises(DownloadError, match=message):
+        quickdraw.drawings("owl")
+    assert not list(site.parent.glob("cache/*/*/*"))
+    assert len(quickdraw.drawings("owl")[1]) == 3
+
+
+def test_waits_grow_and_are_as_long_as_the_server_asks(site, monkeypatch):
+    waited = []
+    monkeypatch.setattr(download, "WAITS", (1, 2, 4))
+    monkeypatch.setattr(download, "time", SimpleNamespace(sleep=waited.append))
+    (site / "owl.ndjson").write_text(OWL)
+    faults = [(500, {}, ""), (429, {"Retry-After": "7"}, ""), (429, {}, "")]
+    (site / "owl.ndjson.faults").write_text(json.dumps(faults))
+    assert len(quickdraw.drawings("owl")[1]) == 1 and waited == [1, 7, 4]
+
+
+@pytest.mark.parametrize("damaged", ["", OWL[:20]])
+def test_a_bad_file_in_the_cache_is_fetched_again(site, damaged):
+    (site / "owl.ndjson").write_text(OWL)
+    quickdraw.drawings("owl")
+    [cached] = site.parent.glob("cache/*/*/owl.ndjson")
+    cached.write_text(damaged)
+    assert len(quickdraw.drawings("owl")[1]) == 1
+
+
+def test_a_site_that_cannot_be_reached_is_said_to_be_offline(site, monkeypatch):
+    with socket.socket() as not_listening:
+        not_listening.bind(("127.0.0.1", 0))
+        address = f"http://127.0.0.1:{not_listening.getsockname()[1]}/"
+        monkeypatch.setattr(quickdraw, "ADDRESS", address)
+        with pytest.raises(DownloadError, match="Connect to the internet"):
+            quickdraw.drawings("owl")
+
+
+def test_weights_that_are_cut_short_do_not_stay_in_the_cache(tmp_path, monkeypatch):
+    weights, whole = tmp_path / "model.safetensors", save({"weight": torch.ones(99)})
+    arriving = [b"", whole]
+
+    def arrive(*_, **__):
+        weights.write_bytes(arriving.pop(0))
+        return str(weights)
+
+    def cached(*_):
+        return str(weights) if weights.exists() else None
+
+    monkeypatch.setattr("huggingface_hub.try_to_load_from_cache", cached)
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", arrive)
+    weights.write_bytes(whole[:-9])
+    with pytest.raises(DownloadError, match="empty, cut short"):
+        HubModel("ours/model", 1)._download(None)
+    assert not weights.exists()
+    assert Path(HubModel("ours/model", 1)._download(None)).read_bytes() == whole
 
 
 def test_grocery_photos_match_the_recorded_checksums(public_data, site):
