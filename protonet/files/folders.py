@@ -8,7 +8,7 @@ from functools import cached_property
 from protonet.files.names import DEEPEST, Parts, is_document, is_picture, split_path
 
 _COPY = re.compile(
-    r"(.+?)(?:[ _-]+(?:copy|kopie|copie|copia|副本|backup|bak)(?: \(?\d+\)?)?| \(\d+\))",
+    r"^copy of |(?:[ _-]+(?:copy|kopie|copie|copia|副本|backup|bak)(?: \(?\d+\)?)?| \(\d+\))$",
     re.IGNORECASE,
 )
 
@@ -71,7 +71,7 @@ class Folder:
         """Removes each folder that only repeats the files of another, and returns its files."""
         removed = []
         for name, folder in list(self.folders.items()):
-            stem = found[1] if (found := _COPY.fullmatch(name)) else name
+            stem = _COPY.sub("", name)
             originals = [self.folders[stem]] if stem != name and stem in self.folders else []
             # Two classes may each have a 1.png, so equal file names are not evidence enough.
             originals += [f for f in (*above, self) if f.name == stem or len(folder.folders) > 1]

@@ -10,11 +10,12 @@ from protonet.files.names import split_path, suffix
 from protonet.files.tree import Tree
 
 _TEACHABLE_MACHINE = re.compile(r"(.+)-!-\d+")
-_NUMBERED = [
+_LABELLED = [
     re.compile(r"(.+?)[ ._(-]+\d+(?:[ ._)-].*)?"),  # cat.1, cat (2), cat_3_flipped
     re.compile(r"(.+?)[ ._(-]+\d+\)?"),  # Class 1_004
     re.compile(r"(\D+)\d+"),  # cat1
-    re.compile(r"\d+[ ._-]+(\D+)"),  # 001_cat
+    re.compile(r"(?:.*\D)?\d+[ ._-]+(\D+)"),  # 001_cat, img_001_cat
+    re.compile(r"([^\d_]+)_[0-9a-z]+"),  # cat_a, cat_f3b9
 ]
 # Cameras and programs number their files after these words.
 _AUTOMATIC = re.compile(
@@ -41,7 +42,7 @@ def teachable_machine_labels(paths: Sequence[str]) -> dict[str, str]:
 
 def labels_in_names(paths: Sequence[str]) -> dict[str, str]:
     """Empty unless most names are a word and a number, and the words make several classes."""
-    for pattern in _NUMBERED:
+    for pattern in _LABELLED:
         found = {path: pattern.fullmatch(_stem(path)) for path in paths}
         words = {path: match[1].strip(" ._-") for path, match in found.items() if match}
         labels = {

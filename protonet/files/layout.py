@@ -9,7 +9,15 @@ from protonet.errors import InputError
 from protonet.files.collection import name_key
 from protonet.files.folders import Folder
 from protonet.files.labels import labels_in_names, labels_in_tables, teachable_machine_labels
-from protonet.files.names import Parts, is_undecoded, natural_key, printable, split_path, suffix
+from protonet.files.names import (
+    Parts,
+    is_undecoded,
+    natural_key,
+    printable,
+    split_path,
+    suffix,
+    unnumbered,
+)
 from protonet.files.splits import Splits
 from protonet.files.tree import Tree
 
@@ -34,7 +42,7 @@ def arrange(tree: Tree) -> Layout:
     layout, splits, top = Layout(), Splits(), Folder.of(tree.files)
     for path in top.remove_copies():
         layout.skip(path, f"{path}: in a copy of another folder")
-    as_found = {name: folder.all_files() for name, folder in _unwrapped(top).folders.items()}
+    as_found = {name: list(folder.pictures) for name, folder in _unwrapped(top).folders.items()}
     splits.take_from(top)
     splits.take_from_classes(top)
     top = _unwrapped(top)
@@ -137,8 +145,10 @@ def _names(folders: list[Folder], top: Folder) -> list[str]:
         return [_path(folder, top).rpartition("/")[0] or folder.name for folder in folders]
     shallowest = min(len(folder.parts) for folder in folders)
 
+    stems = Counter(stem for _, stem in {(f.parts[:-1], unnumbered(f.name)) for f in folders})
+
     def is_enough(folder: Folder) -> bool:
-        if uses[folder.name] > 1 or not any(map(str.isalpha, folder.name)):
+        if stems[unnumbered(folder.name)] > 1 or not any(map(str.isalpha, folder.name)):
             return False
         # Below the level of other classes, "old" may be a part of a class rather than a class.
         named = all(split_path(path)[-1].startswith(folder.name) for path in folder.pictures)
@@ -171,9 +181,9 @@ def _in_one_folder(top: Folder, tree: Tree, splits: Splits, layout: Layout) -> C
 
 
 def _really_classes(found: Classes, tree: Tree, splits: Splits) -> Classes:
-    """Two folders of pictures, with nothing else to suggest a data set, may be called anything."""
+    """With only pictures in them, and nothing else about, train and test may be two classes."""
     alone = sum(map(len, found.values())) == len(tree.files)
-    if len(found) == 2 and alone and all(re.fullmatch("[A-Za-z]{1,7}", name) for name in found):
+    if alone and {name.casefold() for name in found} == {"train", "test"}:
         return found
     raise InputError(
         f"{_listing(splits)} are splits, not classes, and nothing names their pictures' classes: "

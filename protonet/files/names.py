@@ -10,7 +10,10 @@ Parts = tuple[str, ...]
 DEEPEST = 32
 """Folders below this depth count as part of the one above them."""
 
-_LITTER = {"__macosx", "thumbs.db", "ehthumbs.db", "desktop.ini", "icon\r", "@eadir", "__pycache__"}
+_LITTER = {
+    "__macosx", "thumbs.db", "ehthumbs.db", "desktop.ini", "icon\r", "@eadir", "__pycache__",
+    "$recycle.bin",
+}  # fmt: skip
 _PICTURE_SUFFIXES = {
     ".apng", ".avif", ".bmp", ".dib", ".gif", ".heic", ".heif", ".hif", ".ico", ".j2k", ".jfif",
     ".jp2", ".jpe", ".jpeg", ".jpg", ".mpo", ".pbm", ".pcx", ".pgm", ".png", ".pnm", ".ppm",
@@ -38,6 +41,11 @@ def natural_key(path: str) -> str:
 def _padded(name: str) -> str:
     numbers_alike = re.sub(r"[0-9]+", lambda number: number[0].zfill(20), name.casefold())
     return f"{numbers_alike}\0{name}"
+
+
+def unnumbered(name: str) -> str:
+    """What batch1 and batch2 have in common."""
+    return re.sub(r"\d+$", "#", name)
 
 
 def suffix(name: str) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from protonet.files.folders import Folder
 from protonet.files.labels import labels_in_names
+from protonet.files.names import unnumbered
 
 # The first of these that a data set has gives the examples.
 _ROLES = [
@@ -37,7 +38,8 @@ class Splits:
         """Dissolves the training splits into their parents, and removes the other splits."""
         for below in folder.folders.values():
             self.take_from(below)
-        if any(map(_PICTURES.fullmatch, folder.folders)):
+        only_part_of_a_class = folder.pictures and len(folder.folders) == 1
+        if only_part_of_a_class or any(map(_PICTURES.fullmatch, folder.folders)):
             for name in list(filter(_ANNOTATIONS.fullmatch, folder.folders)):
                 self.annotations += folder.folders.pop(name).all_files()
         used, aside = _choose(folder)
@@ -63,6 +65,8 @@ def _choose(parent: Folder) -> tuple[dict[str, str], list[str]]:
     # "steam train" is a class, unless there is a "steam test" too.
     roles_of = Counter(rest for _, rest in set(parsed.values()))
     roles = {name: role for name, (role, rest) in parsed.items() if not rest or roles_of[rest] > 1}
+    if roles.keys() == folders.keys() and _holds_the_examples(parent, roles):
+        return {}, list(folders)
     if not roles or len(folders) < 2:
         return {}, []
     best = min(roles.values())
@@ -77,7 +81,7 @@ def _choose(parent: Folder) -> tuple[dict[str, str], list[str]]:
         if len({parsed[name][1] for name in first} - {""}) > 1:  # cat_train, cat_test, dog_train
             return {name: parsed[name][1] for name in first}, rest
         # Few-shot data sets split by class, so their splits do not compete.
-        new = (n for n in rest if learnt and len(classes[n]) > 1 and not classes[n] & learnt)
+        new = (n for n in rest if learnt and _are_other_classes(classes[n], learnt))
         used = dict.fromkeys([*first, *new], "")
         return used, [name for name in rest if name not in used]
     if best == _TRAINING and len(learnt) > 1:
@@ -86,18 +90,46 @@ def _choose(parent: Folder) -> tuple[dict[str, str], list[str]]:
         if several_roles or not unrelated or (len(unrelated) == 1 and not classes[unrelated[0]]):
             return dict.fromkeys(first, ""), rest
     # The classes are not in a split: cat, dog and test/cat; or pets/cat, pets/dog and test.
-    names = {name.casefold() for name in plain}.union(*(classes[name] for name in plain))
+    names = set(map(_likeness, plain)).union(*(classes[name] for name in plain))
     wrapped = len(plain) == 1 and len(classes[plain[0]]) > 1
     return {}, [
         name
         for name, role in roles.items()
-        if classes[name] & names or (wrapped and role != _TRAINING and not classes[name])
+        if classes[name] & names
+        or (role != _TRAINING and not classes[name] and (wrapped or _is_no_class(name, plain)))
     ]
+
+
+def _holds_the_examples(parent: Folder, roles: dict[str, int]) -> bool:
+    """Whether the pictures are in the folder itself, as in cat/1.png beside cat/test/2.png."""
+    return _TRAINING not in roles.values() and all(
+        not split.folders and len(split.pictures) <= len(parent.pictures)
+        for split in parent.folders.values()
+    )
+
+
+def _are_other_classes(names: set[str], learnt: set[str]) -> bool:
+    """Folders that are only numbered, unlike the training classes, are batches of pictures."""
+    stems = set(map(unnumbered, names))
+    batches = len(stems) == 1 and stems.isdisjoint(map(unnumbered, learnt))
+    return len(names) > 1 and names.isdisjoint(learnt) and not batches
+
+
+def _is_no_class(split: str, classes: list[str]) -> bool:
+    """A class may be called "test", but not "test_images" unless the others are named alike."""
+    found = re.search(rf"{_FILLER}$|^unlabell?ed$", split, re.I)
+    return found is not None and not any(found[0].lower() in name.lower() for name in classes)
 
 
 def _classes_in(folder: Folder) -> set[str]:
     names = [leaf.name for leaf in folder.leaves()] or labels_in_names(folder.pictures).values()
-    return {name.casefold() for name in names}
+    return set(map(_likeness, names))
+
+
+def _likeness(name: str) -> str:
+    """What cat, Cats and test_cat have in common, as each split may spell a class its own way."""
+    _, rest = _parse(name) or (None, "")
+    return re.sub(r"[ ._-]|s$", "", (rest or name).casefold())
 
 
 def _parse(name: str) -> tuple[int, str] | None:
