@@ -4,7 +4,6 @@ from protonet import limits
 from protonet.errors import InputError
 from protonet.explaining import tables
 from protonet.explaining.plane import decision_plane
-from protonet.explaining.tiles import lay_tiles
 from protonet.files.collection import Collection
 from protonet.files.link import write_link
 from protonet.files.project import write_project
@@ -72,7 +71,4 @@ def export(playground: Playground, request: Export) -> bytes:
         raise InputError("the map's figure needs the map, and a thumbnail for each example")
     thumbnails = [picture.source().open().thumbnail() for picture in request.thumbnails]
     queries = [] if query is None else [query]
-    figure = figures.map_figure(
-        fitted, legend, queries, lay_tiles(fitted, figures.ASPECT), thumbnails
-    )
-    return figures.render(figure, request.format)
+    return figures.render(figures.map_figure(fitted, legend, queries, thumbnails), request.format)

@@ -13,7 +13,6 @@ from protonet.errors import InputError
 from protonet.explaining import figures
 from protonet.explaining.map import fit_map
 from protonet.explaining.plane import decision_plane
-from protonet.explaining.tiles import lay_tiles
 from protonet.files.writing import check_outputs, write_atomically
 
 _MOST_THUMBNAILS = 400
@@ -40,9 +39,9 @@ def run(arguments: Namespace) -> int:
         fitted = fit_map(support, arguments.perplexity or task.settings.perplexity)
     styles = [collection.styles.get(name, number) for number, name in enumerate(task.classes)]
     legend = figures.Legend(task.classes, styles)
-    tiles = lay_tiles(fitted, figures.ASPECT) if len(task.sources) <= _MOST_THUMBNAILS else None
-    thumbnails = [source.open().thumbnail() for source in task.sources] if tiles else []
-    drawn = {arguments.out: figures.map_figure(fitted, legend, queries, tiles, thumbnails)}
+    pictured = task.sources if len(task.sources) <= _MOST_THUMBNAILS else []
+    thumbnails = [source.open().thumbnail() for source in pictured]
+    drawn = {arguments.out: figures.map_figure(fitted, legend, queries, thumbnails)}
     verdicts = [support.verdicts(query[None]) for query in queries]
     if arguments.plane:
         plane = decision_plane(queries[0], support.prototypes, verdicts[0])

@@ -3,32 +3,39 @@
 import io
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
 import numpy as np
-from matplotlib import font_manager
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, Polygon
-from noto_cjk_sans_jp_regular import FONT_PATH
 from PIL import Image, ImageOps
 from torch import Tensor
 
 from protonet.errors import InputError
+from protonet.explaining.fonts import font_for, wrapped
+from protonet.explaining.labels import Labels
 from protonet.explaining.map import Map
 from protonet.explaining.plane import Plane
 from protonet.explaining.styles import STYLES, Style
-from protonet.explaining.tiles import Tiles
+from protonet.explaining.tiles import Tiles, lay_tiles, moved_off
 
 FORMATS = ("png", "svg", "pdf")
-ASPECT = 1.6
 
+_ASPECT = 1.6
 _INK, _FAINT, _DISPUTED = "#1c2333", "#5b6478", "#ffd966"
 _LINES = {"euclidean": "-", "cosine": "--"}
 _MOST_LINKED_QUERIES = 6
+_MOST_NAMED, _MOST_IN_THE_KEY = 200, 40
+_LINES_THAT_FIT = 16  # of classes' names; with more, the map is larger
+_MOST_AREA = 9
+
+# These are in points.
+_WIDTH, _MARGIN = 620, 14
+_NAME_SIZE, _NAME_WIDTH, _SMALL = 10, 110, 8.5
 
 
 @dataclass(frozen=True)
@@ -46,46 +53,56 @@ def map_figure(
     fitted: Map,
     legend: Legend,
     queries: Sequence[Tensor] = (),
-    tiles: Tiles | None = None,
     thumbnails: Sequence[Image.Image] = (),
 ) -> Figure:
-    """`queries` are from `Support.place`. Without `tiles`, each example is a dot."""
+    """`queries` are from `Support.place`. Without `thumbnails`, each example is a dot."""
+    lines_of_names = sum(len(_short(name)) for name in legend.names[:_MOST_NAMED])
     axes = _blank(
         f"t-SNE map, perplexity {fitted.perplexity:g}",
         "Large markers are prototypes, and a ring is a query. Gaps between clusters mean little; "
         "numbers are true squared distances.",
+        np.clip(lines_of_names / _LINES_THAT_FIT, 1, _MOST_AREA),
     )
-    labels = fitted.support.labels.tolist()
-    colours = [legend.style(label).light for label in labels]
-    centres = tiles.centres if tiles else fitted.examples
-    ties = np.stack([centres, fitted.prototypes[labels]], axis=1)
-    axes.add_collection(
-        LineCollection(list(ties), colors=colours, linewidths=0.8, alpha=0.35, zorder=1)
-    )
+    rings = [fitted.place(query) for query in queries]
+    tiles = lay_tiles(fitted, _ASPECT, rings) if thumbnails else None
+    _show(axes, np.reshape(tiles.view, (2, 2)) if tiles else [*fitted.positions, *rings], not tiles)
+    axes.invert_yaxis()
+    for label, at in enumerate(fitted.prototypes):
+        axes.plot(*at, **_marker(legend.style(label)))
+    for at in rings:
+        _ring(axes, at)
+
+    links = []
+    for query, at in zip(queries, rings, strict=True):
+        if len(queries) <= _MOST_LINKED_QUERIES:
+            distances = fitted.support.verdicts(query[None])["euclidean"].distances[0]
+            for label in distances.argsort(stable=True)[:2].tolist():
+                link = np.stack([at, fitted.prototypes[label]])
+                links.append((link, f"{distances[label]:.4g}", legend.style(label).light))
+    labels = Labels(axes, [*fitted.prototypes, *rings], [link for link, _, _ in links])
+    unnamed = [
+        label
+        for label, at in enumerate(fitted.prototypes)
+        if label >= _MOST_NAMED or not _name(labels, at, legend, label)
+    ]
+    _key(axes, _full_names(legend, unnamed), 1)
+    for link, distance, colour in links:
+        axes.plot(*link.T, "--", color=colour, lw=1.3, zorder=3)
+        labels.add_to_line(distance, link, colour, _SMALL)
+
+    classes = fitted.support.labels.tolist()
+    colours = [legend.style(label).light for label in classes]
+    centres = fitted.examples
     if tiles:
+        tiles = moved_off(tiles, labels.taken())
+        centres = tiles.centres
         _draw_tiles(axes, tiles, thumbnails, colours)
     else:
         axes.scatter(centres[:, 0], centres[:, 1], s=10, c=colours, linewidths=0, zorder=2)
-    for label, at in enumerate(fitted.prototypes):
-        _prototype(axes, at, legend.style(label))
-        _label(axes, at, legend.names[label], legend.style(label).light, (0, -16))
-
-    for query in queries:
-        at = fitted.place(query)
-        axes.plot(*at, "o", ms=10, mfc="white", mec=_INK, mew=2, zorder=6)
-        if len(queries) <= _MOST_LINKED_QUERIES:
-            distances = fitted.support.verdicts(query[None])["euclidean"].distances[0]
-            for label in distances.argsort()[:2].tolist():
-                link = np.stack([at, fitted.prototypes[label]])
-                axes.plot(*link.T, "--", color=_INK, lw=1, zorder=3)
-                _label(axes, link.mean(axis=0), f"{distances[label]:.4g}", _INK, (0, 8), 8)
-    if tiles:
-        left, top, right, bottom = tiles.view
-        axes.set(xlim=(left, right), ylim=(top, bottom), aspect="equal")
-    else:
-        axes.margins(0.08)
-        axes.set_aspect("equal", adjustable="datalim")
-    axes.invert_yaxis()
+    ties = np.stack([centres, fitted.prototypes[classes]], axis=1)
+    axes.add_collection(
+        LineCollection(list(ties), colors=colours, linewidths=0.8, alpha=0.25, zorder=1)
+    )
     return _figure(axes)
 
 
@@ -108,36 +125,37 @@ def plane_figure(plane: Plane, legend: Legend) -> Figure:
         "Through the origin and two prototypes. The query's side of each line is exact; "
         "numbers are from the full space.",
     )
+    _show(axes, np.reshape(plane.view, (2, 2)), roomy=True)
     for region in plane.regions:
         agreed = region.euclidean == region.cosine
         colour = legend.style(region.euclidean).light if agreed else _DISPUTED
         axes.add_patch(Polygon(region.corners, color=colour, alpha=0.1 if agreed else 0.8, lw=0))
     for metric, line in plane.boundaries.items():
         axes.plot(*np.reshape(line, (-1, 2)).T, _LINES[metric], color=_INK, lw=1.2)
-    for rival in plane.rivals:
-        style = legend.style(rival.label)
-        axes.plot(*np.transpose([(0, 0), rival.at]), color=style.light, lw=1.6)
-        _prototype(axes, rival.at, style)
-        facts = (
-            f"distance² {rival.distance:.4g}, angle {rival.angle:.1f}°, length {rival.length:.4g}"
-        )
-        side = "right" if rival.at[0] < 0 else "left"
-        _label(axes, rival.at, legend.names[rival.label], style.light, (0, 28), align=side)
-        _label(axes, rival.at, facts, _FAINT, (0, 15), 8, side)
+    rays = [[(0, 0), rival.at] for rival in plane.rivals]
+    for rival, ray in zip(plane.rivals, rays, strict=True):
+        axes.plot(*np.transpose(ray), color=legend.style(rival.label).light, lw=1.6)
+        axes.plot(*rival.at, **_marker(legend.style(rival.label)))
     axes.plot(0, 0, "o", color=_INK, ms=4)
-    _label(axes, (0, 0), "origin", _FAINT, (0, -11), 9)
-    axes.plot(*plane.query, "o", ms=10, mfc="white", mec=_INK, mew=2, zorder=6)
-    _label(axes, plane.query, "query, projected", _INK, (0, -15))
-    keys = [Line2D([], [], ls=line, color=_INK) for line in _LINES.values()]
-    names = ["Euclidean boundary", "Cosine boundary", "They disagree here"]
-    axes.legend([*keys, Patch(color=_DISPUTED)], names, loc="lower right", fontsize=9)
+    _ring(axes, plane.query)
 
-    left, bottom, right, top = plane.view
-    reach = 0.62 * max(top - bottom, right - left)
-    x, y = (left + right) / 2, (bottom + top) / 2
-    axes.set(
-        xlim=(x - ASPECT * reach, x + ASPECT * reach), ylim=(y - reach, y + reach), aspect="equal"
-    )
+    markers = [(0, 0), plane.query, *(rival.at for rival in plane.rivals)]
+    labels = Labels(axes, markers, [*rays, *filter(None, plane.boundaries.values())])
+    labels.add("query, projected", plane.query, _INK, _NAME_SIZE)
+    unnamed = []
+    for rival in plane.rivals:
+        facts = (
+            f"distance² {rival.distance:.4g}",
+            f"angle {rival.angle:.1f}°, length {rival.length:.4g}",
+        )
+        if not _name(labels, rival.at, legend, rival.label, facts):
+            unnamed.append(rival.label)
+    if axes.viewLim.contains(0, 0):
+        labels.add("origin", (0, 0), _FAINT, _SMALL)
+    lines = [Line2D([], [], ls=line, color=_INK) for line in _LINES.values()]
+    meanings = ["Euclidean boundary", "Cosine boundary", "They disagree here"]
+    entries = [*zip([*lines, Patch(color=_DISPUTED)], meanings, strict=True)]
+    _key(axes, [*entries, *_full_names(legend, unnamed)], 1 if unnamed else len(entries))
     return _figure(axes)
 
 
@@ -150,16 +168,18 @@ def check_format(suffix: str) -> str:
 
 def render(figure: Figure, kind: str) -> bytes:
     file = io.BytesIO()
-    figure.savefig(file, format=kind, dpi=160)
+    # The heading and the key lie outside the figure, so the file is cut to hold them too.
+    figure.savefig(file, format=kind, bbox_inches=figure.get_tightbbox().padded(_MARGIN / 72))
     return file.getvalue()
 
 
-def _blank(title: str, note: str) -> Axes:
-    figure = Figure((9, 9 * 0.96 / ASPECT / 0.87))
-    figure.text(0.02, 0.955, title, size=13, weight="bold", color=_INK)
-    figure.text(0.02, 0.915, note, size=9, color=_FAINT)
-    axes = figure.add_axes((0.02, 0.02, 0.96, 0.87), xticks=[], yticks=[])
+def _blank(title: str, note: str, area: float = 1) -> Axes:
+    width = _WIDTH * np.sqrt(area)
+    figure = Figure((width / 72, width / _ASPECT / 72), dpi=160)
+    axes = figure.add_axes((0, 0, 1, 1), xticks=[], yticks=[], aspect="equal")
     axes.spines[:].set_color("#d5d9e2")
+    axes.set_title(title, loc="left", pad=24, size=13, weight="bold", color=_INK)
+    axes.annotate(note, (0, 1), (0, 8), "axes fraction", "offset points", size=9, color=_FAINT)
     return axes
 
 
@@ -168,58 +188,61 @@ def _figure(axes: Axes) -> Figure:
     return axes.figure
 
 
-def _prototype(axes: Axes, at: Any, style: Style) -> None:
-    marker = np.array([*style.marker, style.marker[0]]) * [1, -1]
-    axes.plot(*at, marker=marker, ms=15, color=style.light, mec="white", zorder=4)
+def _show(axes: Axes, points: Any, roomy: bool) -> None:
+    """Fixes the view around the points, as the labels are placed for it."""
+    low, high = np.min(points, axis=0), np.max(points, axis=0)
+    frame = np.array([_ASPECT, 1])
+    reach = frame * (((high - low) / frame).max() or 1) * (0.62 if roomy else 0.5)
+    xlim, ylim = zip((low + high) / 2 - reach, (low + high) / 2 + reach, strict=True)
+    axes.set(xlim=xlim, ylim=ylim)
 
 
-def _label(
-    axes: Axes,
-    at: Any,
-    text: str,
-    colour: str,
-    offset: tuple[int, int],
-    size: int = 11,
-    align: str = "center",
-) -> None:
-    axes.annotate(
-        " ".join(text.split()),
-        at,
-        offset,
-        textcoords="offset points",
-        ha=align,
-        va="center",
-        color=colour,
-        size=size,
-        family=_families(text),
-        parse_math=False,  # a class may be called $5 or $10
-        bbox={"boxstyle": "round,pad=0.12", "color": "white", "alpha": 0.75, "lw": 0},
-        zorder=7,
+def _marker(style: Style) -> dict[str, Any]:
+    outline = np.array([*style.marker, style.marker[0]]) * [1, -1]
+    return {"marker": outline, "ms": 15, "ls": "", "color": style.light, "mec": "w", "zorder": 4}
+
+
+def _ring(axes: Axes, at: Any) -> None:
+    """Its filling is below the prototypes' markers, as a query may be exactly at one."""
+    axes.plot(*at, "o", ms=11, color="white", zorder=3.8)
+    axes.plot(*at, "o", ms=11, mfc="none", mec=_INK, mew=2, zorder=6, gid="query")
+
+
+def _short(name: str) -> list[str]:
+    return wrapped(name, _NAME_SIZE, _NAME_WIDTH, most_lines=2)
+
+
+def _name(labels: Labels, at: Any, legend: Legend, label: int, facts: Sequence[str] = ()) -> bool:
+    """Labels a prototype, and returns whether its whole name is shown."""
+    name = legend.names[label]
+    lines = _short(name)
+    placed = labels.add("\n".join([*lines, *facts]), at, legend.style(label).light, _NAME_SIZE)
+    return placed and "".join("".join(lines).split()) == "".join(name.split())
+
+
+def _full_names(legend: Legend, labels: list[int]) -> list[tuple[Artist, str]]:
+    entries: list[tuple[Artist, str]] = [
+        (Line2D([], [], **_marker(legend.style(label))), legend.names[label])
+        for label in labels[:_MOST_IN_THE_KEY]
+    ]
+    if more := len(labels) - len(entries):
+        entries.append((Patch(visible=False), f"There is no room to name {more:,} more classes."))
+    return entries
+
+
+def _key(axes: Axes, entries: Sequence[tuple[Artist, str]], columns: int) -> None:
+    """It goes below the axes, where it covers nothing."""
+    if not entries:
+        return
+    key = axes.legend(
+        [handle for handle, _ in entries],
+        ["\n".join(wrapped(text, _SMALL, 0.9 * _WIDTH)) for _, text in entries],
+        loc="upper left",
+        bbox_to_anchor=(0, 0),
+        ncols=columns,
+        frameon=False,
+        fontsize=_SMALL,
+        markerscale=0.75,
     )
-
-
-def _families(text: str) -> list[str]:
-    """Matplotlib's own font, then Chinese, Japanese and Korean, then whatever else is needed."""
-    families: list[str] = []
-    missing = set(map(ord, "".join(text.split())))
-    for name, path in _fonts():
-        if families and not missing:
-            break
-        if covered := missing & _characters(path):
-            families.append(name)
-            missing -= covered
-    return families or ["DejaVu Sans"]
-
-
-@cache
-def _fonts() -> list[tuple[str, str]]:
-    manager = font_manager.fontManager
-    manager.addfont(str(FONT_PATH))
-    installed = sorted({font.name for font in manager.ttflist if "Last Resort" not in font.name})
-    paths = {font.name: font.fname for font in manager.ttflist}
-    return [(name, paths[name]) for name in ["DejaVu Sans", "Noto Sans CJK JP", *installed]]
-
-
-@cache
-def _characters(path: str) -> frozenset[int]:
-    return frozenset(font_manager.get_font(path).get_charmap())
+    for text in key.get_texts():
+        text.set(fontproperties=font_for(text.get_text(), _SMALL), parse_math=False)

@@ -1,6 +1,7 @@
 """Where a map's thumbnails go so that all can be seen. The page and the figure share it."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -18,10 +19,14 @@ class Tiles:
     """Left, top, right and bottom."""
 
 
-def lay_tiles(fitted: Map, aspect: float) -> Tiles:
-    """Nudges thumbnails off each other and off the prototypes, which never move."""
+def lay_tiles(fitted: Map, aspect: float, queries: Sequence[Positions] = ()) -> Tiles:
+    """Nudges thumbnails off each other and off the prototypes, which never move.
+
+    The view takes in `queries` too.
+    """
     count = len(fitted.examples)
-    low, high = fitted.positions.min(axis=0), fitted.positions.max(axis=0)
+    shown = np.vstack([fitted.positions, *queries])
+    low, high = shown.min(axis=0), shown.max(axis=0)
     share = min(0.135, np.sqrt(0.3 * aspect / len(fitted.positions)))  # of the view's height
     frame = np.array([aspect, 1.0])
     height = float(((high - low) / (frame - 2.1 * min(share, aspect / 4))).max()) or 1.0
@@ -46,6 +51,32 @@ def lay_tiles(fitted: Map, aspect: float) -> Tiles:
         centres = centres.clip(middle - reach + 0.55 * side, middle + reach - 0.55 * side)
     left, top, right, bottom = np.concatenate([middle - reach, middle + reach]).tolist()
     return Tiles(centres, side, (left, top, right, bottom))
+
+
+def moved_off(tiles: Tiles, boxes: Positions) -> Tiles:
+    """Each thumbnail that touches a box or another thumbnail goes to the nearest free place.
+
+    `boxes` is (N, 2, 2), the lowest and highest corners. With no room, all are made smaller.
+    """
+    low, high = np.reshape(tiles.view, (2, 2))
+    half = 0.53 * tiles.side
+    grid = np.stack(np.meshgrid(*np.linspace(low + half, high - half, 120).T), -1).reshape(-1, 2)
+    places = np.vstack([tiles.centres, grid])
+    free = np.ones(len(places), bool)
+
+    def take(lowest: Positions, highest: Positions) -> None:
+        free[((places > lowest - half) & (places < highest + half)).all(axis=1)] = False
+
+    for box in boxes:
+        take(*box)
+    centres = tiles.centres.copy()
+    # Those that can stay go first, so that one move does not push a whole cluster along.
+    for index in np.argsort(~free[: len(centres)], kind="stable"):
+        if not free.any():
+            return moved_off(replace(tiles, side=0.85 * tiles.side), boxes)
+        centres[index] = places[free][((places[free] - centres[index]) ** 2).sum(axis=1).argmin()]
+        take(centres[index] - half, centres[index] + half)
+    return replace(tiles, centres=centres)
 
 
 def _overlapping(
