@@ -7,7 +7,8 @@ from pathlib import Path
 _CLASSES = "a folder with a sub-folder per class, a zip of one, a project file, or a named set"
 _NAMED = (
     "Named sets: quickdraw, omniglot, omniglot-vinyals (each with :train, :val or :test), "
-    "quickdraw:cat,dog,... grocery, flowers, starter:doodles and starter:alphabet."
+    "quickdraw:cat,dog,... grocery, flowers, objects, rubbish, starter:doodles and "
+    "starter:alphabet."
 )
 EXPERIMENTS = (
     "encoder", "kinds", "calibration", "comparison", "outsiders", "omniglot", "ablation", "shots",

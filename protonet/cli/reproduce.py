@@ -12,7 +12,7 @@ from protonet.training.hardware import Hardware
 
 def run(arguments: Namespace) -> None:
     out = ASSETS if arguments.replace else arguments.out or Path("reproduced")
-    if arguments.budget < 1 and (not arguments.out or out.resolve() == ASSETS.resolve()):
+    if arguments.budget < 1 and not arguments.out:
         raise InputError("a rehearsal must not replace real results: name a folder with --out")
     bench = Bench(out, Hardware.choose(arguments.device), arguments.budget)
     module = arguments.experiment.replace("-", "_")
