@@ -5,11 +5,8 @@ from playwright.sync_api import expect
 
 from demo.lessons.catalogue import NAMES
 from tests.browser.driving import open_lesson, settle_lesson
+from tests.browser.lessons import checked, faults, live
 from tests.browser.rooms import PHONE
-
-
-def live(page, name):
-    return page.locator(f"[data-live={name}]").first
 
 
 def middle(locator):
@@ -42,7 +39,7 @@ def test_every_control_of_a_lesson_works_and_fits_a_phone(visit, name):
             expect(page.locator(".trouble:not(:empty)")).to_have_count(0)
             assert not re.search(r"undefined|NaN|@|\$|\\", page.locator("article").inner_text()
                                  .partition("The code that did this")[0])  # fmt: skip
-            assert page.evaluate("document.documentElement.scrollWidth") <= 390
+            assert faults(page) == []
     verdicts = []
     for option in page.locator(".option").all():
         option.click()
@@ -55,7 +52,7 @@ def test_a_handle_follows_mouse_keys_and_its_address(app):
     handle = page.get_by_role("button", name="Example 1 of A")
     expect(live(page, "cx")).to_have_text("−3.00")
     x, y = middle(handle)
-    square = page.locator(".plot").first.bounding_box()["width"] / 12
+    square = page.locator(".plot .ground").first.bounding_box()["width"] / 12
     page.mouse.move(x, y)
     page.mouse.down()
     page.mouse.move(x + 3 * square, y, steps=5)
@@ -78,7 +75,7 @@ def test_a_handle_follows_mouse_keys_and_its_address(app):
 def test_a_handle_follows_a_finger_without_scrolling_the_page(visit):
     page = open_lesson(visit(**PHONE), "mean")
     x, y = middle(page.get_by_role("button", name="Example 1 of A"))
-    square = page.locator(".plot").first.bounding_box()["width"] / 12
+    square = page.locator(".plot .ground").first.bounding_box()["width"] / 12
     finger, scrolled = page.context.new_cdp_session(page), page.evaluate("scrollY")
     for kind, squares in [("touchStart", 0), ("touchMove", 1), ("touchMove", 3)]:
         point = {"x": x, "y": y + squares * square}
@@ -96,20 +93,106 @@ def test_a_bad_link_says_so_and_starts_afresh(app, settings):
 
 def test_a_prediction_is_checked_in_the_picture(app):
     page = open_lesson(app, "mean")
-    app.button("2 squares").click()
-    app.button("Check it in the picture").click()
+    checked(page)
     expect(live(page, "cx")).to_have_text("−1.00")
 
 
-def test_lessons_use_the_visitors_classes_or_say_why_not(app):
-    app.card(0).get_by_test_id("class-name").fill("<b>mine</b>")
-    app.card(0).get_by_test_id("class-name").press("Enter")
-    page = open_lesson(app, "episode?steps.own=true")
-    expect(page.locator(".pool")).to_contain_text("<b>mine</b>")
-    page.get_by_role("tab", name="Playground").click()
-    page.locator("#start-empty").click()
-    page.get_by_role("tab", name="Lessons").click()
-    expect(page.locator(".trouble")).to_contain_text("With your classes")
+def test_a_check_keeps_the_students_drawing_and_ticks(app):
+    page = open_lesson(app, "zero-shot")
+    page.locator(".ticks").get_by_role("button", name="wheels").click()
+    page.locator(".sketchpad").click()
+    expect(page).to_have_url(re.compile("wheels.*strokes"))
+    settle_lesson(page)
+
+    def made():
+        ink = page.locator(".sketchpad path").get_attribute("d")
+        return page.url, ink, page.locator(".numbers").inner_text()
+
+    before = made()
+    checked(page)
+    expect(page.locator(".numbers")).to_contain_text("B: octopus")
+    assert page.url == before[0]
+    app.button("Back to mine").click()
+    expect(page.locator(".numbers")).to_contain_text("B: police car")
+    assert made() == before
+
+    # Nor does a look at another lesson lose them.
+    page.get_by_role("link", name="Next:").click()
+    expect(page.locator("[data-scene=views]")).to_be_visible()
+    app.by("lesson-link").nth(NAMES.index("zero-shot")).click()
+    expect(page.locator(".numbers")).to_contain_text("B: police car")
+    assert made() == before
+
+
+def test_next_and_check_keep_the_keyboards_focus(app):
+    page = open_lesson(app, "episode?steps.step=4")
+    app.button("Next step").press("Enter")
+    expect(app.button("Next step")).to_be_disabled()
+    page.keyboard.press("Enter")
+    expect(app.button("Next step")).to_be_focused()
+    expect(page.locator(".trouble:not(:empty)")).to_have_count(0)
+
+    page.locator(".option").first.click()
+    app.button("Check it in the picture").press("Enter")
+    expect(app.button("Back to mine")).to_be_visible()
+    expect(app.button("Check it in the picture")).to_be_focused()
+    app.button("Back to mine").press("Enter")
+    expect(app.button("Next step")).to_be_focused()
+
+    page.get_by_role("link", name="Next:").press("Enter")
+    expect(page.get_by_role("heading", name="Where does a good encoder")).to_be_focused()
+
+
+def episodes_of_runs(page):
+    return page.locator(".numbers td:nth-child(2)")
+
+
+def test_runs_outlast_a_choice_and_all_travel_in_the_link(app, visit):
+    page = open_lesson(app, "learning?training.way=2&training.episodes=10")
+    app.button("2").click()
+    app.button("Cosine").click()
+    expect(episodes_of_runs(page)).to_have_text(["10", "0"])
+    app.button("Start").click()
+    expect(episodes_of_runs(page).last).not_to_have_text("0")
+    app.button("Pause").click()
+    app.button("Euclidean").click()
+    expect(page.locator(".numbers mark")).to_contain_text("Euclidean")
+    expect(episodes_of_runs(page).first).to_have_text("10")
+    expect(page).to_have_url(re.compile(r"episodes=10&training\.runs=.*cosine"))
+
+    receiver = open_lesson(visit(), page.url.partition("#lessons/")[2])
+    expect(receiver.locator(".numbers")).to_have_text(page.locator(".numbers").text_content())
+    expect(episodes_of_runs(receiver)).to_have_count(2)
+
+
+def test_a_check_adds_its_runs_and_cuts_none_short(app):
+    page = open_lesson(app, "learning?training.way=2&training.episodes=105")
+    page.locator(".option").first.click()
+    app.button("Check it in the picture").click()
+    expect(page.locator(".numbers mark")).to_contain_text("20-way")
+    expect(episodes_of_runs(page)).to_have_text(["105", re.compile(r"\d+")])
+
+
+@pytest.mark.parametrize(
+    ("address", "shown"),
+    [
+        (
+            "learning?training.way=2&training.metric=%22cosine%22&training.seed=1"
+            "&training.episodes=15",
+            r"2-way 1-shot Cosine, seed 1\s*15",
+        ),
+        (
+            "metrics?regions.query=%5B-0.3,-0.9%5D&regions.normalise=true"
+            "&measured.data=%22omniglot-vinyals%3Atest%22",
+            r"A\s*1\.00",
+        ),
+    ],
+)
+def test_a_link_from_the_first_release_opens(app, address, shown):
+    page = open_lesson(app, address)
+    expect(page.locator(".numbers").first).to_contain_text(re.compile(shown))
+    expect(app.notice("could not be used")).to_have_count(0)
+    assert page.url.endswith(address)
 
 
 def test_training_learns_and_stops_when_the_visitor_leaves(app):
@@ -128,9 +211,9 @@ def test_a_drawing_is_named_from_ticks_alone(app):
     page = open_lesson(app, "zero-shot")
     rows = page.locator(".numbers tr")
     expect(rows.filter(has=page.locator("mark"))).to_contain_text("A: octopus")
-    before = live(page, "distance").inner_text()
+    before = rows.nth(1).text_content()
     page.locator(".ticks").get_by_role("button", name="wheels").click()
-    expect(live(page, "distance")).not_to_have_text(before)
+    expect(rows.nth(1)).not_to_have_text(before)
     app.button("Clear the drawing").click()
     expect(page.locator("mark")).to_have_count(0)
     x, y = middle(page.locator(".sketchpad"))

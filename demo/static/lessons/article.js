@@ -79,7 +79,12 @@ function part(words, scene, view) {
   };
   scene.answered.listen(draw);
   scene.busy.listen((busy) => fill(element, { "aria-busy": String(busy) }));
-  new ResizeObserver(() => requestAnimationFrame(draw)).observe(element);
+  // Charts are drawn to the width. A new height is only the result of drawing them.
+  let width = 0;
+  new ResizeObserver(([{ contentRect }]) => {
+    if (contentRect.width !== width) requestAnimationFrame(draw);
+    width = contentRect.width;
+  }).observe(element);
   Object.assign(scene, { element, view });
   scene.start();
   return element;

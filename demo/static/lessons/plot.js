@@ -1,9 +1,10 @@
 /** A chart in SVG. A view frames the points that it talks about, and then draws them. */
 
-import { along, around, label } from "../playground/labels.js";
+import { along } from "../playground/labels.js";
 import { fill, pointerOn, reconcile, svg } from "../shell/dom.js";
 import { t } from "../shell/text.js";
 import { grip } from "./grip.js";
+import { labelled } from "./labelling.js";
 import { styledAs } from "./marks.js";
 import { pair } from "./numerals.js";
 
@@ -17,8 +18,6 @@ import { pair } from "./numerals.js";
  * @property {() => void} [onclick]
  */
 
-const GAP = 2; // pixels between a mark and its label
-const CLEARANCE = 12; // and between that label and any other mark, so that its owner is plain
 let plots = 0;
 
 export class Plot {
@@ -34,7 +33,7 @@ export class Plot {
     Object.assign(this, { height, margin });
     const id = `plot-${++plots}`;
     this.window = svg("rect");
-    this.ground = svg("g");
+    this.ground = svg("g", { class: "ground" });
     this.content = svg("g", { "clip-path": `url(#${id})` });
     [this.marks, this.gliders] = [0, 1].map(() => svg("g", { class: "marks" }));
     this.grips = svg("g", { class: "marks" });
@@ -196,28 +195,8 @@ export class Plot {
       [0, 0, x, frame[1]],
       [0, 0, frame[0], y],
     ];
-    const written = [];
-    const texts = points
-      .filter((point) => point.label)
-      .map((point) => {
-        const others = points.filter((other) => other !== point);
-        const boxes = (spare) => others.map((p) => around(this.at(p.at), p.mark.radius + spare));
-        const own = around(this.at(point.at), point.mark.radius);
-        const taken = [
-          ...written,
-          ...margins,
-          ...this.#avoided,
-          own,
-          ...boxes(0),
-          ...boxes(CLEARANCE),
-        ];
-        const { radius, entry } = point.mark;
-        const style = { ...styledAs(point.faint && "faint", entry), "data-at": this.at(point.at) };
-        const text = label([point.label], this.at(point.at), radius + GAP, taken, frame, style);
-        written.push(taken.at(-1));
-        return text;
-      });
-    this.labels.replaceChildren(...texts);
+    const placed = points.map((point) => ({ ...point, at: this.at(point.at) }));
+    this.labels.replaceChildren(...labelled(placed, [...margins, ...this.#avoided], frame));
   }
 
   #through(points) {
