@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
@@ -176,6 +177,7 @@ def render(figure: Figure, kind: str) -> bytes:
 def _blank(title: str, note: str, area: float = 1) -> Axes:
     width = _WIDTH * np.sqrt(area)
     figure = Figure((width / 72, width / _ASPECT / 72), dpi=160)
+    FigureCanvasAgg(figure)  # without one, measuring each label would allocate a whole picture
     axes = figure.add_axes((0, 0, 1, 1), xticks=[], yticks=[], aspect="equal")
     axes.spines[:].set_color("#d5d9e2")
     axes.set_title(title, loc="left", pad=24, size=13, weight="bold", color=_INK)

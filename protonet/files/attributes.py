@@ -17,7 +17,8 @@ from protonet.files.delimited import Row, decode, read_rows
 from protonet.pictures.picture import read_file
 
 _TOTALS = (
-    r"(grand |sub)?totals?|sum|summe|gesamt|average|avg\.?|mean|mittelwert|合计|总计|小计|平均值?"
+    r"(grand |sub)?totals?|sum|summe|gesamt|somme|合计|总计|小计"
+    r"|average|avg\.?|mean|mittelwert|durchschnitt|moyenne|promedio|平均值?"
 )
 _STATISTICS = r"median|min(imum)?|max(imum)?|count|std|st\.? ?dev|sd"
 _NOTE = re.compile(r"(sources?|notes?|quelle|(数据)?来源|备?注)\s*[:\uff1a]", re.IGNORECASE)
@@ -127,12 +128,13 @@ def _heading(rows: list[Row]) -> int:
         raise InputError(
             "no row has a class's name in its first column, and then only numbers or yes and no"
         )
-    below = [cells for _, cells in rows[first + 1 :]]
-    if below and _only_looks_like_data(rows[first][1], below):
-        return first
     # A remark beside a class must not make its row the fullest.
     columns = {n for _, cells in rows[first:] for n, cell in enumerate(cells) if n and cell}
     fullness = {n: sum(bool(rows[n][1][column]) for column in columns) for n in range(start, first)}
+    below = [cells for _, cells in rows[first + 1 :]]
+    already_named = len(columns) in fullness.values()
+    if below and not already_named and _only_looks_like_data(rows[first][1], below):
+        return first
     if not any(fullness.values()):
         raise InputError("a row above the classes must name the attributes")
     return max(fullness, key=fullness.__getitem__)

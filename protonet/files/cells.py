@@ -7,8 +7,8 @@ from protonet.errors import InputError
 _NUMBER = re.compile(r"([-+−]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?)\s*(%?)", re.IGNORECASE)
 _THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
 _CHECKS = ["✓", "✔", "✔\ufe0f", "√", "☑", "☑\ufe0f", "✅"]
-_YES = ["yes", "y", "true", "ja", "wahr", "oui", "vrai", "是", "有", *_CHECKS]
-_NO = ["no", "n", "false", "nein", "falsch", "non", "faux", "否", "无", "❌", "✗", "✘", "☐"]
+_YES = ["yes", "y", "true", "ja", "wahr", "oui", "vrai", "是", "有", "对", *_CHECKS]
+_NO = ["no", "n", "false", "nein", "falsch", "non", "faux", "否", "无", "错", "❌", "✗", "✘", "☐"]
 _CROSSES = ["x", "\N{MULTIPLICATION SIGN}"]
 _TICKS = dict.fromkeys(_YES + _CROSSES, 1.0) | dict.fromkeys(_NO, 0.0)
 

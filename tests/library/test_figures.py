@@ -1,5 +1,6 @@
 """What can be read in an exported figure, measured on matplotlib's own artists."""
 
+import sys
 import warnings
 from itertools import combinations, product
 
@@ -9,9 +10,11 @@ import torch
 from matplotlib.transforms import Bbox
 from PIL import Image
 
+from protonet import limits
 from protonet.explaining import figures
 from protonet.explaining.map import fit_map
 from tests.library.test_explaining import clusters, plane_of
+from tests.memory import memory_cap
 
 NAMES = {
     "short": "class {}",
@@ -73,6 +76,13 @@ def test_nothing_on_the_map_is_covered_cut_off_or_misnamed(script, way, shot, qu
     figure = figures.map_figure(fit_map(support), legend, list(asked), [THUMBNAIL] * way * shot)
     assert len(figure.axes[0].images) == way * shot
     check_legible(figure, legend, range(way))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="caps memory as Linux does")
+def test_a_maps_memory_does_not_grow_with_each_label():
+    fitted = fit_map(clusters(np.random.default_rng(0), 60, 1))
+    with memory_cap(400 * limits.MB):
+        assert len(figures.map_figure(fitted, legend_of("short", 60)).axes[0].texts) > 60
 
 
 @pytest.mark.parametrize("script", NAMES)

@@ -95,13 +95,18 @@ def test_a_doubtful_cell_is_named(name, message):
         read_attributes(SAMPLES / "tables" / name)
 
 
-@pytest.mark.parametrize("ticks", ["1,0", "是,否", "✓,", "✓,x", "x,", "x,-", "y,n"])
+@pytest.mark.parametrize("ticks", ["1,0", "是,否", "对,错", "✓,", "✓,x", "x,", "x,-", "y,n"])
 @pytest.mark.parametrize("heading", ["class,x,y", "Animals\n,x,y", "name,2023,2024"])
 def test_any_ticks_are_read_under_a_heading_that_looks_like_values(tmp_path, heading, ticks):
     yes, no = ticks.split(",")
     read = table(tmp_path, f"{heading}\nowl,{yes},{no}\ncat,{no},{yes}\nworm,{no},{no}\n")
     assert (read.names, read.classes) == (heading.split(",")[1:], ["owl", "cat", "worm"])
     assert read.values.tolist() == [[1, 0], [0, 1], [0, 0]]
+
+
+def test_a_first_class_whose_values_count_up_is_not_the_heading(tmp_path):
+    read = table(tmp_path, "name,a,b,c\nant,1,2,3\nbee,3,4,7\nMoyenne,2,3,5\n")
+    assert (read.classes, read.names) == (["ant", "bee"], ["a", "b", "c"])
 
 
 def test_a_class_with_pictures_may_be_called_total(tmp_path):
