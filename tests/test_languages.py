@@ -8,7 +8,7 @@ import pytest
 from demo.languages import LANGUAGES, lesson_words, page_words
 from demo.lessons.catalogue import NAMES
 from demo.lessons.text import rendered
-from protonet.data import starters
+from protonet.data import photos, starters
 from protonet.encoders.catalogue import ENCODERS
 from protonet.encoders.sketch_zero_shot import sketch_attributes
 from protonet.locations import ASSETS
@@ -47,8 +47,11 @@ def test_the_librarys_messages_and_names_are_translated(language):
     assert set(words["errors"]) == page_messages()
     assert all(slots(english) == slots(local) for english, local in words["errors"].items())
     table = sketch_attributes()
-    assert set(words["names"]) == {*table.names, *table.classes, *starters.load("doodles").classes}
-    assert len(set(words["names"].values())) == len(words["names"])
+    drawn = {*table.names, *table.classes, *starters.load("doodles").classes}
+    fruit = set(photos.load_grocery("test").classes)
+    assert set(words["names"]) == drawn | fruit
+    for names in (drawn, fruit):
+        assert len({words["names"][name] for name in names}) == len(names)
 
 
 @pytest.mark.parametrize("language", TRANSLATIONS)

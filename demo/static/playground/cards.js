@@ -86,14 +86,18 @@ function createCard({ id }) {
       { class: "head" },
       html("span"),
       nameField(id),
-      html("span", { class: "count" }),
       html(
-        "label",
-        { class: "button quiet" },
-        t("class.upload"),
-        onFiles(files, (chosen) => uploadExamples(id, chosen)),
+        "div",
+        { class: "card-tools" },
+        html("span", { class: "count" }),
+        html(
+          "label",
+          { class: "button quiet" },
+          t("class.upload"),
+          onFiles(files, (chosen) => uploadExamples(id, chosen)),
+        ),
+        html("button", { class: "quiet delete", onclick: () => deleteClass(id) }, "×"),
       ),
-      html("button", { class: "quiet delete", onclick: () => deleteClass(id) }, "×"),
     ),
     html("div", { class: "thumbnails" }),
   );
@@ -101,11 +105,12 @@ function createCard({ id }) {
 
 function updateCard(card, entry, index) {
   fill(card, { ...inClass(entry), "aria-label": entry.name });
-  const [symbol, name, count, , remove] = card.firstChild.children;
+  const [symbol, name, controls] = card.firstChild.children;
+  const [count, , remove] = controls.children;
   symbol.replaceChildren(marker(entry));
   // Typing is not interrupted, but an undo or another tab's rename is shown.
   if (name.shown !== entry.name && !name.typing) name.value = entry.name;
-  name.shown = entry.name;
+  name.shown = name.title = entry.name;
   count.textContent = t("class.count", { count: entry.examples.length });
   fill(remove, { title: t("class.delete", entry), "aria-label": t("class.delete", entry) });
 

@@ -2,6 +2,7 @@
 
 import { dismiss, notify } from "../shell/notices.js";
 import { call, checkLimit, fetchLines } from "../shell/server.js";
+import { setup } from "../shell/setup.js";
 import { deferred, localName, t } from "../shell/text.js";
 import { addExamples, announce, checkRoomFor, classNamed, classRecord } from "./actions.js";
 import { exampleRecord, freeStyle, guarded, placeOnPad, removingAll } from "./actions.js";
@@ -66,7 +67,11 @@ export const openZip = guarded(async (file, merge = false) => {
   receive(await streamFile("zip", file), file.name, merge);
 });
 
-export const openSet = guarded(async (name, categories) => {
+/** @param {string[]} [typed] Quick, Draw! categories, in English or in the page's language. */
+export const openSet = guarded(async (name, typed) => {
+  const categories = typed?.map(
+    (text) => setup.categories.find((category) => localName(category) === text) ?? text,
+  );
   const [title, seed] = [deferred(`sets.${name}`), Math.floor(Math.random() * 2 ** 31)];
   receive(localised(await stream("set", { name, categories, seed }, title)), title, false);
 });

@@ -6,6 +6,7 @@ import { recorded } from "../playground/work.js";
 import { startClicks } from "./clicks.js";
 import { startDisplay } from "./display.js";
 import { startMenus } from "./menus.js";
+import { startNotices } from "./notices.js";
 import { loadTab, startTabs } from "./tabs.js";
 import { fillText } from "./text.js";
 
@@ -14,6 +15,7 @@ fillText(page);
 startDisplay();
 startClicks();
 startMenus();
+startNotices();
 await startPlayground();
 if (recorded("room")) loadTab("classroom"); // a room stays open in every tab
 await startTabs();

@@ -5,6 +5,14 @@ import { localMessage, t } from "./text.js";
 
 const shown = new Map();
 
+/** Tells the style sheets how much room the notices take, so that they cover nothing. */
+export function startNotices() {
+  const [page, list] = [find(".page"), find("#notices")];
+  new ResizeObserver(() => {
+    page.style.setProperty("--notices-height", `${list.offsetHeight && list.offsetHeight + 8}px`);
+  }).observe(list);
+}
+
 /**
  * Shows a message in place of the last one on its topic.
  * @param {string} topic
