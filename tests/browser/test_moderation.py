@@ -60,6 +60,39 @@ def test_nothing_of_one_room_reaches_the_next_but_the_kept_examples(visit, serve
     assert not any(key.startswith("step:") for key in teacher.stored())
 
 
+def test_a_window_that_hears_late_does_not_keep_a_closed_room_open(visit, server):
+    teacher = visit()
+    code = open_room(teacher)
+    # The wall hears of no change until it has opened the room again.
+    teacher.context.add_init_script("""BroadcastChannel = class extends BroadcastChannel {
+        set onmessage(listener) {
+            const heard = [];
+            super.onmessage = event => heard.push(event);
+            window.catchUp = () => heard.forEach(listener);
+        }
+    }""")
+    wall = teacher.another_tab("?projector#classroom")
+    with teacher.page.expect_response("**/close"):
+        close_room(teacher)
+
+    def state():
+        return server.post(f"room/{code}/attend", token="s" * 32, waiting=[]).json()["state"]
+
+    assert any(wall.page.wait_for_event("response") and state() == "open" for _ in range(30))
+    with wall.page.expect_response("**/close"):
+        wall.page.evaluate("catchUp()")
+    assert state() == "absent"
+
+
+def test_a_student_does_not_bring_a_left_out_example_into_a_room(visit, server):
+    student = visit()
+    student.card(0).get_by_test_id("example").first.press("Delete")
+    student.card(0).get_by_test_id("example").first.click()
+    student.page.locator(".floating .item", has_text="Try it").click()
+    student.page.goto(f"{server.url}/#classroom/0123456789")
+    expect(student.page.locator("#pad-note")).to_contain_text("Draw here, or")
+
+
 def test_moderation_takes_one_picture_at_a_time_and_can_be_undone(visit, server):
     teacher = visit()
     student = join(visit, server.url, open_room(teacher))

@@ -28,8 +28,9 @@ export function followAddress() {
     const views = { student: () => student(code, signal), teacher: () => teacher(signal), lobby };
     view = views[role]?.();
     find("#classroom").replaceChildren(...(view?.elements ?? []));
-    // A newcomer's pad holds the sample query, which is not theirs to send.
-    if (code && !work.lastStep && work.pad?.placed && work.pad.picture.strokes) previewPad();
+    // A newcomer's sample query is not theirs to send, and a room leaves no example out.
+    const isSample = !work.lastStep && work.pad?.placed && work.pad.picture.strokes;
+    if (code && (isSample || work.pad?.heldOut)) previewPad();
   }
   if (role) showView(role);
   view?.render();

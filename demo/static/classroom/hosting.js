@@ -1,7 +1,8 @@
 /** Keeps the teacher's room open on the server, in whichever tab, and takes in its pictures. */
 
+import { guarded } from "../playground/actions.js";
 import { classAt, insight, whenSettled } from "../playground/insight.js";
-import { put, work } from "../playground/work.js";
+import { put, work, workChanged } from "../playground/work.js";
 import { find, pause, signal } from "../shell/dom.js";
 import { complain } from "../shell/notices.js";
 import { call, Forgotten } from "../shell/server.js";
@@ -16,9 +17,24 @@ const AT_ONCE = 40;
 export const counted = signal();
 
 let [classifier, published, unconfirmed, storing] = [null, null, [], true];
+/** The room that this window has been keeping open, and its latest request to do so. */
+let hosted = null;
 
 export function startHosting() {
   for (const step of [relay, followPrototypes, () => judge(showsScore)]) repeat(step);
+  workChanged.listen(guarded(stopHosting));
+}
+
+/**
+ * Every window closes the room for itself. One that heard late of the closing may have opened the
+ * room again, as it would after a restart of the server.
+ */
+async function stopHosting() {
+  if (!hosted || hosted.code === room()?.code) return;
+  const { code, secret, asked } = hosted;
+  hosted = null;
+  await Promise.allSettled([asked]);
+  await call(`room/${code}/close`, { secret });
 }
 
 const showsScore = () => find(".page").dataset.view === "teacher" && room()?.round === "challenge";
@@ -55,16 +71,17 @@ async function relay() {
     stored: storing ? unconfirmed : [],
     wanted: storing ? Math.min(AT_ONCE, space()) : 0,
   };
+  hosted = { code, secret, asked: call(`room/${code}/host`, request, PATIENCE_SECONDS) };
   let reply;
   try {
-    reply = await call(`room/${code}/host`, request, PATIENCE_SECONDS);
+    reply = await hosted.asked;
   } catch (error) {
     published = null;
     if (error instanceof Forgotten) return;
     throw error;
   }
   published = signature;
-  if (room()?.code !== code) return void call(`room/${code}/close`, { secret });
+  if (room()?.code !== code) return;
   counted.fire(code, reply.present);
   // A picture whose sender has just been blocked is not confirmed, so it stays on their device.
   const sent = reply.arrivals.filter(({ sender }) => !blockedSenders().includes(sender));
