@@ -57,9 +57,9 @@ def export(playground: Playground, request: Export) -> bytes:
         query = support.place(embedding)
 
     if request.what == "results":
-        return tables.results_csv(support, names, query)
+        return tables.results_csv(support, names, query, prepared.whole)
     if request.what == "embeddings":
-        return tables.projector_zip(support, names, query)
+        return tables.projector_zip(support, names, query, prepared.whole)
     if request.what == "plane":
         if query is None:
             raise InputError("the decision plane needs a picture on the pad")

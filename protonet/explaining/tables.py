@@ -13,8 +13,14 @@ from protonet.method import METRICS
 from protonet.support import Support
 
 
-def results_csv(support: Support, names: Sequence[str], query: Tensor | None) -> bytes:
-    """The query's verdicts, then each example's with that example left out."""
+def results_csv(
+    support: Support, names: Sequence[str], query: Tensor | None, whole: Support | None = None
+) -> bytes:
+    """The query's verdicts, then each example's with that example left out.
+
+    If the query is an example, `support` lacks it, and `whole` is the set that has it.
+    """
+    whole = whole or support
     header = ["picture", "class", "metric", "verdict"]
     header += [f"{measure}: {name}" for measure in ("distance", "probability") for name in names]
     rows: list[list[str | float]] = []
@@ -23,13 +29,13 @@ def results_csv(support: Support, names: Sequence[str], query: Tensor | None) ->
             numbers = [*verdict.distances[0].tolist(), *verdict.probabilities[0].tolist()]
             rows.append(["query", "", metric, names[int(verdict.winners)], *numbers])
 
-    measured = leave_one_out_distances(support)
-    for index, (label, picture) in enumerate(_examples(support)):
+    measured = leave_one_out_distances(whole)
+    for index, (label, picture) in enumerate(_examples(whole)):
         for metric in METRICS:
             row: list[str | float] = [picture, names[label], metric]
-            if support.shots[label] > 1:
-                shots = [count - (other == label) for other, count in enumerate(support.shots)]
-                verdict = support.verdict(metric, measured[metric][index][None], shots)
+            if whole.shots[label] > 1:
+                shots = [count - (other == label) for other, count in enumerate(whole.shots)]
+                verdict = whole.verdict(metric, measured[metric][index][None], shots)
                 row += [names[int(verdict.winners)], *verdict.distances[0].tolist()]
                 row += verdict.probabilities[0].tolist()
             rows.append(row + [""] * (len(header) - len(row)))
@@ -39,11 +45,17 @@ def results_csv(support: Support, names: Sequence[str], query: Tensor | None) ->
     return text.getvalue().encode("utf-8-sig")  # without the mark, Excel misreads Chinese
 
 
-def projector_zip(support: Support, names: Sequence[str], query: Tensor | None) -> bytes:
-    """vectors.tsv and metadata.tsv: the examples, the prototypes, then the query."""
+def projector_zip(
+    support: Support, names: Sequence[str], query: Tensor | None, whole: Support | None = None
+) -> bytes:
+    """vectors.tsv and metadata.tsv: the examples, the prototypes, then the query.
+
+    The arguments are as for `results_csv`, so the prototypes are those that judge the query.
+    """
+    whole = whole or support
     cells = [str(_cell(" ".join(name.split()))) for name in names]
-    points = [support.points]
-    rows = [f"{cells[label]}\texample\t{picture}" for label, picture in _examples(support)]
+    points = [whole.examples, support.prototypes]
+    rows = [f"{cells[label]}\texample\t{picture}" for label, picture in _examples(whole)]
     rows += [f"{cell}\tprototype\tprototype" for cell in cells]
     if query is not None:
         points.append(query[None])

@@ -168,6 +168,8 @@ def test_version_1_storage_keeps_its_classes_and_its_room(app):
     with_stored(app, 1, records)
     app.expect_classes({"ghost": 1, "A": 2})
     app.expect_winner("")
+    app.by("class-name").last.fill("B")
+    app.expect_classes({"ghost": 1, "B": 2})
     app.page.get_by_role("tab", name="Classroom").click()
     expect(app.button("Unblock 1 sender")).to_be_visible()
     for _ in range(5):

@@ -89,9 +89,11 @@ export function startEmpty() {
  */
 export function startRenaming(id) {
   const [original, run] = [classWithId(id), newId()];
-  const rename = (entry) => {
-    if (classWithId(id) && classWithId(id).name !== entry.name)
-      change(deferred("did.rename"), [classRecord(entry)], run);
+  const records = recordsOf(original);
+  const rename = ({ name, builtIn, number }) => {
+    if (!classWithId(id) || classWithId(id).name === name) return;
+    const renamed = records.map((entry) => classRecord({ ...entry, name, builtIn, number }));
+    change(deferred("did.rename"), renamed, run);
   };
   const namesake = (name) =>
     classNamed(
@@ -105,7 +107,7 @@ export function startRenaming(id) {
   function type(text) {
     const name = text.trim();
     if (!name || name === original.name || namesake(name)) restore();
-    else rename({ id, name, style: original.style, order: original.order });
+    else rename({ name });
   }
   function finish(text) {
     const [entry, kept] = [classWithId(id), namesake(text)];
@@ -126,10 +128,11 @@ export function deleteClass(id) {
   announce(label, [...removingClass(entry), ...examples]);
 }
 
-const removingClass = ({ name }) =>
-  namedClasses()
-    .filter((entry) => nameKey(entry.name) === nameKey(name))
-    .map((entry) => [`class:${entry.id}`, undefined]);
+/** Records that have one name are shown as one class, so they are renamed and removed together. */
+const recordsOf = ({ name }) =>
+  namedClasses().filter((entry) => nameKey(entry.name) === nameKey(name));
+
+const removingClass = (entry) => recordsOf(entry).map(({ id }) => [`class:${id}`, undefined]);
 
 export const checkRoomFor = (count) =>
   checkLimit("PAGE_EXAMPLES", allExamples().length + count, t("example.more"));

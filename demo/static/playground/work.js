@@ -151,11 +151,14 @@ function derive() {
  */
 export function namedClasses() {
   const classes = listed("class");
-  const taken = new Set(classes.map(({ name }) => nameKey(name)));
+  // For each name that is taken, the stored name of the class that has it.
+  const owners = new Map(classes.map(({ name }) => [nameKey(name), name]));
   return classes.map((entry) => {
-    const { builtIn, number } = entry;
+    const { name, builtIn, number } = entry;
     const local = builtIn ? localName(builtIn) : number && t("class.numbered", { number });
-    return local && !taken.has(local) ? { ...entry, name: local } : entry;
+    if (!local || (owners.get(local) ?? name) !== name) return entry;
+    owners.set(local, name);
+    return { ...entry, name: local };
   });
 }
 
