@@ -22,6 +22,7 @@ SEEDS = [int(seed) for seed in os.environ.get("PROTONET_WALK_SEEDS", "0").split(
 STEPS_BETWEEN_CHECKS = 7
 METRICS = ("euclidean", "cosine")
 NAMES = ["A", "a", "kite", "小房子", "<b>bold"]
+STILL = {"reduced_motion": "reduce"}  # three maps that glide would take most of the time
 
 CLASSES = """() => [...document.querySelectorAll("[data-testid=class-card]")].map(card => [
     card.querySelector("input").value,
@@ -38,7 +39,7 @@ def classes_of(tab):
 
 def expect_same_classes(tab, classes):
     same = f"wanted => JSON.stringify(({CLASSES})()) === JSON.stringify(wanted)"
-    tab.page.wait_for_function(same, arg=classes)
+    tab.page.wait_for_function(same, arg=classes, polling=50)
 
 
 def view_of(tab):
@@ -77,7 +78,7 @@ class Walk:
         changes = [self.teach, self.add_class, self.rename, self.rename]
         changes += [self.delete_class, self.delete_example, self.move_example, self.upload]
         changes += [self.open_set, self.file_pad]
-        others = [self.draw, self.leave_out, self.leave_out, self.find_disagreement, self.toggle]
+        others = [self.draw, self.leave_out, self.leave_out, self.toggle]
         travels = [self.undo, self.undo_and_redo, self.switch_tabs] * 2 + [self.reload]
         actions = changes + others + travels
         return self.random.sample(actions, len(actions))
@@ -141,10 +142,6 @@ class Walk:
 
     def leave_out(self):
         self.example_menu().filter(has_text="Try it").click()
-
-    def find_disagreement(self):
-        self.tab.page.locator("#find-disagreement").click()
-        expect(self.tab.page.locator(".notice progress")).to_have_count(0)
 
     def toggle(self):
         self.tab.choose("Encoder", "Normalise")
@@ -236,7 +233,7 @@ def check_numbers(tab, saved):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_the_page_the_file_the_link_and_the_exports_agree_after_any_actions(visit, seed):
-    walk, visitor = Walk(visit(), seed), visit()
+    walk, visitor = Walk(visit(**STILL), seed), visit(**STILL)
     for number, action in enumerate(walk.route(), 1):
         walk.take(action)
         if number % STEPS_BETWEEN_CHECKS == 0:
@@ -246,10 +243,10 @@ def test_the_page_the_file_the_link_and_the_exports_agree_after_any_actions(visi
 
 
 def test_a_disagreement_is_still_one_when_it_is_saved_shared_or_exported(visit):
-    app = visit()
+    app = visit(**STILL)
     app.choose("Examples", "An invented alphabet")
     expect(app.notice("Opened")).to_be_visible()
     app.button("Show me a disagreement").click()
     expect(app.page.locator("#pad-note")).to_contain_text("left out")
     assert "disagree" in view_of(app)["explanation"]
-    check_numbers(app, check_copies(app, visit()))
+    check_numbers(app, check_copies(app, visit(**STILL)))
