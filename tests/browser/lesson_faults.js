@@ -1,7 +1,7 @@
 /** What is off a chart, overlapping, misplaced or out of view in the lesson on the page. */
 async () => {
-  // The marks that glide must have arrived.
-  await new Promise(requestAnimationFrame);
+  // A chart is redrawn a frame after a new width is noticed, and then its marks glide.
+  for (let frames = 0; frames < 3; frames++) await new Promise(requestAnimationFrame);
   await Promise.allSettled(document.getAnimations().map((animation) => animation.finished));
   const faults = [];
   const visible = (root, selector) =>
@@ -46,6 +46,13 @@ async () => {
   for (const block of visible(document, "#lessons section :is(.numbers, .math.block, .pool)"))
     if (block.scrollWidth > block.clientWidth + 1)
       faults.push(`out of view: the end of ${block.textContent.slice(0, 60)}`);
+  for (const { firstChild: name } of visible(document, "#lessons .tag bdi"))
+    for (const { 0: word, index } of name.data.matchAll(/\b[a-z]{2,10}\b/gi)) {
+      const letters = new Range();
+      letters.setStart(name, index);
+      letters.setEnd(name, index + word.length);
+      if (letters.getClientRects().length > 1) faults.push(`"${word}" is broken across lines`);
+    }
   for (const slot of visible(document, "#lessons [data-live]"))
     if (/^–?$|undefined|NaN/.test(slot.textContent)) faults.push(`no ${slot.dataset.live}`);
   if (document.documentElement.scrollWidth > innerWidth) faults.push("the page scrolls sideways");

@@ -37,7 +37,7 @@ OWN = [
 ]
 LONG_NAMES = [
     "Golden-Delicious",
-    "Red-Grapefruit",
+    "Pineapple",
     "Honeydew-Melon",
     "一座带烟囱的小房子",
     "W" * 30,
@@ -101,16 +101,17 @@ def test_a_tie_is_called_a_tie(app):
     assert "Best aligned: A and B" in said(page)[0]
 
 
-def test_sentences_and_columns_follow_a_visitors_uneven_classes(visit):
-    app = visit(**PHONE)
+def test_sentences_and_columns_follow_a_visitors_uneven_classes(app):
     bring(app, [3, 3, 3, 3, 3, 2, 2, 1, 1, 1, 1, 1])
     words = []
     for address in OWN:
-        assert faults(reopened(app, address)) == [], address
-        words += said(app.page)
+        words += said(reopened(app, address))
+        for width in (1060, 1366, 360):
+            app.page.set_viewport_size({"width": width, "height": 768})
+            assert faults(app.page) == [], (address, width)
     text = " ".join(words)
-    assert not re.search("five classes|Quick, Draw|Pure noise|resnet18", text)
-    assert "Of your 12 classes, this uses the 7" in text and "7 other classes" in text
+    assert not re.search("five classes|Quick, Draw|Pure noise|resnet18|±", text)
+    assert "2 examples or more: 7 of 12" in text and "7 other classes" in text
     assert "your 12 classes. Each of 19 examples" in text and "Of the 5 that have enough" in text
 
     # Lesson 9 is still open.

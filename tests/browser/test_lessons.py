@@ -111,6 +111,7 @@ def test_a_check_keeps_the_students_drawing_and_ticks(app):
     before = made()
     checked(page)
     expect(page.locator(".numbers")).to_contain_text("B: octopus")
+    expect(page.locator("article figure")).to_be_in_viewport(ratio=1)
     assert page.url == before[0]
     app.button("Back to mine").click()
     expect(page.locator(".numbers")).to_contain_text("B: police car")

@@ -17,3 +17,6 @@ export const signed = (value, digits) => (value > 0 ? "+" : "") + number(value, 
 export const tick = (value) => String(value).replace("-", "−");
 export const percentTick = (value) => `${value}%`;
 export const listed = (names) => new Intl.ListFormat(setup.language).format(names);
+/** A list without its "and". */
+export const commas = (names) =>
+  new Intl.ListFormat(setup.language, { style: "narrow" }).format(names);

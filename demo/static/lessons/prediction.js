@@ -33,7 +33,9 @@ export function prediction({ predict, check }, scenes) {
       // A view that can add the example to what the visitor has does so.
       const shown = scene.view.demonstrate?.(state) ?? scene.demonstrate(state);
       const asked = JSON.stringify(scene.state);
-      scene.element.querySelector("figure").scrollIntoView({ block: "start" });
+      // The figure is sticky, so only its section has a fixed place to scroll to.
+      scene.element.scrollIntoView();
+      scene.element.querySelector("figure").scrollIntoView({ block: "nearest" });
       await shown;
       await pause(PAUSE);
       if (JSON.stringify(scene.state) !== asked) break; // the visitor has taken over

@@ -116,9 +116,7 @@ export class Scene {
         const problem = sentence(error);
         // A picture of other classes, or of examples since removed, must not stay.
         if (state.own || this.shown?.state.own) this.shown = null;
-        this.problem = state.own
-          ? t("lesson.ownProblem", { problem: problem[0].toLowerCase() + problem.slice(1) })
-          : problem[0].toUpperCase() + problem.slice(1);
+        this.problem = problem[0].toUpperCase() + problem.slice(1);
       }
       this.answered.fire();
     }

@@ -1,7 +1,7 @@
 import { html, svg } from "../../shell/dom.js";
 import { choice } from "../controls.js";
 import * as marks from "../marks.js";
-import { percentTick, signed } from "../numerals.js";
+import { commas, percentTick, signed } from "../numerals.js";
 import { Plot, ticks } from "../plot.js";
 import { lessonClass } from "../scene.js";
 import { tag } from "../table.js";
@@ -37,10 +37,11 @@ export function arms(scene) {
   ]);
   const word = (factor, value) => scene.say(`${factor}.${value}`);
   const setting = ({ same }) =>
-    Object.entries(same)
-      .filter(([, value]) => value)
-      .map(([factor, value]) => word(factor, value))
-      .join(", ");
+    commas(
+      Object.entries(same)
+        .filter(([, value]) => value)
+        .map(([factor, value]) => word(factor, value)),
+    );
   const arrow = (entry, [before, after], height) => {
     const [from, to] = [before, after].map((accuracy) => [100 * accuracy, height]);
     const side = after < before ? -1 : 1;

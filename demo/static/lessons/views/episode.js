@@ -1,9 +1,9 @@
 import { fill, html } from "../../shell/dom.js";
-import { t } from "../../shell/text.js";
+import { percent, t } from "../../shell/text.js";
 import { action, choice, nextSeed, ownToggle, toggle } from "../controls.js";
 import * as marks from "../marks.js";
 import { Plot, steps as range } from "../plot.js";
-import { markedIf, meter, table, tag, thumbnail } from "../table.js";
+import { markedIf, table, tag, thumbnail } from "../table.js";
 
 const [CLASSES, EXAMPLES, EMBED, MEANS, DISTANCES, LOSS] = range(0, 5);
 const MOST_IN_ROW = 5;
@@ -116,29 +116,20 @@ function drawShadow(scene, plot, { step, shot, slip }, { classes, shadows, means
   );
 }
 
+/** Queries run across and prototypes down, so that long names take up one column only. */
 function showQueries(scene, numbers, { step, shot }, reply) {
   const { classes, examples } = scene.cast;
-  const entries = reply.classes.map((label) => classes[label]);
+  const { chosen, distances, winners, probabilities, printed } = reply;
+  const distancesTo = (label, k) => [
+    tag(classes[label]),
+    ...distances.map((row, query) => markedIf(winners[query].includes(k), row[k])),
+  ];
   numbers.show(
+    [scene.say("queries"), ...chosen.map((drawn) => thumbnail(examples[drawn[shot]], classes))],
     [
-      t("lesson.query"),
-      // Each row has its class's name, so a marker is enough here, and the table stays narrow.
-      ...entries.map((entry) =>
-        html("span", { class: "markerOnly", title: entry.name }, tag(entry)),
-      ),
-      scene.say("right"),
-      ...(step === LOSS ? ["−log p"] : []),
+      ...reply.classes.map(distancesTo),
+      [scene.say("right"), ...probabilities.map((row, query) => percent(row[query]))],
+      ...(step === LOSS ? [["−log p", ...printed.losses]] : []),
     ],
-    entries.map((entry, n) => [
-      html(
-        "span",
-        { class: "tag" },
-        thumbnail(examples[reply.chosen[n][shot]], classes, { alt: "" }),
-        tag(entry),
-      ),
-      ...reply.distances[n].map((d, k) => markedIf(reply.winners[n].includes(k), d)),
-      meter(entry, reply.probabilities[n][n]),
-      ...(step === LOSS ? [reply.printed.losses[n]] : []),
-    ]),
   );
 }

@@ -123,12 +123,14 @@ export function shots(scene) {
           .reverse(),
       );
       const row = rows[index];
+      // Trials that share a few pictures would give an interval that is far too narrow.
+      const interval = (text) => (own ? [] : [text]);
       numbers.show(
-        [scene.say("method"), scene.say("at", row), scene.say("interval")],
+        [scene.say("method"), scene.say("at", row), ...interval(scene.say("interval"))],
         METHODS.map((m, n) => [
           tag(methods[n]),
           share(row[m].accuracy),
-          `± ${number(100 * row[m].ci95)}`,
+          ...interval(`± ${number(100 * row[m].ci95)}`),
         ]),
       );
       return {

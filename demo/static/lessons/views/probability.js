@@ -42,6 +42,11 @@ export function softmax(scene) {
 export function scale(scene) {
   const query = html("div", { class: "asked" });
   const metrics = { euclidean: table(), cosine: table() };
+  const halves = html(
+    "div",
+    { class: "halves" },
+    Object.values(metrics).map(({ element }) => element),
+  );
   const fitted = (value) => scene.say(value ? (value < 1 ? "between" : "calibrated") : "paper");
   return {
     controls: [
@@ -49,15 +54,9 @@ export function scale(scene) {
       action(scene, "another", () => scene.shown && { example: scene.shown.reply.another }),
       ownToggle(scene),
     ],
-    picture: [
-      query,
-      html(
-        "div",
-        { class: "halves" },
-        Object.values(metrics).map((m) => m.element),
-      ),
-    ],
-    draw({ fitted: share }, reply) {
+    picture: [query, halves],
+    draw({ fitted: share, own }, reply) {
+      halves.classList.toggle("stacked", own); // a visitor's names need the whole width
       const { classes, examples } = scene.cast;
       const example = examples[reply.example];
       const firsts = classes.map(

@@ -3,7 +3,7 @@ import { fill, html, svg } from "../../shell/dom.js";
 import { localName, t } from "../../shell/text.js";
 import { action, choice } from "../controls.js";
 import * as marks from "../marks.js";
-import { share } from "../numerals.js";
+import { commas, share } from "../numerals.js";
 import { CLASSES, named } from "../plane.js";
 import { Plot } from "../plot.js";
 import { markedIf, meter, table, tag } from "../table.js";
@@ -82,7 +82,7 @@ export function described(scene) {
             ...entry,
             name: [entry.name, localName(presetOf(classes[n]))].filter(Boolean).join(": "),
           }),
-          html("span", { class: "small" }, alike[n].map(localName).join(", ")),
+          html("span", { class: "small" }, commas(alike[n].map(localName))),
           winners ? markedIf(winners.includes(n), printed.distances[n]) : "–",
           winners ? meter(entry, probabilities[n]) : "–",
         ]),
