@@ -1,4 +1,4 @@
-"""What each form of a drawing costs in accuracy, and how often `auto` picks the right encoder.
+"""What each form of a drawing costs in accuracy, and how often `auto` tells drawings from photos.
 
 python -m benchmarks.pictures [SPLIT]     # test, or val to tune on
 """
@@ -11,6 +11,7 @@ import torch
 
 from benchmarks.forms import FORMS
 from protonet import load_encoder
+from protonet.choosing import CANDIDATES
 from protonet.data import omniglot, photos, quickdraw
 from protonet.episodes import Sampler, Shape
 from protonet.files.collection import Collection
@@ -31,7 +32,8 @@ def auto_is_right(kinds: Sequence[Kind], labels: torch.Tensor, truth: Kind) -> f
         for way in (2, 5)
         for s in Sampler(labels, Shape(way, 1, 0)).draw(rng, SETS)
     ]
-    return float(np.mean([overall_kind(members, lambda n: kinds[n]) == truth for members in sets]))
+    chosen = [CANDIDATES[overall_kind(members, kinds.__getitem__)][0] for members in sets]
+    return chosen.count(truth) / len(chosen)
 
 
 def main(split: str = "test") -> None:
@@ -57,6 +59,8 @@ def main(split: str = "test") -> None:
         "Omniglot": (omniglot.load(split).sample(40, 5), "drawing"),
         "grocery photos": (photos.load_grocery(split), "photo"),
         "flower photos": (photos.load_flowers(split), "photo"),
+        "object photos": (photos.load_objects(split), "photo"),
+        "rubbish on a plain board": (photos.load_rubbish(split), "photo"),
     }
     for name, (data, truth) in others.items():
         right = auto_is_right(

@@ -5,9 +5,13 @@ from concurrent.futures import Future, wait
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from cachetools import TTLCache
+
 from protonet.encoders.catalogue import ENCODERS, load_encoder
 from protonet.encoders.encoder import Encoder
-from protonet.errors import InputError
+from protonet.errors import DownloadError, InputError
+
+_RETRY_SECONDS = 300
 
 
 @dataclass
@@ -30,6 +34,7 @@ class Encoders:
     def __init__(self, trained: Path | None = None) -> None:
         self.sources = {name: name for name in ENCODERS}
         self._loadings: dict[str, Loading] = {}
+        self._failures: TTLCache[str, str] = TTLCache(len(ENCODERS), _RETRY_SECONDS)
         self._lock = threading.Lock()
         if trained:
             self.sources["trained"] = str(trained.absolute())
@@ -39,10 +44,18 @@ class Encoders:
         loading = self._start(name)
         try:
             return loading.outcome.result()
-        except Exception:
-            with self._lock:  # so that asking again tries again
-                self._loadings.pop(name, None)
+        except Exception as error:
+            with self._lock:
+                self._loadings.pop(name, None)  # so that asking again tries again
+                if isinstance(error, DownloadError):
+                    self._failures[name] = str(error)
             raise
+
+    def check_not_failed(self, name: str) -> None:
+        """For a caller that can do without: each new try would keep a verdict waiting."""
+        with self._lock:
+            if name not in self._loadings and (why := self._failures.get(name)):
+                raise DownloadError(why)
 
     def still_loading(self, name: str) -> Loading | None:
         loading = self._start(name)

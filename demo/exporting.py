@@ -51,10 +51,11 @@ def export(playground: Playground, request: Export) -> bytes:
         raise InputError("an export needs a name for each class")
     names = [entry.name for entry in request.classes]
     legend = figures.Legend(names, [entry.style for entry in request.classes])
-    query = None
+    query, unfamiliar = None, False
     if request.query:
-        embedding = playground.query(request.token, prepared.encoder, request.query).embedding
-        query = support.place(embedding)
+        asked = playground.query(request.token, prepared.encoder, request.query)
+        query = support.place(asked.embedding)
+        unfamiliar = bool(support.unfamiliar(support.verdicts(query[None]), [asked.kind]))
 
     if request.what == "results":
         return tables.results_csv(support, names, query, prepared.whole)
@@ -66,9 +67,10 @@ def export(playground: Playground, request: Export) -> bytes:
         plane = decision_plane(query, support.prototypes, support.verdicts(query[None]))
         return figures.render(figures.plane_figure(plane, legend), request.format)
 
-    fitted = playground.fitted(request, request.map)
-    if fitted is None or len(request.thumbnails) != len(support.labels):
+    laid = playground.laid(request, request.map)
+    if laid is None or len(request.thumbnails) != len(support.labels):
         raise InputError("the map's figure needs the map, and a thumbnail for each example")
     thumbnails = [picture.source().open().thumbnail() for picture in request.thumbnails]
-    queries = [] if query is None else [query]
-    return figures.render(figures.map_figure(fitted, legend, queries, thumbnails), request.format)
+    queries, flags = ([], []) if query is None else ([query], [unfamiliar])
+    figure = figures.map_figure(laid[0], legend, queries, thumbnails, flags)
+    return figures.render(figure, request.format)

@@ -62,6 +62,8 @@ class Embed(Visit):
 class Example(BaseModel):
     label: Annotated[int, Field(ge=0, lt=limits.PAGE_CLASSES.most)]
     kind: Kind
+    drawn: bool = False
+    """Whether it is pen strokes."""
     key: Key | None = None
     """From `/embed` or `/decide`."""
 

@@ -1,23 +1,28 @@
 """The playground's questions: what are the prototypes, where is the map, what is this?"""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from functools import partial
 
 import numpy as np
 import torch
 from torch import Tensor
 
+from protonet.choosing import choose_encoder
 from protonet.encoders.encoder import Encoder
 from protonet.encoders.sights import as_image
 from protonet.errors import InputError
 from protonet.explaining.disagreement import unfinished_disagreement
 from protonet.explaining.map import Map, fit_map
+from protonet.explaining.placing import place_query
 from protonet.explaining.plane import decision_plane
 from protonet.explaining.scoreboard import leave_one_out
-from protonet.explaining.tiles import lay_tiles
+from protonet.explaining.tiles import Tiles, lay_tiles
+from protonet.explaining.warnings import support_warnings
 from protonet.limits import MB
 from protonet.method import METRICS
 from protonet.pictures.kind import Kind, overall_kind
 from protonet.support import Prototypes, Support
+from protonet.task import calibrated_support
 
 from .encoders import Encoders
 from .memory import Memory, forget_everywhere, key_for
@@ -31,10 +36,11 @@ _VERSIONS = 6  # of one visitor's classes: each change makes one, and each tab m
 @dataclass(frozen=True)
 class Prepared:
     encoder: Encoder
-    kind: Kind
     support: Support
     whole: Support
     """With the example that is on the pad, if one is."""
+    held_out: int | None
+    """That example's index in `whole`."""
 
     def weight(self) -> int:
         return sum(support.nbytes for support in {self.support, self.whole})
@@ -44,23 +50,34 @@ class Prepared:
 class Query:
     key: str
     embedding: Tensor
+    kind: Kind
     seen: str
+
+
+class _NotReadyError(Exception):
+    """The support set waits for an encoder, or for pictures. The reply tells the page which."""
+
+    def __init__(self, **reply: object) -> None:
+        self.reply = reply
 
 
 def answer(prototypes: Prototypes, query: Query) -> Reply:
     point = prototypes.place(query.embedding)
     verdicts = prototypes.verdicts(point[None])
+    foreign = all(query.kind == kind for kind in prototypes.foreign)
     return {
         "verdicts": {
             metric: {
                 "winner": int(verdict.winners),
+                "tied": verdict.tied(0),
                 "distances": verdict.distances[0].tolist(),
                 "probabilities": verdict.probabilities[0].tolist(),
                 "temperature": verdict.temperature,
             }
             for metric, verdict in verdicts.items()
         },
-        "unfamiliar": bool(prototypes.unfamiliar(verdicts)),
+        "unfamiliar": bool(prototypes.unfamiliar(verdicts, [query.kind])),
+        "foreign": query.kind if foreign else None,
         "plane": decision_plane(point, prototypes.prototypes, verdicts),
         "seen": query.seen,
     }
@@ -70,9 +87,11 @@ class Playground:
     def __init__(self, encoders: Encoders) -> None:
         self.encoders = encoders
         self.embeddings = Memory[Tensor](24 * MB, lambda vector: vector.nbytes)
+        self.refusals = Memory[str](1 * MB, len)
+        self.kinds = Memory[Kind](8 * MB, len)
         self.queries = Memory[Query](2 * MB, lambda query: query.embedding.nbytes + len(query.seen))
         self.supports = Memory[Prepared](32 * MB, Prepared.weight, _VERSIONS)
-        self.maps = Memory[Map](32 * MB, lambda fitted: fitted.support.nbytes, _VERSIONS)
+        self.maps = Memory[tuple[Map, Tiles]](32 * MB, lambda m: m[0].support.nbytes, _VERSIONS)
 
     def embed(self, request: Embed) -> Reply:
         encoder = self.encoders.get(request.encoder)
@@ -83,33 +102,85 @@ class Playground:
             if self.embeddings.get(request.token, request.encoder + key) is None
         }
         asked, embedded = list(missing), encoder.embed_readable(list(missing.values()))
-        for position, vector in zip(embedded.positions, embedded.embeddings, strict=True):
-            self.embeddings.put(request.token, request.encoder + asked[position], vector.clone())
-        return {"keys": keys, "errors": {asked[n]: why for n, why in embedded.errors.items()}}
+        for place, vector, kind in zip(
+            embedded.positions, embedded.embeddings, embedded.kinds, strict=True
+        ):
+            self.embeddings.put(request.token, request.encoder + asked[place], vector.clone())
+            self.kinds.put(request.token, asked[place], kind)
+        for place, why in embedded.errors.items():
+            self.refusals.put(request.token, request.encoder + asked[place], why)
+        return {"keys": keys}
 
     def describe(self, request: Describe) -> Reply:
         """Builds the support set, or says what that waits for: an encoder, or pictures."""
-        token, settings = request.token, request.settings
-        kind = overall_kind(request.examples, lambda example: example.kind)
-        name = kind if settings.encoder == "auto" else settings.encoder
-        if loading := self.encoders.still_loading(name):
-            return {"encoder": name, "loading": {"done": loading.done, "total": loading.total}}
-        encoder = self.encoders.get(name)
-        found = [self._embedding(token, name + (e.key or "")) for e in request.examples]
-        if missing := [index for index, vector in enumerate(found) if vector is None]:
-            return {"encoder": name, "missing": missing}
+        try:
+            return self._describe(request)
+        except _NotReadyError as waiting:
+            return waiting.reply
 
-        embeddings = torch.stack([vector for vector in found if vector is not None])
-        labels = torch.tensor([example.label for example in request.examples])
-        rules = encoder.scale(settings.normalise, kind), settings.normalise, settings.unscaled
-        support = whole = Support.of(embeddings, labels, *rules)
-        if request.held_out is not None:
-            kept = torch.arange(len(labels)) != request.held_out
-            support = Support.of(embeddings[kept], labels[kept], *rules)
-        key = key_for(token, request.model_dump_json().encode())
-        self.supports.put(token, key, Prepared(encoder, kind, support, whole))
-        scoreboard = {metric: said.tolist() for metric, said in leave_one_out(whole).items()}
-        return {"encoder": name, "key": key, "scoreboard": scoreboard}
+    def _describe(self, request: Describe) -> Reply:
+        token, examples, name = request.token, request.examples, request.settings.encoder
+        # A stored picture's kind may be an earlier release's guess, so one judged here comes first.
+        kinds = [self.kinds.get(token, example.key) or example.kind for example in examples]
+        reply: Reply = {}
+        if name == "auto":
+            choice = choose_encoder(
+                overall_kind(kinds, lambda kind: kind),
+                [example.label for example in examples],
+                sum(example.drawn for example in examples),
+                partial(self._on_trial, request),
+            )
+            name, reply = choice.encoder, {"choice": asdict(choice)}
+        found = self._embeddings(request, name, list(range(len(examples))))
+        usable = {index: vector for index, vector in enumerate(found) if vector is not None}
+        refused = {
+            index: self.refusals.get(token, name + (example.key or ""))
+            for index, example in enumerate(examples)
+            if index not in usable
+        }
+        reply |= {"encoder": name, "refused": refused}
+        classes = sorted({examples[index].label for index in usable})
+        if len(classes) < 2:
+            return reply
+
+        encoder = self.encoders.get(name)
+        labels = [classes.index(examples[index].label) for index in usable]
+        embeddings, kinds = torch.stack([*usable.values()]), [kinds[index] for index in usable]
+        whole = calibrated_support(encoder, request.settings, embeddings, labels, kinds)
+        held_out = [*usable].index(request.held_out) if request.held_out in usable else None
+        if held_out is None or whole.shots[labels[held_out]] == 1:
+            prepared = Prepared(encoder, whole, whole, None)
+        else:
+            prepared = Prepared(encoder, whole.without(held_out), whole, held_out)
+        key = key_for(token, request.model_dump_json().encode(), name.encode())
+        self.supports.put(token, key, prepared)
+        keys = [examples[index].key for index in usable]
+        return reply | {
+            "key": key,
+            "scoreboard": {metric: said.tolist() for metric, said in leave_one_out(whole).items()},
+            "warnings": list(map(asdict, support_warnings(whole, keys.__getitem__))),
+        }
+
+    def _on_trial(self, request: Describe, name: str, indices: list[int]) -> list[Tensor | None]:
+        self.encoders.check_not_failed(name)
+        return self._embeddings(request, name, indices)
+
+    def _embeddings(self, request: Describe, name: str, indices: list[int]) -> list[Tensor | None]:
+        """Those examples' embeddings, with None for a picture that the encoder refuses."""
+        if loading := self.encoders.still_loading(name):
+            progress = {"done": loading.done, "total": loading.total}
+            raise _NotReadyError(encoder=name, loading=progress)
+        self.encoders.get(name)  # for its error, if it failed to load
+        keys = [name + (request.examples[index].key or "") for index in indices]
+        found = [self._embedding(request.token, key) for key in keys]
+        missing = [
+            index
+            for index, key, vector in zip(indices, keys, found, strict=True)
+            if vector is None and self.refusals.get(request.token, key) is None
+        ]
+        if missing:
+            raise _NotReadyError(encoder=name, missing=missing)
+        return found
 
     def lay(self, request: Lay) -> Reply:
         support = self.prepared(request).support
@@ -118,8 +189,8 @@ class Playground:
         previous = np.array([at or (np.nan, np.nan) for at in request.previous])
         fitted = fit_map(support, request.perplexity, previous)
         key = key_for(request.token, request.model_dump_json().encode())
-        self.maps.put(request.token, request.support + key, fitted)
         tiles = lay_tiles(fitted, request.aspect)
+        self.maps.put(request.token, request.support + key, (fitted, tiles))
         return {
             "key": key,
             "examples": fitted.examples.tolist(),
@@ -133,21 +204,23 @@ class Playground:
 
     def decide(self, request: Decide) -> Reply:
         prepared = self.prepared(request)
-        support, fitted = prepared.support, self.fitted(request, request.map)
+        support, laid = prepared.support, self.laid(request, request.map)
         query = self.query(request.token, prepared.encoder, request.picture)
         point, reply = support.place(query.embedding), answer(support, query)
         for metric, distance in METRICS.items():
             order = distance(point[None], support.examples)[0].argsort(stable=True)
             reply["verdicts"][metric]["nearest"] = order[:_NEAREST_SHOWN].tolist()
-        return reply | {"key": query.key, "point": fitted.place(point).tolist() if fitted else None}
+        spot = place_query(*laid, point, reply["unfamiliar"]).tolist() if laid else None
+        return reply | {"key": query.key, "point": spot}
 
     def prototypes(self, request: OnSupport) -> Reply:
-        prepared = self.prepared(request)
-        whole = prepared.whole
+        whole = self.prepared(request).whole
         return {
             "prototypes": whole.prototypes.tolist(),
             "shots": whole.shots,
-            "kind": prepared.kind,
+            "spreads": whole.spreads,
+            "foreign": whole.foreign,
+            "kind": overall_kind(whole.kinds, lambda kind: kind),
         }
 
     def search(self, request: Search) -> Reply:
@@ -162,15 +235,16 @@ class Playground:
     def prepared(self, request: OnSupport) -> Prepared:
         return self.supports.require(request.token, request.support)
 
-    def fitted(self, request: OnSupport, key: str | None) -> Map | None:
+    def laid(self, request: OnSupport, key: str | None) -> tuple[Map, Tiles] | None:
         return None if key is None else self.maps.require(request.token, request.support + key)
 
     def query(self, token: str, encoder: Encoder, picture: Sent) -> Query:
         key = key_for(token, picture.content())
         if known := self.queries.get(token, encoder.name + key):
             return known
-        sight = encoder.look(picture.source().open())
-        query = Query(key, encoder.embed_sights([sight])[0], data_url(as_image(sight)))
+        opened = picture.source().open()
+        sight = encoder.look(opened)
+        query = Query(key, encoder.embed_sights([sight])[0], opened.kind, data_url(as_image(sight)))
         return self.queries.put(token, encoder.name + key, query)
 
     def _embedding(self, token: str, key: str) -> Tensor | None:

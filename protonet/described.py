@@ -7,6 +7,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from protonet.encoders.encoder import Embedded
 from protonet.errors import InputError
 from protonet.files.attributes import Attributes
 from protonet.measuring.calibrating import fit_temperature
@@ -78,7 +79,7 @@ class Described:
         }
         standardise = max(trials, key=lambda choice: _overall(trials[choice])["accuracy"])
         model = learned(seen, standardise)
-        model.temperature.fill_(fit_temperature([_leads(*t) for t in trials[standardise]]))
+        model.temperature.fill_(fit_temperature([_leads(*t) for t in trials[standardise]])[0])
         tested = among(data, unseen)
         scores = {
             "seen": len(seen),
@@ -103,8 +104,8 @@ class Described:
             "results": results(self.task.encoder, queries, self._outcomes),
         }
 
-    def _outcomes(self, queries: Tensor) -> Iterator[Outcome]:
-        for distances in self.model(queries, self.attributes):
+    def _outcomes(self, queries: Embedded) -> Iterator[Outcome]:
+        for distances in self.model(queries.embeddings, self.attributes):
             probabilities = log_probabilities(distances, self.model.temperature).exp()
             yield {
                 "label": self.unseen[distances.argmin()],

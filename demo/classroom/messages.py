@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import BaseModel, Field, model_validator
 
 from protonet import limits
+from protonet.method import METRICS
 from protonet.pictures.kind import Kind
 from protonet.settings import EncoderChoice, Settings
 
@@ -28,15 +29,19 @@ class Classifier(BaseModel):
     classes: Annotated[list[RoomClass], Field(min_length=2), _CLASSES]
     prototypes: Annotated[list[_Vector], _CLASSES]
     shots: Annotated[list[Annotated[int, Field(ge=1, le=limits.PAGE_EXAMPLES.most)]], _CLASSES]
+    spreads: dict[Key, Annotated[float, Field(ge=0, le=1e18)]]
+    foreign: Annotated[list[Kind | None], _CLASSES]
     encoder: EncoderChoice
     kind: Kind
     settings: Settings
 
     @model_validator(mode="after")
     def _is_regular(self) -> Self:
-        counts = {len(self.classes), len(self.prototypes), len(self.shots)}
+        counts = {len(self.classes), len(self.prototypes), len(self.shots), len(self.foreign)}
         if len(counts) > 1 or len(set(map(len, self.prototypes))) > 1:
             raise ValueError("each class needs one prototype, of one length, and its shots")
+        if self.spreads.keys() != METRICS.keys():
+            raise ValueError("each metric needs its spread")
         return self
 
 

@@ -167,9 +167,12 @@ class Rooms:
         prototypes = Prototypes(
             torch.tensor(classifier.prototypes, dtype=torch.float64),
             classifier.shots,
+            classifier.spreads,
+            classifier.foreign,
             encoder.scale(settings.normalise, classifier.kind),
             settings.normalise,
             settings.unscaled,
+            settings.strictness,
         )
         return answer(prototypes, query) | classifier.model_dump(include={"classes"})
 

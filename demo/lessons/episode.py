@@ -18,7 +18,7 @@ from protonet.method import (
 from ..replies import Reply
 from .cast import starter_sets
 from .numerals import added, decimals, figures, nearest, operands, printed, told_apart
-from .scene import Lesson, Scene, Seed, Visitor, fitted_temperature, most_shots
+from .scene import Lesson, Scene, Seed, Visitor, most_shots
 
 
 class Steps(Scene, frozen=True):
@@ -40,7 +40,7 @@ class Steps(Scene, frozen=True):
         support, queries = sampler.split(pool.examples[chosen])
         # Dividing the sum by N_C is the same as scaling every support vector by N_S / N_C.
         factor = shot / way if self.slip else 1
-        temperature = fitted_temperature(pool, "euclidean", [shot] * len(pool.shots))
+        temperature = pool.fitted_temperature("euclidean", [shot] * len(pool.shots))
         distances = episode_distances(factor * support, queries, squared_euclidean)[:, 0]
         log_p = log_probabilities(distances, temperature)
         means = support.mean(dim=1)

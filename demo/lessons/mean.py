@@ -15,7 +15,7 @@ from protonet.method import class_means, squared_euclidean
 
 from ..replies import Reply
 from .numerals import added, decimals, nearest, printed, told_apart
-from .scene import REACH, Lesson, Scene, Spot, Visitor, fitted_temperature, most_shots, tensor
+from .scene import REACH, Lesson, Scene, Spot, Visitor, most_shots, tensor
 
 Members = Annotated[list[Spot], Field(min_length=1, max_length=8)]
 
@@ -61,7 +61,7 @@ class Shots(Scene, frozen=True):
         usable = [size for size in own.shots if size >= least]
         kept = own.labels.bincount()[own.labels] >= least
         data, way = Labelled(own.examples[kept], own.labels[kept]), min(5, len(usable))
-        heads = methods(fitted_temperature(own, "euclidean", [1] * len(own.shots)))
+        heads = methods(own.fitted_temperature("euclidean", [1] * len(own.shots)))
         rows = [
             {"shot": shot} | compare(data, Shape(way, shot, 1), 200, heads)
             for shot in (1, 2, 3, 5, 10, 20)

@@ -23,7 +23,6 @@ from .scene import (
     Visitor,
     above,
     another,
-    fitted_temperature,
     grid,
     tensor,
 )
@@ -85,7 +84,7 @@ class Scale(Scene, frozen=True):
         }
         for metric, everyones in leave_one_out_distances(support).items():
             distances, order = everyones[example].sort()
-            temperature = fitted_temperature(support, metric, shots) ** self.fitted
+            temperature = support.fitted_temperature(metric, shots) ** self.fitted
             odds = decimals((distances[1] - distances[0]) / temperature, 2)
             # A copy of its own prototype is at distance 0, give or take a float's error.
             given = [figures(temperature), *map(figures, distances.round(decimals=9))]

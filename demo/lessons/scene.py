@@ -1,7 +1,7 @@
 """What a lesson is made of."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import count, pairwise
 from math import gcd
 from typing import Annotated, Any, ClassVar
@@ -57,12 +57,6 @@ class Lesson:
     code: Sequence[Callable[..., Any]]
     cast: Callable[[], Reply] = dict
     """What its pictures need only once, such as the drawings in them."""
-
-
-def fitted_temperature(support: Support, metric: str, shots: list[int]) -> float:
-    """The temperature of a verdict, even if the playground is set to leave distances unscaled."""
-    distances = torch.zeros(1, len(shots))
-    return replace(support, unscaled=False).verdict(metric, distances, shots).temperature
 
 
 def most_shots(support: Support) -> int:

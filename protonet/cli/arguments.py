@@ -191,7 +191,7 @@ def _embedding_options(command: ArgumentParser) -> None:
         "--strictness",
         type=_between(float, 0, 0.5),
         metavar="SHARE",
-        help='about this share of true members is called "none of these" (0.07; 0 is never)',
+        help='about this share of true members is called "none of these" (0.08; 0 is never)',
     )
     _json_option(command)
 

@@ -4,7 +4,7 @@ import json
 from argparse import Namespace
 from typing import Any
 
-from protonet.cli.opening import open_queries, open_task
+from protonet.cli.opening import open_for_queries, open_queries
 from protonet.cli.printing import print_table, tell_errors
 from protonet.data.catalogue import load_data
 from protonet.errors import InputError
@@ -16,7 +16,7 @@ def run(arguments: Namespace) -> int:
     queries = open_queries(collection, arguments)
     if not queries:
         raise InputError("name a picture to classify, or a folder of them")
-    report = open_task(collection, arguments).report(queries)
+    report = open_for_queries(collection, arguments).report(queries)
     if arguments.json:
         print(json.dumps(report))
     else:
@@ -29,12 +29,19 @@ def _row(result: dict[str, Any]) -> list[str]:
     if "error" in result:
         return [result["query"], *"-" * len(METRICS), "could not be read"]
     verdicts = [result[metric] for metric in METRICS]
+    nearest = [set(verdict["tied"] or [verdict["label"]]) for verdict in verdicts]
     remarks = {
-        "they disagree": len({verdict["label"] for verdict in verdicts}) > 1,
-        "far from every class": result["unfamiliar"],
+        "they disagree": not set.intersection(*nearest),
+        "a tie": any(verdict["tied"] for verdict in verdicts),
     }
+    cell = "none of these; nearest is {}" if result["unfamiliar"] else "{}"
     return [
         result["query"],
-        *(f"{v['label']} ({v['probabilities'][v['label']]:.0%})" for v in verdicts),
+        *(cell.format(_winner(verdict)) for verdict in verdicts),
         "; ".join(remark for remark, applies in remarks.items() if applies),
     ]
+
+
+def _winner(verdict: dict[str, Any]) -> str:
+    name = " = ".join(verdict["tied"]) or verdict["label"]
+    return f"{name} ({verdict['probabilities'][verdict['label']]:.0%})"

@@ -13,6 +13,7 @@ from protonet.episodes import Sampler, fitting_shape
 from protonet.measuring.evaluation import evaluate
 from protonet.measuring.lake import evaluate_lake_runs
 from protonet.method import METRICS
+from protonet.settings import Settings
 
 
 def run(arguments: Namespace) -> None:
@@ -27,7 +28,7 @@ def run(arguments: Namespace) -> None:
     print_table([["metric", "accuracy (95% interval)", "calibration error"], *rows])
     print(f"The metrics disagree on {results['disagreement']:.1%} of queries.")
     print(
-        '"Far from every class" flags {fair_queries_flagged:.1%} of fair queries and '
+        '"None of these" flags {fair_queries_flagged:.1%} of fair queries and '
         "{outsiders_flagged:.1%} of outsiders (AUROC {auroc:.3f}).".format(**results["unfamiliar"])
     )
 
@@ -35,7 +36,10 @@ def run(arguments: Namespace) -> None:
 def _lake(arguments: Namespace) -> dict[str, Any]:
     encoder = load_encoder("drawing" if arguments.encoder in (None, "auto") else arguments.encoder)
     tell(f"encoder: {encoder.name}")
-    results = evaluate_lake_runs(encoder, bool(arguments.normalise), bool(arguments.unscaled))
+    rules = Settings().overridden(
+        normalise=arguments.normalise, unscaled=arguments.unscaled, strictness=arguments.strictness
+    )
+    results = evaluate_lake_runs(encoder, rules.normalise, rules.unscaled, rules.strictness)
     return {"encoder": encoder.name} | results
 
 

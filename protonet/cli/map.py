@@ -6,7 +6,7 @@ from argparse import Namespace
 from threadpoolctl import threadpool_limits
 
 from protonet import limits
-from protonet.cli.opening import open_queries, open_task
+from protonet.cli.opening import open_for_queries, open_queries
 from protonet.cli.printing import print_table, tell, tell_errors
 from protonet.data.catalogue import load_data
 from protonet.errors import InputError
@@ -14,8 +14,6 @@ from protonet.explaining import figures
 from protonet.explaining.map import fit_map
 from protonet.explaining.plane import decision_plane
 from protonet.files.writing import check_outputs, write_atomically
-
-_MOST_THUMBNAILS = 400
 
 
 def run(arguments: Namespace) -> int:
@@ -27,7 +25,7 @@ def run(arguments: Namespace) -> int:
     sources = open_queries(collection, arguments)
     named = filter(None, [arguments.support, arguments.encoder, *arguments.queries])
     check_outputs(outputs, [*named, *collection.files, *(source.name for source in sources)])
-    task = open_task(collection, arguments)
+    task = open_for_queries(collection, arguments)
     support = task.support
     asked = task.encoder.embed_readable(sources)
     status = tell_errors(asked.errors.values())
@@ -39,10 +37,14 @@ def run(arguments: Namespace) -> int:
         fitted = fit_map(support, arguments.perplexity or task.settings.perplexity)
     styles = [collection.styles.get(name, number) for number, name in enumerate(task.classes)]
     legend = figures.Legend(task.classes, styles)
-    pictured = task.sources if len(task.sources) <= _MOST_THUMBNAILS else []
+    pictured = task.sources if len(task.sources) <= figures.MOST_THUMBNAILS else []
     thumbnails = [source.open().thumbnail() for source in pictured]
-    drawn = {arguments.out: figures.map_figure(fitted, legend, queries, thumbnails)}
     verdicts = [support.verdicts(query[None]) for query in queries]
+    unfamiliar = [
+        bool(support.unfamiliar(verdict, [kind]))
+        for verdict, kind in zip(verdicts, asked.kinds, strict=True)
+    ]
+    drawn = {arguments.out: figures.map_figure(fitted, legend, queries, thumbnails, unfamiliar)}
     if arguments.plane:
         plane = decision_plane(queries[0], support.prototypes, verdicts[0])
         drawn[arguments.plane] = figures.plane_figure(plane, legend)
@@ -51,7 +53,8 @@ def run(arguments: Namespace) -> int:
         tell(f"wrote {path}")
 
     examples = zip(support.labels.tolist(), task.sources, fitted.examples, strict=True)
-    answers = zip(verdicts, asked.sources, map(fitted.place, queries), strict=True)
+    spots = figures.place_queries(fitted, queries, unfamiliar)
+    answers = zip(verdicts, asked.sources, spots, strict=True)
     points = [
         *(("example", label, source.name, at) for label, source, at in examples),
         *(("prototype", label, None, at) for label, at in enumerate(fitted.prototypes)),

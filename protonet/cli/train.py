@@ -27,7 +27,7 @@ def run(arguments: Namespace) -> None:
     learnt, held_out = training_and_validation(arguments.data, arguments.seed, arguments.way)
     tell(f"{len(learnt.classes)} classes to learn from, {len(held_out.classes)} held out")
     kind = kind_of_sources(learnt.sources())
-    network = arguments.network or {"drawing": "lines", "photo": "colour"}[kind]
+    network = arguments.network or ("lines" if kind == "drawing" else "colour")
     training, validation = (
         Sights.of(part, ARCHITECTURES[network].look) for part in (learnt, held_out)
     )

@@ -2,8 +2,8 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
+from functools import cache, partial
 from pathlib import Path
 
 from pydantic import TypeAdapter
@@ -41,17 +41,17 @@ FIXED = {
     "photo": Fixed(
         partial(sights.colours, side=224),
         DINOV2.load,
-        ("photo", "drawing"),
+        ("photo", "graphic", "drawing"),
     ),
     "resnet18": Fixed(
         partial(sights.colours, side=224),
         HubModel("timm/resnet18.a1_in1k", 47).load,
-        ("photo", "drawing"),
+        ("photo", "graphic", "drawing"),
     ),
     "pixels": Fixed(
         partial(sights.colours, side=16),
         lambda _: networks.Darkness(),
-        ("drawing", "photo"),
+        ("drawing", "graphic", "photo"),
         large=False,
     ),
 }
@@ -68,15 +68,21 @@ def load_encoder(name: str | os.PathLike[str], on_progress: OnProgress | None = 
             raise InputError(f"encoder must be one of {ENCODERS} or a file, not {name!r}")
         return open_encoder(Path(name), name)
     if name not in _loaded:
-        _loaded[name] = _load_named(name, on_progress)
+        calibration = load_calibration(name)
+        _loaded[name] = replace(load_uncalibrated(name, on_progress), calibration=calibration)
     return _loaded[name]
 
 
-def _load_named(name: str, on_progress: OnProgress | None) -> Encoder:
+def load_uncalibrated(name: str, on_progress: OnProgress | None = None) -> Encoder:
+    """One of `ENCODERS`, without what `protonet reproduce calibration` fits."""
     if name == "drawing":
         return open_encoder(DRAWING_WEIGHTS, name)
-    calibration = TypeAdapter(dict[str, Calibration]).validate_json(CALIBRATIONS.read_bytes())
-    if name not in calibration:
+    return Encoder(name, FIXED[name].look, quickened(FIXED[name].load(on_progress)), {})
+
+
+@cache
+def load_calibration(name: str) -> Calibration:
+    calibrations = TypeAdapter(dict[str, Calibration]).validate_json(CALIBRATIONS.read_bytes())
+    if name not in calibrations:
         raise InputError(f"{name} has no temperatures yet: run `protonet reproduce calibration`")
-    network = quickened(FIXED[name].load(on_progress))
-    return Encoder(name, FIXED[name].look, network, calibration[name])
+    return calibrations[name]

@@ -1,12 +1,10 @@
 """The paper's f: the one path from a picture to a vector."""
 
-import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
 import torch
-from PIL import Image
 from torch import Tensor, nn
 
 from protonet.encoders.calibration import Calibration, Scale
@@ -14,7 +12,7 @@ from protonet.encoders.looking import Look, look_at
 from protonet.errors import InputError
 from protonet.method import check_metric
 from protonet.pictures.kind import Kind
-from protonet.pictures.picture import PictureLike, Source, as_source
+from protonet.pictures.picture import PictureLike, Source, as_source, is_one_picture
 from protonet.progress import progress_bar
 
 _BATCH_VALUES = 2**19  # of input; a larger batch's features no longer fit in the cache
@@ -27,6 +25,7 @@ class Embedded:
 
     sources: list[Source]
     embeddings: Tensor
+    kinds: list[Kind]
     positions: list[int]
     """Where each of `sources` stood among the pictures given."""
     errors: dict[int, str]
@@ -40,21 +39,22 @@ class Encoder:
     calibration: Calibration
 
     def embed(self, pictures: Iterable[PictureLike]) -> Tensor:
-        """Paths or PIL images -> (N, D)"""
-        if isinstance(pictures, str | os.PathLike | Image.Image):
-            raise InputError("embed takes a list of pictures; put the one path in a list")
+        """Paths, bytes, open files, PIL images or arrays -> (N, D)"""
+        if is_one_picture(pictures):
+            raise InputError("embed takes a list of pictures; put the one picture in a list")
         sources = map(as_source, pictures)
         listed = list(sources) if isinstance(pictures, Sequence) else sources
         return self.embed_sights(look_at(self.look, listed))
 
     def embed_readable(self, sources: Sequence[Source]) -> Embedded:
         errors: dict[int, str] = {}
-        sights = look_at(self.look, sources, errors)
+        kinds: list[Kind] = []
+        sights = look_at(self.look, sources, errors, kinds)
         embeddings = self.embed_sights(
             progress_bar(sights, "embedding", total=len(sources), unit=" pictures")
         )
         positions = [position for position in range(len(sources)) if position not in errors]
-        return Embedded([sources[n] for n in positions], embeddings, positions, errors)
+        return Embedded([sources[n] for n in positions], embeddings, kinds, positions, errors)
 
     @torch.no_grad()
     def embed_sights(self, sights: Iterable[Tensor]) -> Tensor:

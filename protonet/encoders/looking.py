@@ -16,10 +16,12 @@ from torch.utils.data import DataLoader
 
 from protonet.encoders import sights
 from protonet.errors import InputError
+from protonet.pictures.kind import Kind
 from protonet.pictures.picture import Picture, Source
 
 Look = Callable[[Picture], Tensor]
-_Outcome = np.ndarray | InputError
+_Outcome = tuple[np.ndarray, Kind | None] | InputError
+_Open = Callable[[Source], _Outcome]
 
 _MOST_CORES = 4  # each may be decoding a picture of hundreds of megabytes
 _ROUND = 32
@@ -28,30 +30,42 @@ _MANY_STEPS = (sights.ink_lines, sights.grey_page, sights.cropped_page)
 
 
 def look_at(
-    look: Look, sources: Iterable[Source], errors: dict[int, str] | None = None
+    look: Look,
+    sources: Iterable[Source],
+    errors: dict[int, str] | None = None,
+    kinds: list[Kind] | None = None,
 ) -> Iterator[Tensor]:
-    """Their sights, in order. Given `errors`, an unreadable one is noted there and left out."""
+    """Their sights, in order.
+
+    Given `errors`, an unreadable picture is noted there and left out. Given `kinds`, each
+    picture's kind is added to it.
+    """
+    opening = partial(_outcome, look, kinds is not None)
     cores = min(torch.get_num_threads(), _MOST_CORES)
     outcomes: Iterable[_Outcome]
     if not (cores > 1 and isinstance(sources, Sequence) and _may_share(sources)):
         # Also for a generator, whose next picture may overwrite or close its last.
-        outcomes = map(partial(_outcome, look), sources)
+        outcomes = map(opening, sources)
     elif look in _MANY_STEPS and _may_fork(sources):
-        outcomes = _in_processes(look, sources, cores)
+        outcomes = _in_processes(opening, sources, cores)
     else:
-        outcomes = _in_threads(look, sources, cores)
+        outcomes = _in_threads(opening, sources, cores)
     for position, outcome in enumerate(outcomes):
         if not isinstance(outcome, InputError):
-            yield torch.from_numpy(outcome)
+            sight, kind = outcome
+            if kinds is not None and kind:
+                kinds.append(kind)
+            yield torch.from_numpy(sight)
         elif errors is None:
             raise outcome
         else:
             errors[position] = str(outcome)
 
 
-def _outcome(look: Look, source: Source) -> _Outcome:
+def _outcome(look: Look, with_kind: bool, source: Source) -> _Outcome:
     try:
-        return look(source.open()).numpy()
+        picture = source.open()
+        return look(picture).numpy(), picture.kind if with_kind else None
     except InputError as error:
         return error
 
@@ -61,11 +75,11 @@ def _may_share(sources: Sequence[Source]) -> bool:
     return len(sources) > 1 and threading.main_thread().is_alive()
 
 
-def _in_threads(look: Look, sources: Sequence[Source], cores: int) -> Iterator[_Outcome]:
+def _in_threads(opening: _Open, sources: Sequence[Source], cores: int) -> Iterator[_Outcome]:
     """Enough for large photos, whose decoding lets go of the interpreter's lock."""
     with ThreadPoolExecutor(cores) as pool:
         for start in range(0, len(sources), _ROUND):
-            yield from list(pool.map(partial(_outcome, look), sources[start : start + _ROUND]))
+            yield from list(pool.map(opening, sources[start : start + _ROUND]))
 
 
 def _may_fork(sources: Sequence[Source]) -> bool:
@@ -80,13 +94,13 @@ def _may_fork(sources: Sequence[Source]) -> bool:
     )
 
 
-def _in_processes(look: Look, sources: Sequence[Source], cores: int) -> Iterator[_Outcome]:
+def _in_processes(opening: _Open, sources: Sequence[Source], cores: int) -> Iterator[_Outcome]:
     """A small drawing takes many short steps, so threads would only take turns."""
     loader = DataLoader[Source](
         sources,  # type: ignore[arg-type]
         _ROUND,
         num_workers=cores,
-        collate_fn=lambda listed: [_outcome(look, source) for source in listed],
+        collate_fn=lambda listed: list(map(opening, listed)),
         multiprocessing_context="fork",
         generator=torch.Generator(),  # or it would draw from the caller's random numbers
     )

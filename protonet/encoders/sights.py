@@ -6,6 +6,7 @@ from PIL import Image, ImageOps
 from torch import Tensor
 
 from protonet.pictures.lines import centre_lines, redraw
+from protonet.pictures.middle_square import middle_square
 from protonet.pictures.picture import Picture
 
 
@@ -36,9 +37,17 @@ def cropped_page(picture: Picture) -> Tensor:
 
 
 def colours(picture: Picture, side: int) -> Tensor:
-    """The middle square, in colour."""
-    square = ImageOps.fit(picture.framed().convert("RGB"), (side, side), Image.Resampling.BICUBIC)
-    return torch.from_numpy(np.asarray(square) / np.float32(255)).permute(2, 0, 1)
+    """The whole picture squeezed into a square, so that what is at its edge counts too."""
+    return _channels(picture.framed().convert("RGB").resize((side, side), Image.Resampling.BICUBIC))
+
+
+def middle_colours(picture: Picture, side: int) -> Tensor:
+    """The middle square alone."""
+    return _channels(middle_square(picture, side))
+
+
+def _channels(image: Image.Image) -> Tensor:
+    return torch.from_numpy(np.asarray(image) / np.float32(255)).permute(2, 0, 1)
 
 
 def as_image(sight: Tensor) -> Image.Image:

@@ -19,7 +19,7 @@ from protonet.encoders.quickening import quickened
 from protonet.errors import InputError, check_version, first_problem
 from protonet.files.writing import write_atomically
 
-VERSION = 1
+VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -28,15 +28,16 @@ class Architecture:
     build: Callable[[], nn.Module]
 
 
-# Saved files name these, so an entry never changes: a new design gets a new name.
+_colour_network = partial(networks.paper_network, channels=3)
+
+# Saved files name these, so changing an entry takes a new version and a migration.
 ARCHITECTURES = {
     "lines": Architecture(sights.ink_lines, networks.lines_network),
     "twin-lines": Architecture(sights.ink_lines, networks.twin_lines_network),
     "paper": Architecture(sights.grey_page, partial(networks.paper_network, channels=1)),
     "quick": Architecture(sights.cropped_page, networks.quick_network),
-    "colour": Architecture(
-        partial(sights.colours, side=48), partial(networks.paper_network, channels=3)
-    ),
+    "colour": Architecture(partial(sights.colours, side=48), _colour_network),
+    "colour-middle": Architecture(partial(sights.middle_colours, side=48), _colour_network),
 }
 
 
@@ -88,4 +89,7 @@ def open_encoder(path: Path, name: str) -> Encoder:
 
 def _description(text: str, path: Path) -> Description:
     check_version(_Version.model_validate_json(text).version, VERSION, str(path))
-    return Description.model_validate_json(text)
+    description = Description.model_validate_json(text)
+    if (description.version, description.architecture) == (1, "colour"):
+        description.architecture = "colour-middle"  # it learnt from the middle square alone
+    return description

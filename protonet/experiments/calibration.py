@@ -1,4 +1,4 @@
-"""Temperatures and thresholds for the encoders that are not trained here."""
+"""Temperatures and thresholds for the named encoders, fitted on varied validation classes."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -6,39 +6,48 @@ from pathlib import Path
 from pydantic import TypeAdapter
 
 from protonet.data import omniglot, photos, quickdraw
+from protonet.data.simulated import sets
 from protonet.encoders.calibration import Calibration
-from protonet.encoders.catalogue import CALIBRATIONS, FIXED
+from protonet.encoders.catalogue import CALIBRATIONS, ENCODERS, FIXED, load_uncalibrated
 from protonet.encoders.encoder import Encoder
-from protonet.encoders.quickening import quickened
 from protonet.experiments.bench import Bench
 from protonet.files.collection import Collection
 from protonet.files.writing import write_atomically
 from protonet.measuring.calibrating import calibrate
 from protonet.measuring.evaluation import Labelled
-from protonet.pictures.kind import Kind
-from protonet.progress import progress_bar
+from protonet.pictures.kind import KINDS, Kind
 
 VALIDATION: dict[Kind, Callable[[], list[Collection]]] = {
-    "photo": lambda: [photos.load_grocery("val"), photos.load_flowers("val")],
     "drawing": lambda: [
-        quickdraw.load("val").sample(20, 20),
+        quickdraw.load("val").sample(30, 14),
         omniglot.load("val").sample(20, 12),
+    ],
+    "graphic": lambda: [
+        sets.emblems(14, 12),
+        sets.coloured(quickdraw.load("val").sample(14, 12)),
+        sets.sketched(photos.load_objects("val").sample(14, 12)),
+    ],
+    "photo": lambda: [
+        photos.load_grocery("val"),
+        photos.load_flowers("val"),
+        photos.load_objects("val"),
+        photos.load_rubbish("val"),
     ],
 }
 
 
 def embedded(encoder: Encoder, collection: Collection) -> Labelled:
-    pictures = progress_bar(collection.sources(), encoder.name, unit=" pictures")
-    return Labelled(encoder.embed(pictures), collection.labels())
+    found = encoder.embed_readable(collection.sources())
+    return Labelled(found.embeddings, collection.labels()[found.positions])
 
 
 def run(bench: Bench) -> Path:
-    calibrations = {}
-    for name, fixed in FIXED.items():
-        encoder = Encoder(name, fixed.look, quickened(fixed.load(None)), {})
+    calibrations, validation = {}, {kind: load() for kind, load in VALIDATION.items()}
+    for name in ENCODERS:
+        encoder = load_uncalibrated(name)
         calibrations[name] = {
-            kind: calibrate([embedded(encoder, data) for data in VALIDATION[kind]()])
-            for kind in fixed.kinds
+            kind: calibrate([embedded(encoder, data) for data in validation[kind]])
+            for kind in (FIXED[name].kinds if name in FIXED else KINDS)
         }
     path = bench.file("encoders", CALIBRATIONS.name)
     write_atomically(path, TypeAdapter(dict[str, Calibration]).dump_json(calibrations) + b"\n")

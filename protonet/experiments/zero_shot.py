@@ -36,7 +36,7 @@ def run(bench: Bench) -> Path:
     )
     table = sketch_attributes()
     model = learn(training.support.embeddings, training.support.labels, table.of(training.classes))
-    model.temperature.fill_(fit_temperature([episode_distances(model, validation)]))
+    model.temperature.fill_(fit_temperature([episode_distances(model, validation)])[0])
     write_atomically(bench.file("encoders", WEIGHTS.name), save(model.state_dict()))
     scores = {
         name: accuracy(episode_distances(model, task))

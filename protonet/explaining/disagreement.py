@@ -25,7 +25,8 @@ def unfinished_disagreement(
         v.probabilities.gather(1, one) - v.probabilities.gather(1, other)
         for v in (euclidean, cosine)
     ]
-    clarity = leads[0].minimum(-leads[1]).flatten()
+    clear = (euclidean.nearest & cosine.nearest).sum(dim=-1) == 0  # a tie is no disagreement
+    clarity = leads[0].minimum(-leads[1]).flatten() * clear
     return candidates[clarity.argmax()] if clarity.max() > 0 else None
 
 

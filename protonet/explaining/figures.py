@@ -3,6 +3,7 @@
 import io
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress, islice, zip_longest
 from typing import Any
 
 import numpy as np
@@ -19,12 +20,14 @@ from torch import Tensor
 from protonet.errors import InputError
 from protonet.explaining.fonts import font_for, wrapped
 from protonet.explaining.labels import Labels
-from protonet.explaining.map import Map
+from protonet.explaining.map import Map, Positions
+from protonet.explaining.placing import place_query
 from protonet.explaining.plane import Plane
 from protonet.explaining.styles import STYLES, Style
 from protonet.explaining.tiles import Tiles, lay_tiles, moved_off
 
 FORMATS = ("png", "svg", "pdf")
+MOST_THUMBNAILS = 400
 
 _ASPECT = 1.6
 _INK, _FAINT, _DISPUTED = "#1c2333", "#5b6478", "#ffd966"
@@ -55,8 +58,12 @@ def map_figure(
     legend: Legend,
     queries: Sequence[Tensor] = (),
     thumbnails: Sequence[Image.Image] = (),
+    unfamiliar: Sequence[bool] = (),
 ) -> Figure:
-    """`queries` are from `Support.place`. Without `thumbnails`, each example is a dot."""
+    """`queries` are from `Support.place`, and `unfamiliar` says which are "none of these".
+
+    Without `thumbnails`, each example is a dot.
+    """
     lines_of_names = sum(len(_short(name)) for name in legend.names[:_MOST_NAMED])
     axes = _blank(
         f"t-SNE map, perplexity {fitted.perplexity:g}",
@@ -64,7 +71,7 @@ def map_figure(
         "numbers are true squared distances.",
         np.clip(lines_of_names / _LINES_THAT_FIT, 1, _MOST_AREA),
     )
-    rings = [fitted.place(query) for query in queries]
+    rings = place_queries(fitted, queries, unfamiliar)
     tiles = lay_tiles(fitted, _ASPECT, rings) if thumbnails else None
     _show(axes, np.reshape(tiles.view, (2, 2)) if tiles else [*fitted.positions, *rings], not tiles)
     axes.invert_yaxis()
@@ -81,6 +88,8 @@ def map_figure(
                 link = np.stack([at, fitted.prototypes[label]])
                 links.append((link, f"{distances[label]:.4g}", legend.style(label).light))
     labels = Labels(axes, [*fitted.prototypes, *rings], [link for link, _, _ in links])
+    for at in islice(compress(rings, unfamiliar), _MOST_LINKED_QUERIES):
+        labels.add("none of these", at, _INK, _NAME_SIZE)
     unnamed = [
         label
         for label, at in enumerate(fitted.prototypes)
@@ -105,6 +114,15 @@ def map_figure(
         LineCollection(list(ties), colors=colours, linewidths=0.8, alpha=0.25, zorder=1)
     )
     return _figure(axes)
+
+
+def place_queries(
+    fitted: Map, queries: Sequence[Tensor], unfamiliar: Sequence[bool]
+) -> list[Positions]:
+    """Where `map_figure` draws them."""
+    tiled = any(unfamiliar) and len(fitted.examples) <= MOST_THUMBNAILS
+    tiles = lay_tiles(fitted, _ASPECT) if tiled else None
+    return [place_query(fitted, tiles, *pair) for pair in zip_longest(queries, unfamiliar)]
 
 
 def _draw_tiles(

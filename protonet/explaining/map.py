@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 from torch import Tensor
 
 from protonet.explaining.projection import Positions, aligned, lying_flat, principal_components
 from protonet.explaining.tsne import large_tsne, tsne
+from protonet.explaining.twins import without_twins
 from protonet.method import squared_euclidean
 from protonet.support import Support
 
@@ -53,7 +53,7 @@ def fit_map(
     support: Support, perplexity: float | None = None, previous: Positions | None = None
 ) -> Map:
     """`previous` has the earlier position of each example, or NaN for a new one."""
-    distinct, slots = _without_twins(support.points.numpy())
+    distinct, slots = without_twins(support.points.numpy())  # at one shot, a mean is its example
     most = max(1.0, min(100.0, len(distinct) - 2.0))
     perplexity = min(perplexity or float(np.clip(len(distinct) // 3, 2, 30)), most)
     earlier = np.full((len(slots), 2), np.nan)
@@ -64,19 +64,6 @@ def fit_map(
     if (known := ~np.isnan(earlier[:, 0])).sum() >= 2:
         positions = aligned(positions, known, earlier[known])
     return Map(support, positions[slots], perplexity, most)
-
-
-def _without_twins(points: Positions) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """The first of each set of identical points, and which of those each point is.
-
-    At one shot, a prototype is its example. Twins may differ by rounding, so they are found as
-    neighbours along a random direction.
-    """
-    order = (points @ np.random.default_rng(0).normal(size=points.shape[1])).argsort()
-    steps = np.linalg.norm(np.diff(points[order], axis=0), axis=1)
-    groups = np.empty_like(order)
-    groups[order] = np.r_[0, np.cumsum(steps > 1e-5 * np.linalg.norm(points, axis=1).max())]
-    return np.unique(groups, return_index=True, return_inverse=True)[1:]
 
 
 def _flattened(points: Tensor, perplexity: float, earlier: Positions) -> Positions:

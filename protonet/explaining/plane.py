@@ -43,7 +43,7 @@ class Plane:
     """y runs up."""
 
     rivals: tuple[Rival, Rival]
-    """The Euclidean winner, then the cosine winner if that differs, else the runner-up."""
+    """The Euclidean winner, then one that ties with it or wins by cosine, else the runner-up."""
     query: Point
     reason: Reason
     boundaries: dict[str, list[Point]]
@@ -56,10 +56,11 @@ class Plane:
 def decision_plane(query: Tensor, prototypes: Tensor, verdicts: dict[str, Verdict]) -> Plane:
     """`query` is (D,), and the first of the queries that `verdicts` answers."""
     distances, cosines = (verdicts[metric].distances[0] for metric in ("euclidean", "cosine"))
-    winner, other = (int(verdicts[metric].winners[0]) for metric in ("euclidean", "cosine"))
-    agree = winner == other
-    if agree:
-        other = int(distances.index_fill(0, torch.tensor(winner), math.inf).argmin())
+    winner = int(verdicts["euclidean"].winners[0])
+    nearest = torch.stack([verdicts[metric].nearest[0] for metric in ("euclidean", "cosine")])
+    others = [label for label in distances.argsort(stable=True).tolist() if label != winner]
+    contenders = [label for label in others if nearest[:, label].any()]
+    other = (contenders or others)[0]
     # The earlier class is always on the left, so the picture does not flip as the pen moves.
     left, right = sorted((winner, other))
     axes = _axes(prototypes[left], prototypes[right], query)
@@ -75,12 +76,9 @@ def decision_plane(query: Tensor, prototypes: Tensor, verdicts: dict[str, Verdic
         return Rival(label, _point(at), float(np.hypot(*at)), float(distances[label]), angle)
 
     rivals = (rival(winner), rival(other))
-    tied = any(
-        math.isclose(d[winner], d[other], rel_tol=_TINY, abs_tol=1e-12)
-        for d in (distances, cosines)
-    )
+    tied = nearest[:, [winner, other]].all(dim=1).any()
     lengths: Reason = "longer" if rivals[1].length > rivals[0].length else "shorter"
-    reason: Reason = "tie" if tied else "agree" if agree else lengths
+    reason: Reason = "tie" if tied else lengths if contenders else "agree"
 
     scores = linear_scores(torch.tensor(np.stack([a, b])))
     view = _view(a, b, q)

@@ -8,6 +8,7 @@ from protonet.support import Support
 
 UNSCORED = -1
 """The prediction for a class's only example, which would leave its class no prototype."""
+TIED = -2
 
 
 def leave_one_out_distances(support: Support) -> dict[str, Tensor]:
@@ -26,8 +27,10 @@ def leave_one_out_distances(support: Support) -> dict[str, Tensor]:
 
 
 def leave_one_out(support: Support) -> dict[str, Tensor]:
-    """For each metric, each example's predicted class or `UNSCORED`.  (N,)"""
-    return {
-        metric: distances.argmin(dim=-1).masked_fill(distances.isnan().any(dim=-1), UNSCORED)
-        for metric, distances in leave_one_out_distances(support).items()
-    }
+    """For each metric, each example's predicted class, `TIED` or `UNSCORED`.  (N,)"""
+    predictions = {}
+    for metric, distances in leave_one_out_distances(support).items():
+        verdict = support.verdict(metric, distances, support.shots)
+        said = verdict.winners.masked_fill(verdict.nearest.sum(dim=-1) > 1, TIED)
+        predictions[metric] = said.masked_fill(distances.isnan().any(dim=-1), UNSCORED)
+    return predictions

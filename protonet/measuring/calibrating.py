@@ -1,16 +1,19 @@
-"""Fits temperatures and the "far from every class" threshold on validation classes."""
+"""Fits temperatures and the threshold of "none of these" on validation classes."""
 
 import math
 from collections.abc import Sequence
+from statistics import NormalDist
 
 import numpy as np
-from scipy.optimize import minimize_scalar
+import torch
+from scipy.optimize import minimize
 from torch import Tensor
 
-from protonet.encoders.calibration import Scale, Scales
+from protonet.encoders.calibration import STRICTNESS, Scale, Scales, Spread
 from protonet.measuring.evaluation import (
+    Episodes,
     Labelled,
-    measure_distances,
+    measure_episodes,
     nearest_distances,
     nearest_shape,
     separation,
@@ -18,8 +21,10 @@ from protonet.measuring.evaluation import (
 from protonet.method import METRICS, log_probabilities, true_class_loss, unit_length
 
 _SHOTS = (1, 2, 3, 5, 10)
-_FAIR_QUERIES_FLAGGED = 0.07
 _EPISODES = 600
+
+Runs = Sequence[Episodes]
+"""One for each set."""
 
 
 def calibrate(sets: Sequence[Labelled]) -> Scales:
@@ -29,50 +34,106 @@ def calibrate(sets: Sequence[Labelled]) -> Scales:
 
 
 def _fit_scale(sets: Sequence[Labelled]) -> Scale:
-    measured = {
-        shot: [measure_distances(data, shape, _EPISODES, seed=shot) for data, shape in shapes]
-        for shot in _SHOTS
-        if (
-            shapes := [
-                (data, shape) for data in sets if (shape := nearest_shape(data.labels, shot))
+    measured = {}
+    for shot in _SHOTS:
+        shapes = [(data, nearest_shape(data.labels, shot)) for data in sets]
+        # Values fitted on other sets than their neighbours' would not lie on one curve.
+        if all(shape for _, shape in shapes):
+            measured[shot] = [
+                measure_episodes(data, shape, _EPISODES, shot) for data, shape in shapes if shape
             ]
-        )
-    }
+    runs = {m: [[run[m] for run in by_set] for by_set in measured.values()] for m in METRICS}
+    fitted = {metric: _fit_metric(by_shot) for metric, by_shot in runs.items()}
 
     def mean_separation(metric: str) -> float:
-        runs = [run[metric] for runs in measured.values() for run in runs]
-        return float(np.mean([separation(*nearest_distances(run)) for run in runs]))
+        listed = (run.distances for by_set in runs[metric] for run in by_set)
+        return float(np.mean([separation(*nearest_distances(run)) for run in listed]))
 
     far_metric = max(METRICS, key=mean_separation)
+    spread = fitted[far_metric][1]
+
+    def far(strictness: float) -> list[float]:
+        return [
+            _rounded(_far(_scaled(by_set, spread, power), strictness))
+            for by_set, power in zip(runs[far_metric], spread.far_powers, strict=True)
+        ]
+
+    widths = np.log(np.divide(far(STRICTNESS), far(0.3))) / (
+        NormalDist().inv_cdf(0.3) - NormalDist().inv_cdf(STRICTNESS)
+    )
     return Scale(
         shots=list(measured),
-        temperatures={
-            metric: [fit_temperature([run[metric] for run in runs]) for runs in measured.values()]
-            for metric in METRICS
-        },
+        temperatures={metric: temperatures for metric, (temperatures, _) in fitted.items()},
         far_metric=far_metric,
-        # The most varied set decides, so that no set's fair queries are flagged too often.
-        far_distances=[max(_far(run[far_metric]) for run in runs) for runs in measured.values()],
+        far_distances=far(STRICTNESS),
+        far_width=_rounded(float(widths.mean())),
+        spreads={metric: spread for metric, (_, spread) in fitted.items()},
     )
 
 
-def fit_temperature(runs: Sequence[Tensor]) -> float:
-    """The one that makes the true classes likeliest. Each run is (episodes, K, Q, K)."""
+def _fit_metric(by_shot: Sequence[Runs]) -> tuple[list[float], Spread]:
+    """A typical task's temperatures, and how tasks differ. One shot, with no spread, is first."""
+    seen = torch.cat([run.spreads for run in by_shot[-1]])
+    spread = Spread(
+        typical=_rounded(seen.mean().item()),
+        least=_rounded(seen.quantile(0.01).item()),
+        temperature_powers=[],
+        far_powers=[],
+    )
+    temperatures = []
+    for runs in by_shot:
+        ratios = None if runs is by_shot[0] else [_ratios(run, spread) for run in runs]
+        temperature, power = fit_temperature([run.distances for run in runs], ratios)
+        temperatures.append(temperature)
+        spread.temperature_powers.append(round(power, 3))
+        spread.far_powers.append(_far_power(runs, spread) if ratios else 0)
+    return temperatures, spread
 
-    def loss(log_temperature: float) -> float:
-        log_p = (log_probabilities(run, math.exp(log_temperature)) for run in runs)
+
+def fit_temperature(
+    runs: Sequence[Tensor], ratios: Sequence[Tensor] | None = None
+) -> tuple[float, float]:
+    """The temperature, and the power of `ratios`, that make the true classes likeliest.
+
+    Each run is (episodes, K, Q, K), and its ratios are (episodes, 1, 1, 1).
+    """
+    pairs = list(zip(runs, ratios or [torch.ones(())] * len(runs), strict=True))
+
+    def loss(values: np.ndarray) -> float:
+        temperature, power = math.exp(values[0]), values[1]
+        log_p = (log_probabilities(run.double(), temperature * r**power) for run, r in pairs)
         return sum(true_class_loss(p).item() for p in log_p)
 
     # Bounded, as on classes that are never confused the best temperature would be 0.
     typical = math.log(max(runs[0].mean().item(), 1e-9))
-    best = minimize_scalar(loss, bounds=(typical - 4.5, typical + 3), options={"xatol": 1e-3})
-    return _rounded(math.exp(best.x))
+    bounds = [(typical - 4.5, typical + 3), (0, 1 if ratios else 0)]
+    log_temperature, power = minimize(loss, [typical - 2, 0], bounds=bounds).x
+    return _rounded(math.exp(log_temperature)), float(power)
 
 
-def _far(distances: Tensor) -> float:
-    members, _ = nearest_distances(distances)
-    return _rounded(max(members.quantile(1 - _FAIR_QUERIES_FLAGGED).item(), 1e-9))
+def _far_power(runs: Runs, spread: Spread) -> float:
+    """The one under which most outsiders are caught."""
+
+    def caught(power: float) -> float:
+        scaled = _scaled(runs, spread, power)
+        far = _far(scaled, STRICTNESS)
+        return sum((nearest_distances(run)[1] > far).double().mean().item() for run in scaled)
+
+    return max((step / 20 for step in range(21)), key=caught)
+
+
+def _far(runs: Sequence[Tensor], strictness: float) -> float:
+    """The most varied set decides, so that no set's fair queries are flagged too often."""
+    return max(nearest_distances(run)[0].quantile(1 - strictness).item() for run in runs)
+
+
+def _scaled(runs: Runs, spread: Spread, power: float) -> list[Tensor]:
+    return [run.distances / _ratios(run, spread) ** power for run in runs]
+
+
+def _ratios(run: Episodes, spread: Spread) -> Tensor:
+    return torch.from_numpy(spread.ratio(run.spreads.double().numpy()))[:, None, None, None]
 
 
 def _rounded(value: float) -> float:
-    return float(f"{value:.4g}")
+    return float(f"{max(value, 1e-9):.4g}")

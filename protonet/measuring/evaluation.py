@@ -10,11 +10,11 @@ import torch
 from torch import Tensor
 from torch.nn.functional import embedding  # a table look-up, quicker than indexing
 
-from protonet.encoders.calibration import Scale
+from protonet.encoders.calibration import STRICTNESS, Scale
 from protonet.episodes import Sampler, Shape, fitting_shape
 from protonet.method import METRICS, Distance, episode_distances, log_probabilities
 from protonet.progress import progress_bar
-from protonet.support import Support
+from protonet.support import Support, spread
 
 Head = Callable[[Tensor, Tensor, Distance], Tensor]
 
@@ -23,6 +23,14 @@ Head = Callable[[Tensor, Tensor, Distance], Tensor]
 class Labelled:
     points: Tensor  # (N, D)
     labels: Tensor  # (N,)
+
+
+@dataclass(frozen=True)
+class Episodes:
+    """Many episodes under one metric."""
+
+    distances: Tensor  # (episodes, way, queries, way)
+    spreads: Tensor  # (episodes,)
 
 
 def nearest_shape(labels: Tensor, shot: int) -> Shape | None:
@@ -41,6 +49,17 @@ def measure_distances(
         for metric, distance in METRICS.items():
             parts[metric].append(head(support, queries, distance))
     return {metric: torch.cat(distances) for metric, distances in parts.items()}
+
+
+def measure_episodes(data: Labelled, shape: Shape, episodes: int, seed: int) -> dict[str, Episodes]:
+    """The episodes of `measure_distances`, each with the spread of its support set."""
+    labels = torch.arange(shape.way).repeat_interleave(shape.shot)
+    parts: dict[str, list[tuple[Tensor, Tensor]]] = {metric: [] for metric in METRICS}
+    for support, queries in _batches(data, shape, episodes, seed):
+        for metric, distance in METRICS.items():
+            distances = episode_distances(support, queries, distance)
+            parts[metric].append((distances, spread(support.flatten(1, 2), labels, distance)))
+    return {m: Episodes(*map(torch.cat, zip(*pairs, strict=True))) for m, pairs in parts.items()}
 
 
 def _batches(
@@ -79,10 +98,12 @@ def calibration_error(confidence: Tensor, right: Tensor, bins: int = 15) -> floa
 
 def nearest_distances(distances: Tensor) -> tuple[Tensor, Tensor]:
     """To the nearest prototype: for fair queries, and for the same with their class removed."""
+    return distances.amin(dim=-1).flatten(), _without_own_class(distances).amin(dim=-1).flatten()
+
+
+def _without_own_class(distances: Tensor) -> Tensor:
     own = torch.eye(distances.shape[-1], dtype=torch.bool)[:, None, :]
-    return distances.amin(dim=-1).flatten(), distances.masked_fill(own, math.inf).amin(
-        dim=-1
-    ).flatten()
+    return distances.masked_fill(own, math.inf)
 
 
 def separation(members: Tensor, outsiders: Tensor) -> float:
@@ -101,28 +122,41 @@ def length_spread(points: Tensor) -> float:
 
 def evaluate(pool: Support, shape: Shape, episodes: int, seed: int) -> dict[str, Any]:
     """What `protonet evaluate --json` prints, for episodes drawn from the pool's examples."""
-    distances = measure_distances(Labelled(pool.examples, pool.labels), shape, episodes, seed)
-    return summarise(distances, shape.shot, pool.scale, pool.unscaled)
+    measured = measure_episodes(Labelled(pool.examples, pool.labels), shape, episodes, seed)
+    return summarise(measured, shape.shot, pool.scale, pool.unscaled, pool.strictness)
 
 
 def summarise(
-    distances: dict[str, Tensor], shot: int, scale: Scale, unscaled: bool
+    measured: dict[str, Episodes], shot: int, scale: Scale, unscaled: bool, strictness: float
 ) -> dict[str, Any]:
-    episodes, way, queries, _ = distances["euclidean"].shape
+    episodes, way, queries, _ = measured["euclidean"].distances.shape
     results: dict[str, Any] = {"way": way, "shot": shot, "queries": queries, "episodes": episodes}
-    for metric, measured in distances.items():
-        temperature = 1.0 if unscaled else scale.temperature(metric, shot)
-        confidence = log_probabilities(measured, temperature).amax(dim=-1).exp()
-        error = calibration_error(confidence, correct(measured))
-        results[metric] = accuracy(measured) | {"calibration_error": error}
-    differ = distances["euclidean"].argmin(dim=-1) != distances["cosine"].argmin(dim=-1)
-    members, outsiders = nearest_distances(distances[scale.far_metric])
-    far = scale.far([shot]).item()
+
+    def confidence(metric: str, distances: Tensor) -> Tensor:
+        fitted = scale.temperatures_for(metric, [shot], measured[metric].spreads.numpy())
+        temperatures = 1.0 if unscaled else torch.from_numpy(fitted)[:, None, None, None]
+        return log_probabilities(distances, temperatures).amax(dim=-1).exp()
+
+    for metric, run in measured.items():
+        error = calibration_error(confidence(metric, run.distances), correct(run.distances))
+        results[metric] = accuracy(run.distances) | {"calibration_error": error}
+    euclidean, cosine = measured["euclidean"].distances, measured["cosine"].distances
+    judged = measured[scale.far_metric]
+    # As multiples of each episode's own threshold.
+    far = scale.far([shot], judged.spreads.numpy(), strictness or STRICTNESS)
+    members, outsiders = nearest_distances(judged.distances / torch.from_numpy(far)[:, None, None])
+    limit = 1.0 if strictness else math.inf
+    sure = confidence("euclidean", _without_own_class(euclidean)).flatten() > 0.9
     return results | {
-        "disagreement": differ.double().mean().item(),
+        "disagreement": _share(euclidean.argmin(dim=-1) != cosine.argmin(dim=-1)),
         "unfamiliar": {
             "auroc": separation(members, outsiders),
-            "fair_queries_flagged": (members > far).double().mean().item(),
-            "outsiders_flagged": (outsiders > far).double().mean().item(),
+            "fair_queries_flagged": _share(members > limit),
+            "outsiders_flagged": _share(outsiders > limit),
+            "outsiders_accepted_confidently": _share((outsiders <= limit) & sure),
         },
     }
+
+
+def _share(flags: Tensor) -> float:
+    return flags.double().mean().item()

@@ -5,13 +5,17 @@ from typing import Any
 import torch
 
 from protonet.data.omniglot import lake_runs
+from protonet.encoders.calibration import STRICTNESS
 from protonet.encoders.encoder import Encoder
-from protonet.measuring.evaluation import summarise
+from protonet.measuring.evaluation import Episodes, summarise
 from protonet.method import METRICS, episode_distances, unit_length
 
 
 def evaluate_lake_runs(
-    encoder: Encoder, normalise: bool = False, unscaled: bool = False
+    encoder: Encoder,
+    normalise: bool = False,
+    unscaled: bool = False,
+    strictness: float = STRICTNESS,
 ) -> dict[str, Any]:
     support, queries = (
         torch.stack([encoder.embed(pictures) for pictures in side])[:, :, None]
@@ -19,5 +23,8 @@ def evaluate_lake_runs(
     )
     if normalise:
         support, queries = unit_length(support), unit_length(queries)
-    distances = {name: episode_distances(support, queries, d) for name, d in METRICS.items()}
-    return summarise(distances, 1, encoder.scale(normalise, "drawing"), unscaled)
+    measured = {
+        name: Episodes(episode_distances(support, queries, distance), torch.zeros(len(support)))
+        for name, distance in METRICS.items()
+    }
+    return summarise(measured, 1, encoder.scale(normalise, "drawing"), unscaled, strictness)

@@ -1,57 +1,90 @@
-"""Tells drawings, photographed ones included, from photos."""
+"""A small network that tells drawings, graphics and photos apart.
 
+`protonet reproduce kinds` trains it.
+"""
+
+from collections import Counter
 from collections.abc import Callable, Sequence
-from typing import Literal, TypeVar
+from functools import cache
+from itertools import pairwise
+from typing import Literal, TypeVar, get_args
 
 import numpy as np
+import torch
 from PIL import Image
-from scipy import ndimage
+from safetensors.torch import load_file
+from torch import Tensor, nn
 
-from protonet.pictures.ink import find_ink
-from protonet.pictures.paper import find_paper
+from protonet.locations import ASSETS
+from protonet.pictures.framing import trimmed
 
-Kind = Literal["drawing", "photo"]
+Kind = Literal["drawing", "graphic", "photo"]
+"""A drawing is lines alone, also when it is photographed. A graphic is any other picture that was
+made rather than taken: clip art, a flag, a screenshot, a filled or shaded sketch."""
+KINDS: tuple[Kind, ...] = get_args(Kind)
+KIND_WEIGHTS = ASSETS / "encoders" / "kinds.safetensors"
 
 Item = TypeVar("Item")
 
-_SIDE = 256
+_SIDE = 96
+_OPPOSITES: list[tuple[Kind, Kind]] = [("drawing", "photo"), ("photo", "drawing")]
+
+
+class KindNetwork(nn.Module):
+    """(N, 3, side, side), from 0 to 255 -> (N, kinds)"""
+
+    def __init__(self) -> None:
+        super().__init__()
+        widths = [3, 16, 24, 48, 64, 64]
+        layers: list[nn.Module] = []
+        for inputs, outputs in pairwise(widths):
+            convolution = nn.Conv2d(inputs, outputs, 3, stride=2, padding=1, bias=False)
+            layers += [convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True)]
+        self.features, self.head = nn.Sequential(*layers), nn.Linear(widths[-1], len(KINDS))
+
+    def forward(self, pixels: Tensor) -> Tensor:
+        # Less its mean colour, as a drawing is a drawing on paper of any colour.
+        centred = (pixels - pixels.mean(dim=(-2, -1), keepdim=True)) / 64
+        return self.head(self.features(centred).mean(dim=(-2, -1)))
+
+
+def kind_input(image: Image.Image) -> Tensor:
+    """What the network is shown.  (3, side, side), in bytes"""
+    small = trimmed(image).resize((_SIDE, _SIDE), Image.Resampling.BILINEAR, reducing_gap=2)
+    return torch.from_numpy(np.array(small.convert("RGB"))).permute(2, 0, 1)
+
+
+@torch.no_grad()
+def judge_kind(image: Image.Image) -> Kind:
+    return KINDS[int(_network()(kind_input(image)[None].float()).argmax())]
 
 
 def overall_kind(examples: Sequence[Item], kind_of: Callable[[Item], Kind | None]) -> Kind:
-    """Whether these are drawings or photos, which is also the encoder that `auto` picks.
+    """The kind of a set of pictures. `kind_of` gives None for an unreadable one.
 
-    A third of photos is enough, as `photo` copes with drawings and `drawing` cannot with
-    photos. A spread of 24 examples decides; `kind_of` gives None for an unreadable one.
+    Two thirds must be drawings, as `photo` copes with drawings and `drawing` cannot with photos.
+    A spread of 24 examples decides.
     """
     count = min(len(examples), 24)
-    kinds = [kind_of(examples[index * len(examples) // count]) for index in range(count)]
-    return "photo" if 2 * kinds.count("photo") > kinds.count("drawing") else "drawing"
+    kinds = Counter(kind_of(examples[index * len(examples) // count]) for index in range(count))
+    if kinds["drawing"] >= 2 * (kinds["graphic"] + kinds["photo"]):
+        return "drawing"
+    return "graphic" if kinds["graphic"] > kinds["photo"] else "photo"
 
 
-def judge_kind(image: Image.Image) -> Kind:
-    """A drawing is a sizeable sheet with nothing on it but thin lines and even fills."""
-    if max(image.size) > _SIDE:
-        image = image.copy()
-        image.thumbnail((_SIDE, _SIDE), Image.Resampling.BOX)
-    paper = find_paper(image)
-    ink = find_ink(paper)
-    if ink is None:
-        return "drawing"
-    contrast = np.asarray(paper.contrast)
-    inked = contrast >= ink.threshold
-    bare = ~ndimage.binary_dilation(inked, iterations=2)
-    if paper.sheet is not None:
-        if paper.sheet.mean() < 0.2:
-            return "photo"
-        bare &= np.asarray(Image.fromarray(paper.sheet).resize(image.size))
-    if bare.any() and contrast[bare].mean() > 0.125 * ink.threshold:
-        return "photo"
-    fills = ndimage.binary_erosion(inked, iterations=3)
-    if fills.sum() < 0.06 * inked.sum():
-        return "drawing"
-    roughness = ndimage.morphological_gradient(np.asarray(image.convert("L")), 3)[fills]
-    return (
-        "photo"
-        if np.median(roughness) > (3 if fills.sum() > 0.8 * inked.sum() else 10)
-        else "drawing"
-    )
+def foreign_kind(members: Sequence[Kind]) -> Kind | None:
+    """A photo cannot belong to a class of drawings, nor a drawing to a class of photos.
+
+    A graphic is never foreign, as some look like the one and some like the other.
+    """
+    for own, other in _OPPOSITES:
+        if 2 * members.count(own) > len(members) and other not in members:
+            return other
+    return None
+
+
+@cache
+def _network() -> KindNetwork:
+    network = KindNetwork()
+    network.load_state_dict(load_file(KIND_WEIGHTS))
+    return network.eval()

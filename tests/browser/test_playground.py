@@ -182,7 +182,7 @@ def test_a_failed_download_is_explained_and_drawing_still_works(visit, tmp_path)
         app.choose("Encoder", "resnet18")
         expect(app.page.locator("#explanation")).to_contain_text("could not download")
         app.expect_winner("")
-        app.choose("Encoder", "drawing or photo")
+        app.choose("Encoder", "Chooses by")
         app.expect_winner("ghost")
 
 
@@ -234,12 +234,6 @@ def test_a_scoreboard_cell_shows_its_example_left_out(app):
     expect(app.page.locator("#pad-note")).to_contain_text("example of kite, left out")
     app.expect_winner("kite")
     expect(app.by("map").locator(".tiles image")).to_have_count(15)
-
-
-def test_something_unlike_every_class_is_flagged(app):
-    open_arrows(app)
-    app.draw([*SQUARE, [(0, 50), (100, 50)], [(50, 0), (50, 100)]])
-    expect(app.page.locator("#explanation")).to_contain_text("Far from every class")
 
 
 def test_public_sets_come_with_their_credit(public_data, app):

@@ -2,6 +2,8 @@
 
 import { fill, find, html, write } from "../shell/dom.js";
 import { figures, phrase, t } from "../shell/text.js";
+import { classFromPad } from "./actions.js";
+import { showStrictness } from "./encoder-menu.js";
 import { classAt, insight, refreshAll } from "./insight.js";
 import { nameTag } from "./pictures.js";
 import { work } from "./work.js";
@@ -11,6 +13,7 @@ export function explain() {
   const box = find("#explanation");
   fill(box, { "data-tone": tone });
   box.replaceChildren(html("p", {}, lead && html("strong", {}, lead, " "), ...rest));
+  if (insight.answer?.unfamiliar && find('.page[data-view="playground"]')) box.append(remedies());
   // Only the lead is read aloud, and only when it changes.
   const spoken = box.querySelector("strong")?.textContent ?? "";
   write(find("#announcement"), spoken);
@@ -27,7 +30,15 @@ function hint() {
   return ["", null, t(work.pad ? "hint.working" : "hint.draw")];
 }
 
-function reasoning({ plane: { rivals, reason }, task, unfamiliar }) {
+const remedies = () =>
+  html(
+    "div",
+    { class: "remedies" },
+    html("button", { onclick: classFromPad }, t("why.newClass")),
+    html("button", { class: "quiet", onclick: showStrictness }, t("why.strictness")),
+  );
+
+function reasoning({ plane: { rivals, reason }, task, unfamiliar, foreign }) {
   const [a, b] = rivals.map((rival) => nameTag(classAt(task, rival.label)));
   const values = { a, b };
   for (const measure of ["distance", "angle", "length"]) {
@@ -40,5 +51,5 @@ function reasoning({ plane: { rivals, reason }, task, unfamiliar }) {
   const lead = phrase(`why.${disputed ? "disputed" : reason}.lead`, values);
   if (!unfamiliar) return [disputed ? "disputed" : "", lead, why];
   if (disputed) return ["disputed unfamiliar", t("why.farAndDisputed.lead"), why];
-  return ["unfamiliar", t("why.far.lead"), phrase("why.far", values)];
+  return ["unfamiliar", t("why.far.lead"), t(foreign ? `why.foreign.${foreign}` : "why.far")];
 }

@@ -5,7 +5,7 @@ import { dismiss, notify, sentence } from "../shell/notices.js";
 import { call, Forgotten } from "../shell/server.js";
 import { t } from "../shell/text.js";
 import { sendable } from "./pictures.js";
-import { describe, keys, PATIENCE_SECONDS, refused, usable } from "./task.js";
+import { describe, heldOutIn, keys, numbered, PATIENCE_SECONDS } from "./task.js";
 import { classWithId, padChanged, work, workChanged } from "./work.js";
 
 export const insight = {
@@ -26,7 +26,7 @@ export const insightChanged = signal();
 let [positions, overtake, asked] = [new Map(), false, 0];
 const stale = { task: true, answer: true, map: false };
 const running = { task: false, answer: false, map: false };
-let [signature, encoderSetting, perplexity, mapAspect] = [null, null, null, () => 1];
+let [signature, perplexity, mapAspect] = [null, null, () => 1];
 
 /** A task's class, under the name that it has now. */
 export const classAt = (task, label) => classWithId(task.classes[label].id) ?? task.classes[label];
@@ -84,12 +84,12 @@ export async function whenSettled(act, { map = true } = {}) {
 
 function review() {
   const { perplexity: wanted, ...settings } = work.settings;
-  if (settings.encoder !== encoderSetting) refused.clear();
-  const { scored, heldOut } = usable();
-  const now = JSON.stringify([work.token, settings, heldOut, scored.map((e) => [e.id, e.classId])]);
+  const all = numbered(work.classes);
+  const examples = all.scored.map((example) => [example.id, example.classId]);
+  const now = JSON.stringify([work.token, settings, heldOutIn(all, work.pad?.heldOut), examples]);
   stale.task ||= now !== signature;
   if (wanted !== perplexity && !stale.task) queueMicrotask(refreshMap);
-  [signature, encoderSetting, perplexity] = [now, settings.encoder, wanted];
+  [signature, perplexity] = [now, wanted];
   followAnswer();
 }
 

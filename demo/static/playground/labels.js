@@ -26,11 +26,33 @@ const overlap = (a, b) =>
   Math.max(0, Math.min(a[2], b[2]) - Math.max(a[0], b[0])) *
   Math.max(0, Math.min(a[3], b[3]) - Math.max(a[1], b[1]));
 
+const covering = (box, taken) => taken.reduce((sum, other) => sum + overlap(box, other), 0);
+const cheapest = (options) => options.reduce((a, b) => (b.cost < a.cost ? b : a));
+const clamp = (value, half, most) => Math.max(half, Math.min(most - half, value));
+
+/** How far a point is from a box. */
+const apart = ([x, y], [left, top, right, bottom]) =>
+  Math.hypot(Math.max(left - x, 0, x - right), Math.max(top - y, 0, y - bottom));
+
+/** The nearest place to `at` where a disc of this radius covers least. */
+export function clearSpot(at, radius, taken, frame) {
+  const near = taken.filter((box) => apart(at, box) < 7 * radius);
+  const options = [0, 1.5, 2.2, 3, 4, 5].flatMap((reach) =>
+    Array.from({ length: reach ? 16 : 1 }, (_, turn) => {
+      const steps = [Math.cos, Math.sin].map((f) => reach * radius * f((turn * Math.PI) / 8));
+      const spot = at.map((value, axis) => clamp(value + steps[axis], radius, frame[axis]));
+      return { spot, cost: covering(around(spot, radius), near) + reach };
+    }),
+  );
+  return cheapest(options).spot;
+}
+
 /**
  * A <text> of one or more lines beside `at`, `gap` away. Its box joins `taken`.
  * The first of the sides wins a tie: below, above, right, left, then the corners.
+ * It keeps nearer to `at` than to any of `others`, the points that it could be taken to name.
  */
-export function label(lines, at, gap, taken, frame, attributes = {}) {
+export function label(lines, at, gap, taken, frame, attributes = {}, { others = [] } = {}) {
   ruler.font = font ??= `600 12px ${getComputedStyle(find(".page")).fontFamily}`;
   const width = Math.max(...lines.map((line) => ruler.measureText(line).width)) + 4;
   const height = LINE * lines.length;
@@ -44,19 +66,19 @@ export function label(lines, at, gap, taken, frame, attributes = {}) {
     [1, -1],
     [-1, -1],
   ];
-  const clamp = (value, half, most) => Math.max(half, Math.min(most - half, value));
-  const options = [gap, gap + 14, gap + 28].flatMap((reach) =>
+  const options = [gap, gap + 14, gap + 28, gap + 46].flatMap((reach) =>
     sides.map(([across, down]) => {
       const away = across && down ? 0.7 * reach : reach;
       const x = clamp(at[0] + across * (away + width / 2), width / 2, frame[0]);
       const y = clamp(at[1] + down * (away + height / 2), height / 2, frame[1]);
       const box = [x - width / 2, y - height / 2, x + width / 2, y + height / 2];
       const remoteness = (reach - gap) ** 2 / 4;
-      return { x, box, cost: taken.reduce((sum, other) => sum + overlap(box, other), remoteness) };
+      const misleading = others.some((other) => apart(other, box) < apart(at, box));
+      return { x, box, cost: covering(box, taken) + remoteness + misleading * width * height };
     }),
   );
-  const { x, box } = options.reduce((best, option) => (option.cost < best.cost ? option : best));
-  taken.push(box);
+  const { x, box } = cheapest(options);
+  taken.push(box, box, box, box); // words on words are worse than words on a picture
   const spans = lines.map((line, n) => svg("tspan", { x, y: box[1] + LINE * n + 11 }, line));
   return svg("text", attributes, spans);
 }

@@ -4,12 +4,14 @@ import { byTestId, fill, find, reconcile, svg, write } from "../shell/dom.js";
 import { figures, t } from "../shell/text.js";
 import { placeOnPad, setSetting } from "./actions.js";
 import { classAt, insight, insightChanged, refreshMap } from "./insight.js";
-import { around, label, shortened } from "./labels.js";
+import { around, clearSpot, label, shortened } from "./labels.js";
 import { inClass, markerPoints, thumbnailOf } from "./pictures.js";
+import { usable } from "./task.js";
 import { work } from "./work.js";
 
 const PROTOTYPE_RADIUS = 9;
 const QUERY_RADIUS = 16;
+const DOT_RADIUS = 3.5;
 const MOST_GLIDING = 60; // more thumbnails than this are too slow to animate
 
 const layers = Object.fromEntries(
@@ -25,8 +27,14 @@ export const mapAspect = () => chart.clientWidth / chart.clientHeight;
 export function startMap() {
   chart = fill(byTestId("map"), {}, Object.values(layers));
   layers.query.append(
-    svg("circle", { r: QUERY_RADIUS }),
-    svg("image", { x: -11, y: -11, width: 22, height: 22 }),
+    svg("path"),
+    svg("circle", { r: DOT_RADIUS, class: "dot" }),
+    svg(
+      "g",
+      {},
+      svg("circle", { r: QUERY_RADIUS }),
+      svg("image", { x: -11, y: -11, width: 22, height: 22 }),
+    ),
   );
   find("#perplexity").oninput = ({ target }) => setSetting("perplexity", target.valueAsNumber);
   find("#perplexity-auto").onclick = () => setSetting("perplexity", null);
@@ -35,6 +43,7 @@ export function startMap() {
   insightChanged.listen(() => {
     const { map, answer } = insight;
     const moved = map !== shown.map || work.looks !== shown.looks;
+    write(chart.nextElementSibling, map ? "" : whyEmpty());
     if (moved) renderExamples();
     if (moved || answer !== shown.answer) renderQuery();
     shown = { map, answer, looks: work.looks };
@@ -47,13 +56,17 @@ export function startMap() {
   }).observe(chart);
 }
 
+function whyEmpty() {
+  if (usable().classes.length < 2) return t("map.empty");
+  return insight.problem ? t("map.problem", { problem: insight.problem }) : t("map.waiting");
+}
+
 const moveTo = (node, [x, y]) => (node.style.transform = `translate(${x}px, ${y}px)`);
 
 const square = ([x, y], side) => ({ x: x - side / 2, y: y - side / 2, width: side, height: side });
 
 function renderExamples() {
   const { map } = insight;
-  chart.nextElementSibling.textContent = map ? "" : t("map.empty");
   renderPerplexity(map);
   chart.classList.toggle("crowded", map?.examples.length > MOST_GLIDING);
   const [left, top, right, bottom] = map?.view ?? [0, 0, 1, 1];
@@ -105,7 +118,9 @@ function renderExamples() {
   ];
   prototypes = classes;
   const name = (entry) =>
-    label([shortened(entry.name)], entry.at, PROTOTYPE_RADIUS + 2, taken, frame, inClass(entry));
+    label([shortened(entry.name)], entry.at, PROTOTYPE_RADIUS + 2, taken, frame, inClass(entry), {
+      others: classes.filter((other) => other !== entry).map((other) => other.at),
+    });
   layers.names.replaceChildren(...classes.map(name));
 }
 
@@ -121,13 +136,23 @@ const createTile = ({ id, picture }) =>
 function renderQuery() {
   const { map, answer } = insight;
   const at = map && answer?.map === map ? toScreen(answer.point) : null;
-  const obstacles = [...taken, ...(at ? Array(3).fill(around(at, QUERY_RADIUS + 1)) : [])];
   layers.query.style.visibility = at ? "" : "hidden";
   layers.links.replaceChildren();
   layers.distances.replaceChildren();
   if (!at) return;
   moveTo(layers.query, at);
-  fill(layers.query.lastChild, { href: answer.seen });
+  // The dot is the query's place. Its picture steps aside, so that it hides no example.
+  const [leader, , picture] = layers.query.children;
+  const spot = clearSpot(at, QUERY_RADIUS + 1, taken, frame);
+  const aside = [spot[0] - at[0], spot[1] - at[1]];
+  fill(leader, { d: `M0,0L${aside}` });
+  fill(picture, { transform: `translate(${aside})` });
+  fill(picture.lastChild, { href: answer.seen });
+  layers.query.classList.toggle("unfamiliar", answer.unfamiliar);
+  const covered = [around(spot, QUERY_RADIUS + 1), around(at, DOT_RADIUS)];
+  const obstacles = [...taken, ...covered, ...covered, ...covered];
+  if (answer.unfamiliar)
+    layers.distances.append(label([t("verdict.none")], spot, QUERY_RADIUS + 2, obstacles, frame));
   const { rivals } = answer.plane;
   const texts = figures(...rivals.map((rival) => rival.distance));
   rivals.forEach((rival, index) => {
@@ -151,8 +176,8 @@ function renderPerplexity(map) {
   const slider = find("#perplexity");
   slider.disabled = !map || map.mostPerplexity < 2;
   find("#perplexity-auto").disabled = work.settings.perplexity === null;
+  slider.nextElementSibling.value = map?.perplexity ?? "";
   if (!map) return;
   slider.max = map.mostPerplexity;
   slider.value = work.settings.perplexity ?? map.perplexity;
-  slider.nextElementSibling.value = map.perplexity;
 }

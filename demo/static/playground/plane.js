@@ -82,7 +82,8 @@ function drawing({ plane, task }) {
       t("plane.angle", { angle: angles[n] }),
       t("plane.length", { length: lengths[n] }),
     ];
-    return label([shortened(entry.name), ...facts], at, 13, taken, frame, inClass(entry));
+    const others = [rivals[1 - n].at];
+    return label([shortened(entry.name), ...facts], at, 13, taken, frame, inClass(entry), { others });
   });
   const originShows = origin.every((value, axis) => value >= 0 && value <= frame[axis]);
   return [
@@ -92,7 +93,7 @@ function drawing({ plane, task }) {
     svg("circle", { class: "origin", cx: origin[0], cy: origin[1], r: 3 }),
     svg("circle", { class: "query", cx: query[0], cy: query[1], r: 6 }),
     ...names,
-    label([t("plane.query")], query, 10, taken, frame),
+    label([t("plane.query")], query, 10, taken, frame, {}, { others: rivals.map(({ at }) => at) }),
     ...(originShows
       ? [label([t("plane.origin")], origin, 6, taken, frame, { class: "faint" })]
       : []),

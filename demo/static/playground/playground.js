@@ -4,6 +4,7 @@ import { dismiss } from "../shell/notices.js";
 import { setup } from "../shell/setup.js";
 import { startCards } from "./cards.js";
 import { startDropping } from "./dropping.js";
+import { startEncoderMenu } from "./encoder-menu.js";
 import { startHighlight } from "./highlight.js";
 import { beginWithStarter } from "./importing.js";
 import { startKeys } from "./keys.js";
@@ -15,6 +16,7 @@ import { startSafekeeping } from "./safekeeping.js";
 import { startScoreboard } from "./scoreboard.js";
 import { startToolbar } from "./toolbar.js";
 import { startVerdicts } from "./verdicts.js";
+import { startWarnings } from "./warnings.js";
 import { loadWork, work, workChanged } from "./work.js";
 
 export async function startPlayground() {
@@ -24,7 +26,9 @@ export async function startPlayground() {
   let step;
   workChanged.listen(() => step !== (step = work.lastStep?.id) && dismiss("change"));
   startToolbar();
+  startEncoderMenu();
   startCards();
+  startWarnings();
   startPad();
   startMap();
   startPlane();

@@ -10,8 +10,9 @@ import { inClass, marker } from "./pictures.js";
 import { METRICS } from "./verdicts.js";
 import { put, work } from "./work.js";
 
-const UNSCORED = -1;
+const [UNSCORED, TIED] = [-1, -2];
 const MOST_SEARCHED = 30;
+const MOST_SIDE_BY_SIDE = 5; // classes
 
 export function startScoreboard() {
   find("#find-disagreement").onclick = guarded(findDisagreement);
@@ -33,14 +34,19 @@ function render(task) {
     entry.examples.length === 1 ? [classAt(task, label).name] : [],
   );
   const scorable = task && lonely.length < task.classes.length;
+  find("#matrices").classList.toggle("paired", task?.classes.length <= MOST_SIDE_BY_SIDE);
   find("#matrices").replaceChildren(
     ...(scorable ? METRICS.map((metric) => matrix(task, metric)) : []),
   );
-  const note = lonely.length
-    ? t("score.unscored", { names: lonely.join(", "), count: lonely.length })
-    : "";
-  find("#unscored").textContent = task ? note : t("score.empty");
+  const ties = (task?.scored ?? []).filter((_, n) => isTied(task.scoreboard, n)).length;
+  const notes = [
+    lonely.length && t("score.unscored", { names: lonely.join(", "), count: lonely.length }),
+    ties && t("score.tied", { count: ties }),
+  ];
+  find("#unscored").textContent = task ? notes.filter(Boolean).join(" ") : t("score.empty");
 }
+
+const isTied = (scoreboard, n) => METRICS.some((metric) => scoreboard[metric][n] === TIED);
 
 function matrix(task, metric) {
   const said = task.scoreboard[metric];
@@ -52,7 +58,7 @@ function matrix(task, metric) {
     html(
       "th",
       { scope, title: entry.name, "aria-label": entry.name, ...inClass(entry) },
-      marker(entry),
+      html("div", {}, marker(entry), scope === "row" && html("bdi", {}, entry.name)),
     );
   const row = (entry, label) => {
     const members = scored.filter((example) => example.label === label);
@@ -108,7 +114,9 @@ function showNext(examples) {
 
 async function findDisagreement() {
   const { scored, scoreboard } = await whenSettled((task) => task);
-  const disputed = scored.filter((_, n) => scoreboard.euclidean[n] !== scoreboard.cosine[n]);
+  const disputed = scored.filter(
+    (_, n) => scoreboard.euclidean[n] !== scoreboard.cosine[n] && !isTied(scoreboard, n),
+  );
   if (disputed.length) return showNext(disputed);
 
   // What is found must hold for the whole support set, with nothing held out.
@@ -120,6 +128,11 @@ async function findDisagreement() {
     call("disagreement", { ...request, drawings }),
   );
   if (strokes) placeOnPad({ kind: "drawing", strokes });
-  notify("hint", t(strokes ? "score.unfinished" : "score.none"), { seconds: 10 });
+  const count = scoreboard.euclidean.filter((said) => said !== UNSCORED).length;
+  const found = [
+    t(count ? "score.agreeing" : "score.nothingScored", { count }),
+    t(strokes ? "score.unfinished" : "score.none"),
+  ];
+  notify("hint", found.join(" "), { seconds: 10 });
   if (strokes) find(".paper").scrollIntoView({ block: "nearest", behavior: "smooth" });
 }

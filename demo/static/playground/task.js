@@ -3,6 +3,7 @@
 import { pause } from "../shell/dom.js";
 import { notify } from "../shell/notices.js";
 import { call } from "../shell/server.js";
+import { setup } from "../shell/setup.js";
 import { localMessage, t } from "../shell/text.js";
 import { sendable } from "./pictures.js";
 import { work } from "./work.js";
@@ -16,6 +17,8 @@ import { work } from "./work.js";
  * @property {import("./work.js").Example[]} scored Every example, as on the scoreboard.
  * @property {import("./work.js").Example[]} examples The same, less one that is on the pad.
  * @property {Record<string, number[]>} scoreboard
+ * @property {object} [choice] How `auto` chose the encoder.
+ * @property {object[]} warnings What is amiss with the examples.
  */
 
 export const PATIENCE_SECONDS = 30;
@@ -26,49 +29,65 @@ export const keys = new WeakMap();
 /** Pictures in which this encoder finds nothing, with the reason. */
 export const refused = new Map();
 
-export function usable() {
-  const classes = work.classes
-    .map((entry) => ({
-      ...entry,
-      examples: entry.examples.filter((e) => !refused.has(e.picture)),
-    }))
+/** A new encoder may have no translated name yet. */
+export const encoderName = (name) => setup.text[`encoder.${name}`] ?? name;
+
+/** The classes that have examples, and those examples with their labels. */
+export function numbered(listed, keep = () => true) {
+  const classes = listed
+    .map((entry) => ({ ...entry, examples: entry.examples.filter(keep) }))
     .filter((entry) => entry.examples.length);
   const scored = classes.flatMap((entry, label) => entry.examples.map((e) => ({ ...e, label })));
-  const heldOut = scored.findIndex(
-    (example) => example.id === work.pad?.heldOut && classes[example.label].examples.length > 1,
-  );
-  return { classes, scored, heldOut };
+  return { classes, scored };
 }
+
+export const usable = (classes = work.classes) => numbered(classes, (e) => !refused.has(e.picture));
+
+/** The index of the example that is on the pad, unless it is its class's only one; or -1. */
+export const heldOutIn = ({ classes, scored }, id) =>
+  scored.findIndex((example) => example.id === id && classes[example.label].examples.length > 1);
 
 /** Resolves to the Task, or to null with fewer than two classes or once it is not `wanted()`. */
 export async function describe(wanted) {
   while (wanted()) {
-    const { classes, scored, heldOut } = usable();
-    if (classes.length < 2) break;
+    // Refused pictures go too, as `auto` may choose an encoder that takes them.
+    const [sent, onPad] = [numbered(work.classes), work.pad?.heldOut];
+    if (sent.classes.length < 2) break;
+    const heldOut = heldOutIn(sent, onPad);
     const request = {
       token: work.token,
       settings: work.settings,
-      examples: scored.map(({ label, picture }) => ({
+      examples: sent.scored.map(({ label, picture }) => ({
         label,
         kind: picture.kind,
+        drawn: Boolean(picture.strokes),
         key: keys.get(picture),
       })),
       held_out: heldOut < 0 ? null : heldOut,
     };
     const { loading, missing, ...reply } = await call("support", request, PATIENCE_SECONDS);
-    if (loading) await showLoading(reply.encoder, loading);
-    else if (missing)
-      await embed(
-        reply.encoder,
-        missing.map((n) => scored[n].picture),
-        wanted,
-      );
-    else {
-      const examples = scored.filter((_, index) => index !== heldOut);
-      return { ...reply, settings: request.settings, classes, scored, examples };
+    const pictureAt = (index) => sent.scored[index].picture;
+    if (loading) await showLoading(encoderName(reply.encoder), loading);
+    else if (missing) await embed(reply.encoder, missing.map(pictureAt), wanted);
+    else if (wanted()) {
+      noteRefusals(reply, pictureAt);
+      const kept = usable(sent.classes);
+      const left = heldOutIn(kept, onPad);
+      const examples = kept.scored.filter((_, index) => index !== left);
+      return reply.key ? { ...reply, ...kept, settings: request.settings, examples } : null;
     }
   }
   return null;
+}
+
+function noteRefusals(reply, pictureAt) {
+  const now = Object.entries(reply.refused).map(([n, why]) => [pictureAt(n), localMessage(why)]);
+  if (now.some(([picture]) => !refused.has(picture))) {
+    const encoder = encoderName(reply.encoder);
+    notify("problem", t("example.refused", { encoder }), { tone: "problem" });
+  }
+  refused.clear();
+  for (const [picture, why] of now) refused.set(picture, why);
 }
 
 async function showLoading(encoder, { done, total }) {
@@ -97,14 +116,7 @@ async function embed(encoder, pictures, wanted) {
       encoder,
       pictures: batch.map(sendable),
     });
-    batch.forEach((picture, index) => {
-      const key = reply.keys[index];
-      keys.set(picture, key);
-      // Not if the encoder has changed meanwhile: another may well take it.
-      if (!(key in reply.errors && wanted())) return;
-      refused.set(picture, localMessage(reply.errors[key]));
-      notify("problem", t("example.refused", { encoder }), { tone: "problem" });
-    });
+    for (const [index, picture] of batch.entries()) keys.set(picture, reply.keys[index]);
     done += batch.length;
     // Requests stay short under any encoder, so that progress shows and others get their turn.
     if (performance.now() - sent < BATCH.milliseconds) most = Math.min(2 * most, BATCH.most);

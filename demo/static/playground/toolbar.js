@@ -1,15 +1,13 @@
 /** The menus along the top, and Undo and Redo. */
 
-import { byTestId, chooseFiles, fill, find, html, onFiles, write } from "../shell/dom.js";
+import { byTestId, chooseFiles, fill, find, html, onFiles } from "../shell/dom.js";
 import { menuHeading, menuItem } from "../shell/menus.js";
 import { ask } from "../shell/notices.js";
 import { setup } from "../shell/setup.js";
 import { localName, t } from "../shell/text.js";
-import { setSetting } from "./actions.js";
 import { exportFile, saveProject, shareLink } from "./exporting.js";
 import { redo, undo } from "./history.js";
 import { openFolder, openSet, openZip } from "./importing.js";
-import { insight, insightChanged } from "./insight.js";
 import { forgetWork } from "./safekeeping.js";
 import { work, workChanged } from "./work.js";
 
@@ -19,13 +17,8 @@ export function startToolbar() {
   find("#undo").onclick = undo;
   find("#redo").onclick = redo;
   fill(find("#sets-menu"), {}, setsMenu());
-  // The menu lies over the map, so a click closes it. Arrow keys, which also click, do not.
-  const onclick = (event) =>
-    event.detail && setTimeout(() => (find("#encoder-menu").parentNode.open = false));
-  fill(find("#encoder-menu"), { onclick }, encoderMenu());
   fill(find("#more-menu"), {}, moreMenu());
   workChanged.listen(render);
-  insightChanged.listen(renderEncoder);
   render();
 }
 
@@ -79,36 +72,6 @@ async function askCategories() {
   if (await ask(t("sets.quickdraw"), content, t("quickdraw.load"))) openSet("quickdraw", names());
 }
 
-function encoderMenu() {
-  const choice = (key, name, attributes) =>
-    html(
-      "label",
-      { class: "item choice" },
-      html("input", attributes),
-      name,
-      html("small", {}, setup.text[`${key}.note`]), // a new encoder may have none yet
-    );
-  const encoder = (value) =>
-    choice(`encoder.${value}`, value === "auto" ? t("encoder.automatic") : value, {
-      type: "radio",
-      name: "encoder",
-      value,
-      onchange: () => setSetting("encoder", value),
-    });
-  const toggle = (name) =>
-    choice(`setting.${name}`, t(`setting.${name}`), {
-      type: "checkbox",
-      name,
-      onchange: ({ target }) => setSetting(name, target.checked),
-    });
-  return [
-    ...setup.encoders.map(encoder),
-    menuHeading(t("setting.heading")),
-    toggle("normalise"),
-    toggle("unscaled"),
-  ];
-}
-
 function moreMenu() {
   const figure = (what) => [
     menuHeading(t(`export.${what}`)),
@@ -141,22 +104,4 @@ function render() {
   ]) {
     fill(find(`#${id}`), { disabled: !step, title: step && t(`history.${id}.title`, step) });
   }
-  for (const input of find("#encoder-menu").querySelectorAll("input")) {
-    input.checked =
-      input.type === "radio" ? input.value === work.settings.encoder : work.settings[input.name];
-  }
-  renderEncoder();
-}
-
-function renderEncoder() {
-  const { encoder, normalise, unscaled } = work.settings;
-  const chosen = encoder === "auto" && insight.task?.encoder;
-  const notes = [
-    chosen && t("encoder.automatic"),
-    normalise && t("setting.normalise.on"),
-    unscaled && t("setting.unscaled.on"),
-  ];
-  const name =
-    (chosen || encoder) + (notes.some(Boolean) ? ` (${notes.filter(Boolean).join(", ")})` : "");
-  write(find("#encoder-name").lastChild, name);
 }

@@ -9,6 +9,7 @@ import { work } from "./work.js";
 
 export const METRICS = ["euclidean", "cosine"];
 const MOST_ROWS = 5;
+const LONG_NAME = 11; // letters; a longer winner is set smaller, on two lines
 
 export function startVerdicts() {
   for (const metric of METRICS) {
@@ -19,7 +20,14 @@ export function startVerdicts() {
         html("h3", {}, t(`${metric}.title`)),
         html("span", {}, t(`${metric}.caption`)),
       ),
-      html("div", { class: "winner" }, html("span"), html("bdi", { "data-testid": "winner" })),
+      html(
+        "div",
+        { class: "winner" },
+        html("strong", {}, t("verdict.none")),
+        html("small", {}, t("verdict.onlyNearest")),
+        html("span"),
+        html("bdi", { "data-testid": "winner" }),
+      ),
       html("div", { class: "columns" }, t(`${metric}.columns`)),
       html("div", { class: "rows" }),
       html("div", { class: "nearest small" }, html("span", {}, t("verdict.nearest")), html("div")),
@@ -44,8 +52,9 @@ export function startVerdicts() {
 
 function render() {
   const { answer } = insight;
-  const winners = METRICS.map((metric) => answer?.verdicts[metric].winner);
-  find(".verdicts").classList.toggle("disputed", winners[0] !== winners[1]);
+  const disputed = ["longer", "shorter"].includes(answer?.plane.reason);
+  find(".verdicts").classList.toggle("disputed", disputed);
+  find(".verdicts").classList.toggle("unfamiliar", Boolean(answer?.unfamiliar));
   // Rows keep their room when empty, so that the pad never moves under the pen.
   find(".verdicts").style.setProperty(
     "--rows",
@@ -58,10 +67,13 @@ function render() {
 function renderVerdict(metric, answer) {
   const [, winner, columns, rows, nearest] = byTestId(`verdict-${metric}`).children;
   const verdict = answer?.verdicts[metric];
-  const best = answer && classAt(answer.task, verdict.winner);
-  fill(winner, best ? inClass(best) : { style: null, "data-class": null });
-  winner.firstChild.replaceChildren(best ? marker(best) : "");
-  write(winner.lastChild, best?.name ?? "");
+  const tied = verdict?.tied.map((label) => classAt(answer.task, label).name) ?? [];
+  const best = answer && !tied.length && classAt(answer.task, verdict.winner);
+  const name = best ? best.name : tied.join(" = ");
+  fill(winner, { style: null, "data-class": null, ...(best && inClass(best)), title: name });
+  winner.classList.toggle("long", name.length > LONG_NAME);
+  winner.lastChild.previousSibling.replaceChildren(best ? marker(best) : "");
+  write(winner.lastChild, name);
 
   const all = (verdict?.distances ?? []).map((distance, label) => ({
     ...classAt(answer.task, label),
@@ -75,12 +87,11 @@ function renderVerdict(metric, answer) {
       { class: "score" },
       html("span"),
       html("bdi"),
-      html("span", { class: "meter" }, html("i")),
       html("span"),
       html("span"),
     );
   reconcile(rows, all, createRow, (row, entry) => {
-    const [symbol, name, meter, probability, distance] = row.children;
+    const [symbol, name, probability, distance] = row.children;
     const share = verdict.probabilities[entry.label];
     const numbers = {
       share: percent(share),
@@ -91,7 +102,7 @@ function renderVerdict(metric, answer) {
     if (symbol.shape !== entry.style) symbol.replaceChildren(marker(entry));
     symbol.shape = entry.style;
     write(name, entry.name);
-    meter.firstChild.style.width = `${100 * share}%`;
+    row.style.setProperty("--share", `${100 * share}%`);
     write(probability, numbers.share);
     write(distance, numbers.distance);
   });

@@ -1,0 +1,100 @@
+"""How near `auto` comes to the best encoder on each kind of picture, and whether it flickers.
+
+python -m benchmarks.auto [SPLIT]     # test, or val to tune on
+"""
+
+import sys
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import groupby
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from benchmarks.picture_sets import SETS
+from protonet.choosing import choose_encoder
+from protonet.encoders.catalogue import ENCODERS
+from protonet.encoders.memo import EmbeddingMemo
+from protonet.episodes import Sampler, Shape
+from protonet.files.collection import Collection
+from protonet.method import class_means, squared_euclidean
+from protonet.pictures.kind import overall_kind
+
+WAY, QUERIES, EPISODES, ARRIVALS = 5, 2, 300, 30
+
+
+class Pool:
+    """One set of pictures, under every encoder."""
+
+    def __init__(self, data: Collection) -> None:
+        sources = data.sources()
+        self.labels, self.kinds = data.labels(), [source.open().kind for source in sources]
+        memo, everyone = EmbeddingMemo(sources), list(range(len(sources)))
+        self.vectors = {name: memo.embed(name, everyone) for name in ENCODERS}
+
+    def episodes(self, shot: int, queries: int, count: int) -> Tensor:
+        shape = Shape(min(WAY, len(self.labels.unique())), shot, queries)
+        return Sampler(self.labels, shape).draw(np.random.default_rng(0), count)
+
+    def choice(self, examples: Sequence[int]) -> str:
+        return choose_encoder(
+            overall_kind(examples, self.kinds.__getitem__),
+            self.labels[list(examples)].tolist(),
+            0,
+            lambda name, indices: [self.vectors[name][examples[n]] for n in indices],
+        ).encoder
+
+    def accuracy(self, name: str, support: Tensor, queries: Tensor) -> float:
+        """A query that the encoder refuses is wrong, and an example that it refuses is left out."""
+        shown, labels = self._embedded(name, support)
+        asked, truth = self._embedded(name, queries)
+        classes, labels = labels.unique(return_inverse=True)
+        said = classes[squared_euclidean(asked, class_means(shown, labels)).argmin(dim=-1)]
+        return (said == truth).sum().item() / queries.numel()
+
+    def _embedded(self, name: str, indices: Tensor) -> tuple[Tensor, Tensor]:
+        found = {
+            n: v for n in indices.flatten().tolist() if (v := self.vectors[name][n]) is not None
+        }
+        return torch.stack([*found.values()]), self.labels[[*found]]
+
+
+def compare(pool: Pool, shot: int) -> str:
+    scores = defaultdict[str, float](float)
+    for episode in pool.episodes(shot, QUERIES, EPISODES):
+        support, queries = episode[:, :shot], episode[:, shot:]
+        accuracies = {name: pool.accuracy(name, support, queries) for name in ENCODERS}
+        choice = pool.choice(support.flatten().tolist())
+        for name, score in (accuracies | {"auto": accuracies[choice]}).items():
+            scores[name] += score
+    best = max(ENCODERS, key=scores.__getitem__)
+    auto, top = (100 * scores[name] / EPISODES for name in ("auto", best))
+    return f"{auto:.1f} / {top:.1f} (`{best}`)"
+
+
+def flickering(pool: Pool, shot: int) -> float:
+    """The share of sets whose encoder changes and then changes back, as examples arrive."""
+    returns = []
+    for number, episode in enumerate(pool.episodes(shot, 0, ARRIVALS)):
+        # Half of the users fill one class at a time, and half go round the classes.
+        arrivals = (episode if number % 2 else episode.T).flatten().tolist()
+        place = episode.flatten().tolist().index
+        stages = (sorted(arrivals[: n + 1], key=place) for n in range(len(arrivals)))
+        choices = (pool.choice(s) for s in stages if len(pool.labels[s].unique()) > 1)
+        changes = [name for name, _ in groupby(choices)]
+        returns.append(len(changes) > len(set(changes)))
+    return float(np.mean(returns))
+
+
+def main(split: str = "test") -> None:
+    print("| pictures | 3 shots: `auto` / best | 5 shots | flicker |\n| --- | --- | --- | --- |")
+    for name, load in SETS.items():
+        pool = Pool(load(split))
+        fewest = int(pool.labels.bincount().min())
+        scores = [compare(pool, shot) if shot + QUERIES <= fewest else "" for shot in (3, 5)]
+        print(f"| {name} | {' | '.join(scores)} | {flickering(pool, 5):.0%} |", flush=True)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,67 @@
+"""What a photo's subject loses by being at the edge, and what seeing the whole photo costs.
+
+python -m benchmarks.edges [SPLIT]     # test, or val to tune on
+"""
+
+import sys
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from PIL import Image, ImageOps
+
+from protonet import load_encoder
+from protonet.data import photos
+from protonet.data.simulated.effects import colour, photographed
+from protonet.data.simulated.sets import redrawn
+from protonet.encoders.encoder import Encoder
+from protonet.encoders.sights import middle_colours
+from protonet.episodes import Sampler, Shape
+from protonet.files.collection import Collection
+from protonet.measuring.evaluation import accuracy
+from protonet.method import episode_distances, squared_euclidean
+from protonet.pictures.picture import Source
+
+WIDE, SUBJECT = (640, 360), (220, 300)
+
+
+def on_table(source: Source, rng: np.random.Generator, at_edge: bool) -> Image.Image:
+    """The photo lies on a table in a 16:9 one."""
+    subject = ImageOps.contain(source.open().image, SUBJECT)
+    table = Image.new("RGB", WIDE, colour(rng, 110, 220, 25))
+    room, side = np.subtract(WIDE, subject.size), rng.integers(2)
+    table.paste(subject, (int(room[0] * (side if at_edge else 0.5)), int(room[1] // 2)))
+    return photographed(table, rng)
+
+
+def scores(encoder: Encoder, examples: Collection, others: Collection) -> str:
+    """`others` has the same subjects as `examples`, in the same order."""
+    support, labels, results = encoder.embed(examples.sources()), examples.labels(), []
+    queries = support if others is examples else encoder.embed(others.sources())
+    for shot in (1, 5):
+        shape = Shape(min(5, len(labels.unique())), shot, 3)
+        episodes = Sampler(labels, shape).draw(np.random.default_rng(0), 1000)
+        shown, asked = support[episodes[..., :shot]], queries[episodes[..., shot:]]
+        results.append(accuracy(episode_distances(shown, asked, squared_euclidean))["accuracy"])
+    return " / ".join(f"{100 * result:.1f}" for result in results)
+
+
+def main(split: str = "test") -> None:
+    whole = load_encoder("photo")
+    middle = replace(whole, look=partial(middle_colours, side=224))
+    objects = photos.load_objects(split)
+    centred, edge = (redrawn(objects, partial(on_table, at_edge=at)) for at in (False, True))
+    trials = {
+        "objects in the middle of a wide photo": (centred, centred),
+        "the same, with queries at the edge": (centred, edge),
+        "objects, as they are": (objects, objects),
+        "rubbish, as it is": (rubbish := photos.load_rubbish(split), rubbish),
+    }
+    print("| 1 / 5 shots | whole photo | middle square |\n| --- | --- | --- |")
+    for name, (support, queries) in trials.items():
+        cells = [scores(encoder, support, queries) for encoder in (whole, middle)]
+        print(f"| {name} | {' | '.join(cells)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,41 @@
+"""Classes of graphics, which no public set of this project has."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.random import Generator
+from PIL import Image
+
+from protonet.data.simulated.graphics import coloured_in, emblem, pencil_sketch
+from protonet.files.collection import Collection
+from protonet.pictures.picture import Source, as_source, encode
+
+
+def emblems(classes: int, examples: int) -> Collection:
+    """A class is one design."""
+    rng = np.random.default_rng(0)
+    return Collection(
+        {
+            str(seed): [_saved(emblem(np.random.default_rng(seed), rng)) for _ in range(examples)]
+            for seed in range(classes)
+        }
+    )
+
+
+def coloured(doodles: Collection) -> Collection:
+    return redrawn(doodles, lambda source, rng: coloured_in(source.strokes or [], rng))
+
+
+def sketched(photos: Collection) -> Collection:
+    return redrawn(photos, lambda source, rng: pencil_sketch(source.open().image, rng))
+
+
+def redrawn(data: Collection, redraw: Callable[[Source, Generator], Image.Image]) -> Collection:
+    rng = np.random.default_rng(0)
+    return Collection(
+        {name: [_saved(redraw(s, rng)) for s in sources] for name, sources in data.classes.items()}
+    )
+
+
+def _saved(image: Image.Image) -> Source:
+    return as_source(encode(image))

@@ -1,0 +1,66 @@
+"""What is amiss with a support set, and would make its verdicts mislead."""
+
+import math
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Literal
+
+import numpy as np
+
+from protonet.explaining.twins import without_twins
+from protonet.method import squared_euclidean
+from protonet.pictures.kind import Kind
+from protonet.support import Support
+
+_MOST_OF_EACH = 3
+_LEAST_ODDS = 2
+_LEAST_MINORITY = 0.03  # a smaller share may be mistakes of the judge of kinds
+
+
+@dataclass(frozen=True)
+class SupportWarning:
+    about: Literal["twice", "alike", "mixed"]
+    """One picture is in two classes, two classes look the same, or drawings mix with photos."""
+    labels: tuple[int, ...] = ()
+    example: int | None = None
+    """The index of an example that shows it."""
+
+
+def support_warnings(support: Support, content: Callable[[int], Hashable]) -> list[SupportWarning]:
+    """`content` is equal for two examples if they are the same picture."""
+    twice = list(islice(_twice(support, content), _MOST_OF_EACH))
+    explained = {warning.labels for warning in twice}
+    alike = (warning for warning in _alike(support) if warning.labels not in explained)
+    return [*twice, *islice(alike, _MOST_OF_EACH), *_mixed(support.kinds)]
+
+
+def _twice(support: Support, content: Callable[[int], Hashable]) -> Iterator[SupportWarning]:
+    """Equal embeddings are not enough: to `drawing`, a red circle and a blue one are equal."""
+    firsts, groups = without_twins(support.examples.numpy())
+    labels = support.labels.numpy()
+    disputed = np.isin(groups, groups[labels != labels[firsts[groups]]])
+    homes: dict[Hashable, int] = {}
+    told = set()
+    for index in np.flatnonzero(disputed).tolist():
+        label = int(labels[index])
+        pair = tuple(sorted({homes.setdefault(content(index), label), label}))
+        if len(pair) == 2 and pair not in told:
+            told.add(pair)
+            yield SupportWarning("twice", pair, index)
+
+
+def _alike(support: Support) -> Iterator[SupportWarning]:
+    """Even a query on one's very prototype would not be twice as likely that as the other."""
+    least = support.fitted_temperature("euclidean", support.shots) * math.log(_LEAST_ODDS)
+    for label, prototype in enumerate(support.prototypes):
+        gaps = squared_euclidean(prototype[None], support.prototypes[label + 1 :])[0]
+        for later in (gaps < least).nonzero()[:, 0].tolist():
+            yield SupportWarning("alike", (label, label + 1 + later))
+
+
+def _mixed(kinds: Sequence[Kind]) -> Iterator[SupportWarning]:
+    opposites: tuple[Kind, Kind] = ("drawing", "photo")
+    rarer = min(opposites, key=kinds.count)
+    if kinds.count(rarer) > _LEAST_MINORITY * len(kinds):
+        yield SupportWarning("mixed", example=kinds.index(rarer))

@@ -1,0 +1,125 @@
+"""`auto`, the judge of kinds, and what an encoder is shown."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+from PIL import Image
+
+from protonet import classify, load_encoder
+from protonet.choosing import choose_encoder
+from protonet.data import photos, starters
+from protonet.encoders.catalogue import load_calibration
+from protonet.errors import DownloadError
+from protonet.files.reading import read_collection
+from protonet.pictures.picture import as_source
+from protonet.task import Task
+from tests.making import ARROWS, SAMPLES, UP_FILE, snapshot
+from tests.running import command
+
+
+def embedder(labels, separations, calls=None, offline=()):
+    """Each encoder sets the classes this many of their own spreads apart."""
+    noise = torch.tensor(np.random.default_rng(0).normal(size=(len(labels), 64))) / 8
+
+    def embed(name, indices):
+        if calls is not None:
+            calls.append(name)
+        if name in offline:
+            raise DownloadError("offline")
+        spread = load_calibration(name)["drawing"].raw.spreads["euclidean"].typical
+        centres = torch.eye(64)[labels] * separations.get(name, 0)
+        return list(((centres + noise) * spread**0.5)[indices])
+
+    return embed
+
+
+def labelled(way, shot):
+    return [label for label in range(way) for _ in range(shot)]
+
+
+def test_a_clearly_better_encoder_is_chosen_with_its_score():
+    labels = labelled(5, 3)
+    choice = choose_encoder("drawing", labels, 0, embedder(labels, {"pixels": 3}))
+    assert (choice.encoder, choice.usual, choice.total) == ("pixels", "drawing", 15)
+    assert choice.right["pixels"] == 15 > choice.right["drawing"]
+
+
+def test_an_encoder_that_does_well_is_not_compared():
+    labels, calls = labelled(5, 5), []
+    choose_encoder("drawing", labels, 0, embedder(labels, {"drawing": 3}, calls))
+    assert set(calls) == {"drawing"}
+
+
+@pytest.mark.parametrize(("shot", "drawn"), [(2, 0), (5, 13)])
+def test_few_examples_or_pen_strokes_download_nothing(shot, drawn):
+    labels, calls = labelled(5, shot), []
+    choice = choose_encoder("drawing", labels, drawn, embedder(labels, {"photo": 3}, calls))
+    assert choice.encoder == "drawing"
+    assert "photo" not in calls
+
+
+def test_the_choice_holds_as_examples_and_classes_arrive():
+    labels = labelled(3, 8) + [3] * 8
+    embed = embedder(labels, {"pixels": 2, "photo": 2, "drawing": 0.2})
+    counts = range(24, len(labels) + 1)
+    assert len({choose_encoder("drawing", labels[:n], 0, embed).encoder for n in counts}) == 1
+
+
+@pytest.mark.parametrize("kind", ["drawing", "graphic"])
+def test_without_the_download_another_encoder_answers_and_that_is_said(kind):
+    labels = labelled(4, 3)
+    choice = choose_encoder(kind, labels, 0, embedder(labels, {}, offline=["photo"]))
+    assert choice.encoder != "photo"
+    assert choice.unavailable == ["photo"]
+
+
+@pytest.mark.parametrize("name", ["traffic-lights", "badges", "colours"])
+def test_clip_art_is_right_with_default_settings(photo, name):
+    folder = SAMPLES / "clip-art" / name
+    results = classify(folder / "support", folder / "queries")["results"]
+    right = [
+        result["euclidean"]["label"] == Path(result["query"]).parent.name
+        and not result["unfamiliar"]
+        for result in results
+    ]
+    assert np.mean(right) >= 0.9
+
+
+def test_the_command_says_what_it_chose_and_why():
+    ran = command("classify", ARROWS, UP_FILE, "--json")
+    assert "encoder: drawing (auto: the examples look like drawings)" in ran.err
+    assert ran.json["choice"]["kind"] == "drawing"
+    assert command("classify", ARROWS, UP_FILE, "--json", "--encoder=pixels").json["choice"] is None
+
+
+def test_photos_on_a_plain_board_are_not_taken_for_drawings(public_data):
+    kinds = [source.open().kind for source in photos.load_rubbish("test").sources()]
+    assert "drawing" not in kinds
+
+
+@pytest.mark.parametrize("data", [read_collection(ARROWS), starters.load("doodles")])
+def test_a_chosen_encoder_is_calibrated_for_the_examples_kind(photo, data):
+    assert Task.of(data, "photo").support.scale is photo.calibration["drawing"].raw
+
+
+def test_what_is_at_the_edge_of_a_wide_photo_counts():
+    wide = as_source(snapshot((90, 120, 90), size=(640, 200))).open().image
+    marked = wide.copy()
+    marked.paste((255, 0, 0), (0, 50, 100, 150))
+    plain, changed = load_encoder("pixels").embed([wide, marked])
+    assert (plain - changed).abs().max() > 0.05
+
+
+def test_a_colour_encoder_of_version_1_keeps_its_answers():
+    """The sample and its embedding come from the release that wrote version 1."""
+    encoder = load_encoder(SAMPLES / "colour-v1.safetensors")
+    embedding = encoder.embed([Image.open(SAMPLES / "colour-v1.png")])[0]
+    assert embedding.numpy() == pytest.approx(np.loadtxt(SAMPLES / "colour-v1.txt"), abs=1e-4)
+
+
+@pytest.mark.parametrize("shape", [(1000, 1, 3), (3, 1000, 3), (2, 2, 3)])
+def test_a_very_thin_picture_has_a_thumbnail(shape):
+    picture = as_source(np.random.default_rng(0).random(shape)).open()
+    assert 1 <= min(picture.thumbnail().size) <= max(picture.thumbnail().size) <= 96
