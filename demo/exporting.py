@@ -58,7 +58,7 @@ def export(playground: Playground, request: Export) -> bytes:
         unfamiliar = bool(support.unfamiliar(support.verdicts(query[None]), [asked.kind]))
 
     if request.what == "results":
-        return tables.results_csv(support, names, query, prepared.whole)
+        return tables.results_csv(support, names, query, prepared.whole, unfamiliar)
     if request.what == "embeddings":
         return tables.projector_zip(support, names, query, prepared.whole)
     if request.what == "plane":

@@ -4,30 +4,38 @@ import csv
 import io
 import zipfile
 from collections.abc import Sequence
+from itertools import compress
 
 import torch
 from torch import Tensor
 
 from protonet.explaining.scoreboard import leave_one_out_distances
 from protonet.method import METRICS
-from protonet.support import Support
+from protonet.support import Support, Verdict
 
 
 def results_csv(
-    support: Support, names: Sequence[str], query: Tensor | None, whole: Support | None = None
+    support: Support,
+    names: Sequence[str],
+    query: Tensor | None,
+    whole: Support | None = None,
+    unfamiliar: bool = False,
 ) -> bytes:
     """The query's verdicts, then each example's with that example left out.
 
     If the query is an example, `support` lacks it, and `whole` is the set that has it.
+    `unfamiliar` says whether the query is "none of these".
     """
     whole = whole or support
     header = ["picture", "class", "metric", "verdict"]
     header += [f"{measure}: {name}" for measure in ("distance", "probability") for name in names]
+    header.append("none of these")
     rows: list[list[str | float]] = []
     if query is not None:
         for metric, verdict in support.verdicts(query[None]).items():
-            numbers = [*verdict.distances[0].tolist(), *verdict.probabilities[0].tolist()]
-            rows.append(["query", "", metric, names[int(verdict.winners)], *numbers])
+            rows.append(
+                ["query", "", metric, *_cells(verdict, names), "yes" if unfamiliar else "no"]
+            )
 
     measured = leave_one_out_distances(whole)
     for index, (label, picture) in enumerate(_examples(whole)):
@@ -35,9 +43,7 @@ def results_csv(
             row: list[str | float] = [picture, names[label], metric]
             if whole.shots[label] > 1:
                 shots = [count - (other == label) for other, count in enumerate(whole.shots)]
-                verdict = whole.verdict(metric, measured[metric][index][None], shots)
-                row += [names[int(verdict.winners)], *verdict.distances[0].tolist()]
-                row += verdict.probabilities[0].tolist()
+                row += _cells(whole.verdict(metric, measured[metric][index][None], shots), names)
             rows.append(row + [""] * (len(header) - len(row)))
 
     text = io.StringIO()
@@ -67,6 +73,12 @@ def projector_zip(
         archive.writestr("vectors.tsv", "\n".join(vectors) + "\n")
         archive.writestr("metadata.tsv", "\n".join(["class\tkind\tpicture", *rows]) + "\n")
     return packed.getvalue()
+
+
+def _cells(verdict: Verdict, names: Sequence[str]) -> list[str | float]:
+    """One query's nearest class, or all that tie, then its distances and probabilities."""
+    nearest = " = ".join(compress(names, verdict.nearest[0].tolist()))
+    return [nearest, *verdict.distances[0].tolist(), *verdict.probabilities[0].tolist()]
 
 
 def _examples(support: Support) -> list[tuple[int, str]]:

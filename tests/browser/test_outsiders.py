@@ -1,4 +1,4 @@
-""""None of these", ties, warnings and `auto`'s reasons, in the page."""
+""" "None of these", ties, warnings and `auto`'s reasons, in the page."""
 
 from playwright.sync_api import expect
 

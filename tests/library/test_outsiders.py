@@ -1,5 +1,6 @@
 """ "None of these", ties, and warnings about the examples."""
 
+import csv
 import io
 import json
 import shutil
@@ -16,6 +17,7 @@ from protonet.data import starters
 from protonet.explaining.map import fit_map
 from protonet.explaining.placing import place_query
 from protonet.explaining.scoreboard import TIED, leave_one_out
+from protonet.explaining.tables import results_csv
 from protonet.explaining.tiles import lay_tiles
 from protonet.files.project import write_project
 from protonet.files.reading import read_collection
@@ -123,6 +125,14 @@ def test_rounding_does_not_win_a_tie(drawing):
     support = Support.of(points, torch.tensor([0, 0, 1, 1]), drawing.scale())
     assert support.verdicts(clusters(2))["euclidean"].nearest.all()
     assert (leave_one_out(support)["cosine"] == TIED).all()
+
+
+def test_the_results_table_shows_a_tie_and_none_of_these(drawing):
+    support = Support.of(clusters(0)[:1].repeat(4, 1), torch.tensor([0, 0, 1, 1]), drawing.scale())
+    table = results_csv(support, ["a", "b"], clusters(1)[0], unfamiliar=True).decode("utf-8-sig")
+    rows = list(csv.DictReader(io.StringIO(table)))
+    assert {row["verdict"] for row in rows} == {"a = b"}
+    assert [row["none of these"] for row in rows] == 2 * ["yes"] + 8 * [""]
 
 
 def test_classes_that_differ_only_in_colour_look_the_same_to_drawing(tmp_path):

@@ -19,7 +19,10 @@ const judgements = new Map();
 /** Fires when a verdict is new, or has gone. */
 export const judged = signal();
 
-/** The id of each metric's class. A picture that the encoder refuses has none. */
+/**
+ * The id of each metric's class. A picture that the encoder refuses has none.
+ * A tie joins its classes' ids, so it is right for none of them.
+ */
 export const winnersOf = ({ id }) => judgements.get(id)?.winners ?? {};
 export const isSplit = (query) => winnersOf(query).euclidean !== winnersOf(query).cosine;
 
@@ -63,6 +66,7 @@ async function decide(task, request, picture) {
   const { verdicts = {} } = await asked.catch((error) =>
     error instanceof Refused ? {} : Promise.reject(error),
   );
-  const winners = Object.entries(verdicts).map(([by, { winner }]) => [by, task.classes[winner].id]);
+  const named = ({ winner, tied }) => (tied.length ? tied : [winner]).map((n) => task.classes[n].id);
+  const winners = Object.entries(verdicts).map(([by, verdict]) => [by, named(verdict).join("=")]);
   return { basis: basisOf(task), winners: Object.fromEntries(winners) };
 }
