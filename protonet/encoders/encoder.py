@@ -73,7 +73,7 @@ class Encoder:
         normalise: bool = False,
         kind: Kind | None = None,
     ) -> float:
-        """The page's temperature, given the examples per class: one number, or one a class."""
+        """For a task of typical spread, given its examples per class: one number, or one a class."""
         check_metric(metric)
         return self.scale(normalise, kind).temperature(metric, shots)
 
