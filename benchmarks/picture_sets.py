@@ -27,7 +27,8 @@ from demo.lessons.catalogue import NAMES as LESSONS
 from protonet.data import omniglot, photos, quickdraw
 from protonet.data.simulated.sets import coloured, redrawn, sketched
 from protonet.files.collection import Collection
-from protonet.pictures.picture import as_source, encode
+from protonet.pictures.inputs import as_source
+from protonet.pictures.picture import encode
 
 CACHE = pooch.os_cache("protonet") / "benchmarks"
 CLASSES, EXAMPLES = 16, 10

@@ -17,8 +17,9 @@ from protonet.errors import InputError
 from protonet.explaining.warnings import support_warnings
 from protonet.files.collection import Collection
 from protonet.files.reading import pictures_in
+from protonet.pictures.inputs import PictureLike, is_one_picture
 from protonet.pictures.kind import Kind, overall_kind
-from protonet.pictures.picture import PictureLike, Source, is_one_picture
+from protonet.pictures.picture import Source
 from protonet.settings import Settings
 from protonet.support import Support
 

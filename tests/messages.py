@@ -10,7 +10,7 @@ from protonet import limits
 # These are for the commands and the API alone.
 _ELSEWHERE = re.compile(
     r"protonet/(cli|training|experiments|measuring|classifier|described|task|data/(catalogue|birds)"
-    r"|encoders/(trained|encoder|catalogue)|files/(attributes|cells|writing))|demo/(api|uploads|shell)"
+    r"|pictures/inputs|encoders/(trained|encoder|catalogue)|files/(attributes|cells|writing))|demo/(api|uploads|shell)"
 )
 _TELLERS = re.compile(
     r"((Input|Limit|Download|Passing|Value)Error|skipped\.append|layout\.skip|\.check|\.error|check_json)$"

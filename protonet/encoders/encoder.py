@@ -11,8 +11,9 @@ from protonet.encoders.calibration import Calibration, Scale
 from protonet.encoders.looking import Look, look_at
 from protonet.errors import InputError
 from protonet.method import check_metric
+from protonet.pictures.inputs import PictureLike, as_source, is_one_picture
 from protonet.pictures.kind import Kind
-from protonet.pictures.picture import PictureLike, Source, as_source, is_one_picture
+from protonet.pictures.picture import Source
 from protonet.progress import progress_bar
 
 _BATCH_VALUES = 2**19  # of input; a larger batch's features no longer fit in the cache
@@ -73,7 +74,7 @@ class Encoder:
         normalise: bool = False,
         kind: Kind | None = None,
     ) -> float:
-        """For a task of typical spread, given its examples per class: one number, or one a class."""
+        """For a task of typical spread. `shots` is one number, or one for each class."""
         check_metric(metric)
         return self.scale(normalise, kind).temperature(metric, shots)
 

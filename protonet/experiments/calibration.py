@@ -1,6 +1,7 @@
 """Temperatures and thresholds for the named encoders, fitted on varied validation classes."""
 
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 
 from pydantic import TypeAdapter
@@ -42,11 +43,11 @@ def embedded(encoder: Encoder, collection: Collection) -> Labelled:
 
 
 def run(bench: Bench) -> Path:
-    calibrations, validation = {}, {kind: load() for kind, load in VALIDATION.items()}
+    calibrations, validation = {}, cache(lambda kind: VALIDATION[kind]())
     for name in ENCODERS:
         encoder = load_uncalibrated(name)
         calibrations[name] = {
-            kind: calibrate([embedded(encoder, data) for data in validation[kind]])
+            kind: calibrate([embedded(encoder, data) for data in validation(kind)])
             for kind in (FIXED[name].kinds if name in FIXED else KINDS)
         }
     path = bench.file("encoders", CALIBRATIONS.name)

@@ -11,7 +11,8 @@ from protonet.files.layout import Classes, arrange
 from protonet.files.project import find_manifest, read_project
 from protonet.files.tree import Tree, folder_tree
 from protonet.files.zips import zip_tree
-from protonet.pictures.picture import PictureLike, Source, as_source
+from protonet.pictures.inputs import PictureLike, as_source
+from protonet.pictures.picture import Source
 
 
 def open_tree(path: Path) -> Tree:

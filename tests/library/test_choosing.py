@@ -13,7 +13,7 @@ from protonet.data import photos, starters
 from protonet.encoders.catalogue import load_calibration
 from protonet.errors import DownloadError
 from protonet.files.reading import read_collection
-from protonet.pictures.picture import as_source
+from protonet.pictures.inputs import as_source
 from protonet.task import Task
 from tests.making import ARROWS, SAMPLES, UP_FILE, snapshot
 from tests.running import command

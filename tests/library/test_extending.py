@@ -4,6 +4,7 @@ import torch
 
 from protonet import PrototypeClassifier
 from protonet.encoders import catalogue
+from protonet.experiments import calibration
 from protonet.method import METRICS
 from tests.making import ARROWS, UP_FILE
 from tests.running import command
@@ -32,9 +33,9 @@ def test_a_new_encoder_is_one_entry_and_its_calibration(public_data, monkeypatch
     asking = ["classify", ARROWS, UP_FILE, "--encoder", "grey", "--json"]
     assert "protonet reproduce calibration" in command(*asking).err
 
-    for name in set(catalogue.FIXED) - {"grey"}:  # the others would take a minute
-        monkeypatch.delitem(catalogue.FIXED, name)
+    monkeypatch.setattr(calibration, "ENCODERS", ["grey"])  # the others would take minutes
     assert command("reproduce", "calibration", "--out", tmp_path).code == 0
     monkeypatch.setattr(catalogue, "CALIBRATIONS", tmp_path / "encoders" / "calibration.json")
+    monkeypatch.setattr(catalogue, "load_calibration", catalogue.load_calibration.__wrapped__)
     probabilities = command(*asking).json["results"][0]["euclidean"]["probabilities"]
     assert max(probabilities, key=probabilities.get) == "up"

@@ -19,7 +19,8 @@ from protonet.encoders.trained import ARCHITECTURES
 from protonet.errors import InputError
 from protonet.files.reading import read_collection
 from protonet.pictures import lines
-from protonet.pictures.picture import Picture, as_source
+from protonet.pictures.inputs import as_source
+from protonet.pictures.picture import Picture
 from protonet.pictures.strokes import render_strokes
 from tests.making import ARROWS, UP_FILE, png, zipped
 

@@ -8,7 +8,8 @@ from PIL import Image
 
 from protonet.data.simulated.graphics import coloured_in, emblem, pencil_sketch
 from protonet.files.collection import Collection
-from protonet.pictures.picture import Source, as_source, encode
+from protonet.pictures.inputs import as_source
+from protonet.pictures.picture import Source, encode
 
 
 def emblems(classes: int, examples: int) -> Collection:
