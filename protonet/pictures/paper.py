@@ -27,6 +27,8 @@ def find_paper(image: Image.Image) -> Paper:
     pixels = np.atleast_3d(np.asarray(image))
     sides = [pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]]
     colour = _usual_colour(rim := np.concatenate(sides))
+    if max(image.size) < 2 * _WIDEST_STROKE:  # too small to tell light and shade from strokes
+        return _plain_paper(image, colour)
     if _share(rim, colour) >= 0.97:
         plain = _plain_paper(image, colour)
         counts = plain.contrast.histogram()
@@ -34,8 +36,10 @@ def find_paper(image: Image.Image) -> Paper:
         certain = colour.min() > 240 or sum(counts[_SAME_COLOUR:]) < 0.2 * sum(counts)
     else:
         step = max(pixels.shape) // 64 + 1
-        colour = _usual_colour(sample := pixels[::step, ::step])
-        if _share(sample, colour, tolerance=1) < 0.5:
+        usual = _usual_colour(sample := pixels[::step, ::step])
+        if _share(sample, usual, tolerance=1) >= 0.5:
+            colour = usual
+        elif not _around_bold_strokes(sample, rim, colour):
             return _lit_paper(image)
         plain, certain = _plain_paper(image, colour), _only_ink_at_rim(pixels, sides, colour)
     if certain:
@@ -51,6 +55,16 @@ def _usual_colour(pixels: Pixels) -> Pixels:
 
 def _share(pixels: Pixels, colour: Pixels, tolerance: int = _SAME_COLOUR) -> float:
     return float((np.abs(pixels.astype(np.int16) - colour).max(axis=-1) <= tolerance).mean())
+
+
+def _around_bold_strokes(pixels: Pixels, rim: Pixels, colour: Pixels) -> bool:
+    """One exact colour fills half the rim and reaches the middle, as bars beside a photo do not."""
+    in_middle = _share(pixels[_middle(pixels.shape)], colour, tolerance=0)
+    return _share(rim, colour, tolerance=0) >= 0.5 and in_middle >= 0.01
+
+
+def _middle(shape: tuple[int, ...]) -> tuple[slice, ...]:
+    return tuple(slice(side // 6, side - side // 6) for side in shape[:2])
 
 
 def _only_ink_at_rim(pixels: Pixels, sides: list[Pixels], colour: Pixels) -> bool:
@@ -73,7 +87,7 @@ def _plain_paper(image: Image.Image, colour: Pixels) -> Paper:
 def _lit_paper(image: Image.Image) -> Paper:
     factor = max(1, round(max(image.size) / _COARSE_SIDE))
     coarse = np.atleast_3d(np.asarray(image.reduce(factor))).astype(np.float32)
-    middle = tuple(slice(side // 6, side - side // 6) for side in coarse.shape[:2])
+    middle = _middle(coarse.shape)
     dark_ink = _marks_are_dark(coarse[middle])
     paper = _without_dark_marks(coarse) if dark_ink else 255 - _without_dark_marks(255 - coarse)
     sheet = _sheet(paper, middle)

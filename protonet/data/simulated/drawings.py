@@ -68,7 +68,7 @@ def _drawn(
     count = one_of(rng, 1, 1, 1, 1, 2, 3) if width < 0.02 else 1
     for _ in range(count):
         side = round(min(page.size) * one_of(rng, rng.uniform(0.3, 1), rng.uniform(0.7, 1.15)))
-        strokes = pick(rng, doodles)
+        strokes = _exact_shapes(rng) if rng.random() < 0.15 else pick(rng, doodles)
         # A few strokes alone look like a letter, a digit or a sign.
         strokes = strokes[: one_of(rng, 1, 2, 3, *([None] * 3 if width < 0.06 else []))]
         lines = render_strokes(strokes, 3 * side, max(1, round(3 * side * width))).reduce(3)
@@ -78,6 +78,18 @@ def _drawn(
             pen = as_image(128 + 200 * np.dstack([clouds(rng, pen.size, (3, 3)) for _ in ink]))
         page.paste(pen, tuple(at), ImageOps.invert(lines))
     return page
+
+
+def _exact_shapes(rng: Generator) -> Strokes:
+    """Outlines from a paint program's tools: rectangles, ellipses and other polygons."""
+    shapes = []
+    for _ in range(one_of(rng, 1, 1, 1, 2, 3)):
+        corners = one_of(rng, 3, 4, 4, 4, 5, 6, 60, 60)
+        turns = (np.arange(corners + 1) + one_of(rng, 0.5, 0.5, 0, rng.random())) / corners
+        outline = np.column_stack([np.sin(2 * np.pi * turns), np.cos(2 * np.pi * turns)])
+        radii = rng.uniform(40, 100, one_of(rng, 1, 2))
+        shapes.append([(x, y) for x, y in (rng.normal(0, 40, 2) + radii * outline).tolist()])
+    return shapes
 
 
 def _rule(page: Image.Image, ground: Colour, rng: Generator) -> None:

@@ -31,9 +31,10 @@ def graphic(
     if style < 0.26:
         return screenshot(photos, rng)
     while style < 0.56:
-        strokes = pick(rng, doodles)
-        if ndimage.binary_fill_holes(np.asarray(render_strokes(strokes)) < 128).mean() > 0.2:
-            return _shaded(coloured_in(strokes, rng, filled=1), rng)
+        sketch = coloured_in(pick(rng, doodles), rng, filled=1)
+        # A doodle with nothing closed to fill is still a drawing. Its lines vanish in this filter.
+        if (ndimage.maximum_filter(np.asarray(sketch.convert("L")), 12) < 230).mean() > 0.06:
+            return _shaded(sketch, rng)
     return _shaded(emblem(rng, rng), rng)
 
 
