@@ -1,5 +1,6 @@
 """How `auto` chooses an encoder: by the kind of picture, then by leave-one-out scores."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -9,11 +10,10 @@ from itertools import chain
 import torch
 from torch import Tensor
 
-from protonet.encoders.catalogue import load_calibration
 from protonet.errors import DownloadError
-from protonet.explaining.scoreboard import leave_one_out_distances
+from protonet.explaining.scoreboard import left_out_distances
+from protonet.method import class_means, squared_euclidean
 from protonet.pictures.kind import Kind
-from protonet.support import Support
 
 Embed = Callable[[str, list[int]], Sequence[Tensor | None]]
 """Given an encoder's name and some examples' indices, their embeddings: None where it refuses."""
@@ -27,7 +27,13 @@ CANDIDATES: dict[Kind, list[str]] = {
 
 _SHOTS = (3, 5, 8)
 _MOST_CLASSES = 12
-_MARGIN = 3.0
+_ROUNDING = 1e-3  # must not separate pictures that look the same
+# The rest was chosen on validation classes, with `python -m benchmarks.auto val`.
+_GOOD_ENOUGH = {"pixels": 2.0, "photo": 1.0, "drawing": 0.0}
+"""A rival is tried only on a separation below this. `pixels` is cheap; `photo` is a download."""
+_SLIGHT, _DECISIVE = 0.5, 4.0
+"""Leads in separation, times the root of the number of examples."""
+_ENOUGH_CLASSES = 5
 
 
 @dataclass(frozen=True)
@@ -37,7 +43,7 @@ class Choice:
     usual: str
     """The encoder that the kind of picture alone would get."""
     right: dict[str, int] = field(default_factory=dict)
-    """For each encoder that was scored, how many of `total` examples it got right."""
+    """How many of `total` examples that and the chosen one got right, in the deciding trial."""
     total: int = 0
     unavailable: list[str] = field(default_factory=list)
     """The encoders that could not be downloaded."""
@@ -61,25 +67,27 @@ def choose_encoder(kind: Kind, labels: Sequence[int], drawn: int, embed: Embed) 
 
     chosen = usual = next(filter(available, names))
     scores: dict[str, _Score] = {}
+    held = {usual}
     for trial in _trials(labels, partial(embed, usual)):
-        score = cache(partial(_score, embed, kind, trial, labels))
+        score = cache(partial(_score, embed, trial))
         for rival in names:
-            # A loss is never below 0, so an encoder that does well needs no comparing.
-            to_beat = score(chosen).loss - _MARGIN
-            if to_beat > 0 and available(rival) and score(rival).loss < to_beat:
-                chosen = rival
-        scores = {name: score(name) for name in (usual, chosen)}
+            if score(chosen).separation < _GOOD_ENOUGH[rival] and available(rival):
+                # A few classes can mislead, and going back on a choice looks like flicker.
+                doubtful = len(trial) < _ENOUGH_CLASSES or rival in held
+                if score(rival).leads(score(chosen), _DECISIVE if doubtful else _SLIGHT):
+                    chosen, scores = rival, {name: score(name) for name in (usual, rival)}
+                    held.add(rival)
     right = {name: scored.right for name, scored in scores.items()}
     return Choice(chosen, kind, usual, right, scores[usual].total if scores else 0, unavailable)
 
 
 def _trials(
     labels: Sequence[int], embed: Callable[[list[int]], Sequence[Tensor | None]]
-) -> Iterator[list[int]]:
-    """Growing sets of examples to score the encoders on, as lists of their indices.
+) -> Iterator[list[list[int]]]:
+    """Sets to score the encoders on, each as its classes' lists of indices.
 
-    A class takes part with its first 3, 5 or 8 readable examples, so most new examples change
-    nothing. Each trial's winner stays until a later trial shows a clearly better one.
+    They are the first 3, 5 or 8 readable examples of the first two classes, then of the first
+    three, and so on. So new examples add trials, and the earlier ones still count.
     """
     members = defaultdict[int, list[int]](list)
     for index, label in enumerate(labels):
@@ -88,31 +96,34 @@ def _trials(
     asked = list(chain.from_iterable(large[:_MOST_CLASSES])) if len(large) > 1 else []
     readable = {index for index, v in zip(asked, embed(asked), strict=True) if v is not None}
     classes = [[index for index in first if index in readable] for first in large]
-    taken: dict[int, list[int]] = {}
     for shot in _SHOTS:
-        grown = {n: indices[:shot] for n, indices in enumerate(classes) if len(indices) >= shot}
-        taken |= grown
-        if grown and len(taken) > 1:
-            yield sorted(chain.from_iterable(taken.values()))
+        ready = [indices[:shot] for indices in classes if len(indices) >= shot]
+        yield from (ready[:way] for way in range(2, len(ready) + 1))
 
 
 @dataclass(frozen=True)
 class _Score:
-    loss: float
+    separation: float
+    """The mean of the examples' margins, in standard deviations. On a few examples it is steadier
+    than the count of right answers."""
     right: int
     total: int
 
+    def leads(self, other: "_Score", by: float) -> bool:
+        lead = (self.separation - other.separation) * math.sqrt(self.total)
+        return lead > by and self.right >= other.right
 
-def _score(embed: Embed, kind: Kind, trial: list[int], labels: Sequence[int], name: str) -> _Score:
-    """Each example is classified by the others, with the page's own probabilities."""
-    found = embed(name, trial)
+
+def _score(embed: Embed, trial: list[list[int]], name: str) -> _Score:
+    """Each example is classified by the others. One that the encoder refuses counts as blank."""
+    found = embed(name, list(chain.from_iterable(trial)))
     blank = next((torch.zeros_like(v) for v in found if v is not None), torch.zeros(1))
-    embeddings = torch.stack([blank if vector is None else vector for vector in found])
-    truth = torch.tensor([labels[index] for index in trial]).unique(return_inverse=True)[1]
-    support = Support.of(embeddings, truth, load_calibration(name)[kind].raw)
-    verdict = support.verdict(
-        "euclidean", leave_one_out_distances(support)["euclidean"], support.shots
-    )
-    likelihoods = verdict.probabilities.gather(1, truth[:, None])
-    right = verdict.nearest.gather(1, truth[:, None])[:, 0] & (verdict.nearest.sum(dim=1) == 1)
-    return _Score(-likelihoods.clamp(min=1e-3).log().sum().item(), int(right.sum()), len(trial))
+    examples = torch.stack([blank if vector is None else vector for vector in found]).double()
+    labels = torch.arange(len(trial)).repeat_interleave(len(trial[0]))
+    means = class_means(examples, labels)
+    distances = left_out_distances(examples, labels, means, squared_euclidean).clamp(min=0).sqrt()
+    own = distances.gather(1, labels[:, None])[:, 0]
+    rival = distances.scatter(1, labels[:, None], math.inf).amin(dim=1)
+    margins = (rival - own) / (rival + own + _ROUNDING)
+    separation = margins.mean() / (margins.std() + _ROUNDING)
+    return _Score(float(separation), int((margins > _ROUNDING).sum()), len(labels))

@@ -41,8 +41,8 @@ def _why(choice: Choice) -> str:
     why = f"the examples look like {_LOOKS[choice.kind]}"
     if chosen != usual:
         why = (
-            f"it tells these classes apart more clearly than {usual}; with each example left out "
-            f"in turn it gets {right[chosen]} of {choice.total}, and {usual} gets {right[usual]}"
+            f"it tells these classes apart more clearly than {usual}; in a leave-one-out trial "
+            f"it got {right[chosen]} of {choice.total}, and {usual} got {right[usual]}"
         )
     return "; ".join([why, *(f"{name} could not be downloaded" for name in choice.unavailable)])
 

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from protonet.method import METRICS
+from protonet.method import METRICS, Distance
 from protonet.support import Support
 
 UNSCORED = -1
@@ -11,17 +11,19 @@ UNSCORED = -1
 TIED = -2
 
 
-def leave_one_out_distances(support: Support) -> dict[str, Tensor]:
-    """For each metric, (N, K), with NaN at the own class of an only example."""
-    examples, labels = support.examples, support.labels
+def left_out_distances(
+    examples: Tensor, labels: Tensor, prototypes: Tensor, distance: Distance
+) -> Tensor:
+    """(N, K), with NaN at the own class of an only example."""
     shots = labels.bincount()[labels, None]
-    others = (support.prototypes[labels] * shots - examples) / (shots - 1).where(
-        shots > 1, torch.nan
-    )
+    others = (prototypes[labels] * shots - examples) / (shots - 1).where(shots > 1, torch.nan)
+    own = distance(examples[:, None], others[:, None])[:, 0]
+    return distance(examples, prototypes).scatter(1, labels[:, None], own)
+
+
+def leave_one_out_distances(support: Support) -> dict[str, Tensor]:
     return {
-        metric: distance(examples, support.prototypes).scatter(
-            1, labels[:, None], distance(examples[:, None], others[:, None])[:, 0]
-        )
+        metric: left_out_distances(support.examples, support.labels, support.prototypes, distance)
         for metric, distance in METRICS.items()
     }
 

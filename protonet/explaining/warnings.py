@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Literal
 
 import numpy as np
+import torch
 
 from protonet.explaining.twins import without_twins
 from protonet.method import squared_euclidean
@@ -15,6 +16,7 @@ from protonet.support import Support
 
 _MOST_OF_EACH = 3
 _LEAST_ODDS = 2
+_MOST_CHANCE = 1.5  # times the expected gap
 _LEAST_MINORITY = 0.03  # a smaller share may be mistakes of the judge of kinds
 
 
@@ -51,11 +53,18 @@ def _twice(support: Support, content: Callable[[int], Hashable]) -> Iterator[Sup
 
 
 def _alike(support: Support) -> Iterator[SupportWarning]:
-    """Even a query on one's very prototype would not be twice as likely that as the other."""
-    least = support.fitted_temperature("euclidean", support.shots) * math.log(_LEAST_ODDS)
+    """Even a query on one's very prototype would not be twice as likely that as the other.
+
+    Classes that lie close but are tight are still told apart. So the gap must also be about what
+    chance puts between two means of one class, or next to nothing.
+    """
+    close = support.fitted_temperature("euclidean", support.shots) * math.log(_LEAST_ODDS)
+    spread = support.spreads["euclidean"] if max(support.shots) > 1 else math.inf
+    noise = spread / torch.tensor(support.shots)
     for label, prototype in enumerate(support.prototypes):
         gaps = squared_euclidean(prototype[None], support.prototypes[label + 1 :])[0]
-        for later in (gaps < least).nonzero()[:, 0].tolist():
+        by_chance = _MOST_CHANCE * (noise[label] + noise[label + 1 :])
+        for later in (gaps < by_chance.clamp(close / 10, close)).nonzero()[:, 0].tolist():
             yield SupportWarning("alike", (label, label + 1 + later))
 
 

@@ -62,12 +62,13 @@ def judge_kind(image: Image.Image) -> Kind:
 def overall_kind(examples: Sequence[Item], kind_of: Callable[[Item], Kind | None]) -> Kind:
     """The kind of a set of pictures. `kind_of` gives None for an unreadable one.
 
-    Two thirds must be drawings, as `photo` copes with drawings and `drawing` cannot with photos.
-    A spread of 24 examples decides.
+    Two thirds must not be photos, as `photo` copes with drawings and `drawing` cannot with photos.
+    A lone graphic may be the judge's mistake. A spread of 24 examples decides.
     """
     count = min(len(examples), 24)
     kinds = Counter(kind_of(examples[index * len(examples) // count]) for index in range(count))
-    if kinds["drawing"] >= 2 * (kinds["graphic"] + kinds["photo"]):
+    judged, others = count - kinds[None], kinds["graphic"] + kinds["photo"]
+    if 3 * kinds["photo"] <= judged and others < max(2, judged / 4):
         return "drawing"
     return "graphic" if kinds["graphic"] > kinds["photo"] else "photo"
 

@@ -42,14 +42,14 @@ def labelled(way, shot):
 def test_a_clearly_better_encoder_is_chosen_with_its_score():
     labels = labelled(5, 3)
     choice = choose_encoder("drawing", labels, 0, embedder(labels, {"pixels": 3}))
-    assert (choice.encoder, choice.usual, choice.total) == ("pixels", "drawing", 15)
-    assert choice.right["pixels"] == 15 > choice.right["drawing"]
+    assert (choice.encoder, choice.usual, choice.total) == ("pixels", "drawing", 6)
+    assert choice.right["pixels"] == 6 > choice.right["drawing"]
 
 
-def test_an_encoder_that_does_well_is_not_compared():
+def test_an_encoder_that_does_well_needs_no_download():
     labels, calls = labelled(5, 5), []
     choose_encoder("drawing", labels, 0, embedder(labels, {"drawing": 3}, calls))
-    assert set(calls) == {"drawing"}
+    assert "photo" not in calls
 
 
 @pytest.mark.parametrize(("shot", "drawn"), [(2, 0), (5, 13)])
@@ -78,11 +78,12 @@ def test_without_the_download_another_encoder_answers_and_that_is_said(kind):
 @pytest.mark.parametrize("name", ["traffic-lights", "badges", "colours"])
 def test_clip_art_is_right_with_default_settings(photo, name):
     folder = SAMPLES / "clip-art" / name
-    results = classify(folder / "support", folder / "queries")["results"]
+    report = classify(folder / "support", folder / "queries")
+    assert report["warnings"] == []
     right = [
         result["euclidean"]["label"] == Path(result["query"]).parent.name
         and not result["unfamiliar"]
-        for result in results
+        for result in report["results"]
     ]
     assert np.mean(right) >= 0.9
 
