@@ -3,9 +3,6 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeVar
-
-Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -26,7 +23,7 @@ class Race:
         return f"| {' | '.join(cells)} |"
 
 
-def timed(job: Callable[[], Result]) -> tuple[float, Result]:
+def timed[Result](job: Callable[[], Result]) -> tuple[float, Result]:
     began = time.perf_counter()
     result = job()
     return time.perf_counter() - began, result

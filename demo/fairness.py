@@ -9,13 +9,10 @@ from collections import Counter
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
-from typing import Generic, TypeVar
 from weakref import WeakValueDictionary
 
 from anyio import CapacityLimiter
 from starlette.types import Scope
-
-Holder = TypeVar("Holder")
 
 
 def address_of(scope: Scope) -> str:
@@ -23,7 +20,7 @@ def address_of(scope: Scope) -> str:
 
 
 @dataclass(frozen=True)
-class Claim(Generic[Holder]):
+class Claim[Holder]:
     """A part of something limited, such as one of the rooms or some bytes of memory."""
 
     holder: Holder
@@ -33,7 +30,9 @@ class Claim(Generic[Holder]):
     size: int = 1
 
 
-def who_gives_way(claims: Iterable[Claim[Holder]], address: str, size: int = 1) -> Holder | None:
+def who_gives_way[Holder](
+    claims: Iterable[Claim[Holder]], address: str, size: int = 1
+) -> Holder | None:
     """The holder that must make room for a new claim from `address`, or None if it is refused.
 
     The address that holds the most gives way, starting with what has been idle the longest.

@@ -3,12 +3,10 @@
 import hashlib
 import threading
 from collections.abc import Callable
-from typing import Any, Generic, TypeVar
+from typing import Any
 from weakref import WeakSet
 
 from cachetools import TTLCache
-
-Value = TypeVar("Value")
 
 _SECONDS = 2 * 60 * 60
 
@@ -24,7 +22,7 @@ def key_for(token: str, *parts: bytes) -> str:
     return digest.hexdigest()[:32]
 
 
-class Memory(Generic[Value]):
+class Memory[Value]:
     """Every entry lies under its visitor's token, so that a key alone opens nothing."""
 
     def __init__(

@@ -39,12 +39,12 @@ class Fixed:
 DINOV2 = HubModel("timm/vit_small_patch14_dinov2.lvd142m", 88, {"img_size": 224})
 FIXED = {
     "photo": Fixed(
-        partial(sights.colours, side=224),
+        partial(sights.colours_with_margins, side=224),
         DINOV2.load,
         ("photo", "graphic", "drawing"),
     ),
     "resnet18": Fixed(
-        partial(sights.colours, side=224),
+        partial(sights.colours_with_margins, side=224),
         HubModel("timm/resnet18.a1_in1k", 47).load,
         ("photo", "graphic", "drawing"),
     ),

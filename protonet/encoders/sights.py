@@ -38,12 +38,23 @@ def cropped_page(picture: Picture) -> Tensor:
 
 def colours(picture: Picture, side: int) -> Tensor:
     """The whole picture squeezed into a square, so that what is at its edge counts too."""
-    return _channels(picture.framed().convert("RGB").resize((side, side), Image.Resampling.BICUBIC))
+    return _squeezed(picture.framed(), side)
+
+
+def colours_with_margins(picture: Picture, side: int) -> Tensor:
+    """For networks that know pictures as people frame them. Only a small subject is cut out."""
+    framed = picture.framed()
+    cut_out = picture.kind == "drawing" or 2 * max(framed.size) < max(picture.image.size)
+    return _squeezed(framed if cut_out else picture.image, side)
 
 
 def middle_colours(picture: Picture, side: int) -> Tensor:
     """The middle square alone."""
     return _channels(middle_square(picture, side))
+
+
+def _squeezed(image: Image.Image, side: int) -> Tensor:
+    return _channels(image.convert("RGB").resize((side, side), Image.Resampling.BICUBIC))
 
 
 def _channels(image: Image.Image) -> Tensor:

@@ -9,7 +9,7 @@ def without_twins(points: NDArray[np.float64]) -> tuple[NDArray[np.intp], NDArra
 
     Twins may differ by rounding, so they are found as neighbours along a random direction.
     """
-    order = (points @ np.random.default_rng(0).normal(size=points.shape[1])).argsort()
+    order = (points @ np.random.default_rng(0).standard_normal((points.shape[1],))).argsort()
     steps = np.linalg.norm(np.diff(points[order], axis=0), axis=1)
     groups = np.empty_like(order)
     groups[order] = np.r_[0, np.cumsum(steps > 1e-5 * np.linalg.norm(points, axis=1).max())]

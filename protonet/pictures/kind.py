@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import pairwise
-from typing import Literal, TypeVar, get_args
+from typing import Literal, get_args
 
 import numpy as np
 import torch
@@ -24,7 +24,6 @@ made rather than taken: clip art, a flag, a screenshot, a filled or shaded sketc
 KINDS: tuple[Kind, ...] = get_args(Kind)
 KIND_WEIGHTS = ASSETS / "encoders" / "kinds.safetensors"
 
-Item = TypeVar("Item")
 
 _SIDE = 96
 _OPPOSITES: list[tuple[Kind, Kind]] = [("drawing", "photo"), ("photo", "drawing")]
@@ -59,7 +58,7 @@ def judge_kind(image: Image.Image) -> Kind:
     return KINDS[int(_network()(kind_input(image)[None].float()).argmax())]
 
 
-def overall_kind(examples: Sequence[Item], kind_of: Callable[[Item], Kind | None]) -> Kind:
+def overall_kind[Item](examples: Sequence[Item], kind_of: Callable[[Item], Kind | None]) -> Kind:
     """The kind of a set of pictures. `kind_of` gives None for an unreadable one.
 
     Two thirds must not be photos, as `photo` copes with drawings and `drawing` cannot with photos.

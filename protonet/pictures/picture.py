@@ -3,7 +3,8 @@
 import io
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from PIL import Image
@@ -23,9 +24,6 @@ class Picture:
     name: str
     image: Image.Image
     """Upright, opaque, "L" or "RGB", and without metadata."""
-    # Not cached properties: before Python 3.12 those make every thread wait for one lock.
-    _kind: Kind | None = field(default=None, init=False, repr=False)
-    _ink: Ink | None = field(default=None, init=False, repr=False)
 
     def __post_init__(self) -> None:
         counts = self.image.histogram()
@@ -40,20 +38,18 @@ class Picture:
     @classmethod
     def from_strokes(cls, strokes: Strokes, name: str = "the drawing") -> "Picture":
         picture = cls(name, render_strokes(strokes))
-        picture._kind = "drawing"
+        picture.kind = "drawing"
         return picture
 
-    @property
+    @cached_property
     def kind(self) -> Kind:
-        self._kind = self._kind or judge_kind(self.image)
-        return self._kind
+        return judge_kind(self.image)
 
-    @property
+    @cached_property
     def ink(self) -> Ink:
-        self._ink = self._ink or find_ink(find_paper(self.image))
-        if self._ink is None:
+        if (ink := find_ink(find_paper(self.image))) is None:
             raise self._blank()
-        return self._ink
+        return ink
 
     def around_ink(self) -> Image.Image:
         """The square around the ink, in the picture's own colours."""

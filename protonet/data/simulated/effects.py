@@ -2,19 +2,18 @@
 
 import io
 from collections.abc import Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 from PIL import Image, ImageFilter
 
-Item = TypeVar("Item")
 Colour = tuple[int, ...]
 WHITE, BLACK = (255, 255, 255), (0, 0, 0)
 
 
-def pick(rng: Generator, items: Sequence[Item]) -> Item:
+def pick[Item](rng: Generator, items: Sequence[Item]) -> Item:
     return items[int(rng.integers(len(items)))]
 
 
