@@ -14,12 +14,14 @@ from torch import Tensor
 
 from benchmarks.picture_sets import SETS
 from protonet.choosing import choose_encoder
-from protonet.encoders.catalogue import ENCODERS
+from protonet.encoders.catalogue import ENCODERS, load_encoder
 from protonet.encoders.memo import EmbeddingMemo
 from protonet.episodes import Sampler, Shape
 from protonet.files.collection import Collection
 from protonet.method import class_means, squared_euclidean
-from protonet.pictures.kind import overall_kind
+from protonet.pictures.kind import Kind, overall_kind
+from protonet.settings import Settings
+from protonet.task import calibrated_support
 
 WAY, QUERIES, EPISODES, ARRIVALS = 5, 2, 300, 30
 
@@ -47,17 +49,27 @@ class Pool:
 
     def accuracy(self, name: str, support: Tensor, queries: Tensor) -> float:
         """A query that the encoder refuses is wrong, and an example that it refuses is left out."""
-        shown, labels = self._embedded(name, support)
-        asked, truth = self._embedded(name, queries)
+        shown, labels, _ = self._embedded(name, support)
+        asked, truth, _ = self._embedded(name, queries)
         classes, labels = labels.unique(return_inverse=True)
         said = classes[squared_euclidean(asked, class_means(shown, labels)).argmin(dim=-1)]
         return (said == truth).sum().item() / queries.numel()
 
-    def _embedded(self, name: str, indices: Tensor) -> tuple[Tensor, Tensor]:
+    def flagged(self, support: Tensor, queries: Tensor) -> float:
+        """The share of fair queries that are called "none of these" under `auto`."""
+        name = self.choice(support.flatten().tolist())
+        (shown, labels, kinds), (asked, _, theirs) = (
+            self._embedded(name, indices) for indices in (support, queries)
+        )
+        numbers = labels.unique(return_inverse=True)[1].tolist()
+        task = calibrated_support(load_encoder(name), Settings(), shown, numbers, kinds)
+        return task.unfamiliar(task.verdicts(task.place(asked)), theirs).double().mean().item()
+
+    def _embedded(self, name: str, indices: Tensor) -> tuple[Tensor, Tensor, list[Kind]]:
         found = {
             n: v for n in indices.flatten().tolist() if (v := self.vectors[name][n]) is not None
         }
-        return torch.stack([*found.values()]), self.labels[[*found]]
+        return torch.stack([*found.values()]), self.labels[[*found]], [self.kinds[n] for n in found]
 
 
 def compare(pool: Pool, shot: int) -> str:
@@ -71,6 +83,11 @@ def compare(pool: Pool, shot: int) -> str:
     best = max(ENCODERS, key=scores.__getitem__)
     auto, top = (100 * scores[name] / EPISODES for name in ("auto", best))
     return f"{auto:.1f} / {top:.1f} (`{best}`)"
+
+
+def wrongly_flagged(pool: Pool, shot: int) -> float:
+    episodes = pool.episodes(shot, QUERIES, EPISODES)
+    return float(np.mean([pool.flagged(drawn[:, :shot], drawn[:, shot:]) for drawn in episodes]))
 
 
 def flickering(pool: Pool, shot: int) -> float:
@@ -88,12 +105,15 @@ def flickering(pool: Pool, shot: int) -> float:
 
 
 def main(split: str = "test") -> None:
-    print("| pictures | 3 shots: `auto` / best | 5 shots | flicker |\n| --- | --- | --- | --- |")
+    print("| pictures | 3 shots: `auto` / best | 5 shots | flicker | fair queries flagged |")
+    print("| --- | --- | --- | --- | --- |")
     for name, load in SETS.items():
         pool = Pool(load(split))
         fewest = int(pool.labels.bincount().min())
-        scores = [compare(pool, shot) if shot + QUERIES <= fewest else "" for shot in (3, 5)]
-        print(f"| {name} | {' | '.join(scores)} | {flickering(pool, 5):.0%} |", flush=True)
+        shots = [shot for shot in (3, 5) if shot + QUERIES <= fewest]
+        scores = [compare(pool, shot) if shot in shots else "" for shot in (3, 5)]
+        shares = f"{flickering(pool, 5):.0%} | {wrongly_flagged(pool, shots[-1]):.0%}"
+        print(f"| {name} | {' | '.join(scores)} | {shares} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from torch import Tensor
 
 from protonet.encoders.calibration import STRICTNESS, Scale
 from protonet.method import METRICS, Distance, class_means, log_probabilities, unit_length
-from protonet.pictures.kind import Kind, foreign_kind
+from protonet.pictures.kind import Kind, foreign_kinds
 
 _ROUNDING = 1e-5  # embeddings of one picture differ by less than this, from batch to batch
 
@@ -114,7 +114,7 @@ class Support(Prototypes):
             prototypes,
             shots,
             {name: float(spread(examples, labels, metric)) for name, metric in METRICS.items()},
-            list(map(foreign_kind, members)),
+            foreign_kinds(members),
             scale,
             normalise,
             unscaled,

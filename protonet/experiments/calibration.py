@@ -20,8 +20,8 @@ from protonet.pictures.kind import KINDS, Kind
 
 VALIDATION: dict[Kind, Callable[[], list[Collection]]] = {
     "drawing": lambda: [
-        quickdraw.load("val").sample(30, 14),
-        omniglot.load("val").sample(20, 12),
+        quickdraw.load("val").sample(30, 36),
+        omniglot.load("val").sample(60, 12),
     ],
     "graphic": lambda: [
         sets.emblems(14, 12),

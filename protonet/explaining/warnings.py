@@ -16,7 +16,7 @@ from protonet.support import Support
 
 _MOST_OF_EACH = 3
 _LEAST_ODDS = 2
-_MOST_CHANCE = 1.5  # times the expected gap
+_BELOW_CHANCE, _NEAR_CHANCE = 0.7, 1.5  # these warn on at most 2% of validation tasks
 _LEAST_MINORITY = 0.03  # a smaller share may be mistakes of the judge of kinds
 
 
@@ -53,18 +53,19 @@ def _twice(support: Support, content: Callable[[int], Hashable]) -> Iterator[Sup
 
 
 def _alike(support: Support) -> Iterator[SupportWarning]:
-    """Even a query on one's very prototype would not be twice as likely that as the other.
+    """Judged by the gap between their prototypes, beside what chance puts between two means.
 
-    Classes that lie close but are tight are still told apart. So the gap must also be about what
-    chance puts between two means of one class, or next to nothing.
+    A gap is close if even a query on one prototype would not be twice as likely that as the other.
+    Tight classes are told apart all the same, so a close gap must also be near chance, or tiny.
     """
     close = support.fitted_temperature("euclidean", support.shots) * math.log(_LEAST_ODDS)
-    spread = support.spreads["euclidean"] if max(support.shots) > 1 else math.inf
-    noise = spread / torch.tensor(support.shots)
+    noise = support.spreads["euclidean"] / torch.tensor(support.shots)
     for label, prototype in enumerate(support.prototypes):
         gaps = squared_euclidean(prototype[None], support.prototypes[label + 1 :])[0]
-        by_chance = _MOST_CHANCE * (noise[label] + noise[label + 1 :])
-        for later in (gaps < by_chance.clamp(close / 10, close)).nonzero()[:, 0].tolist():
+        chance = noise[label] + noise[label + 1 :]
+        unclear = (gaps < _NEAR_CHANCE * chance) | (gaps < close / 10) | (max(support.shots) == 1)
+        alike = ((gaps < close) & unclear) | (gaps < _BELOW_CHANCE * chance)
+        for later in alike.nonzero()[:, 0].tolist():
             yield SupportWarning("alike", (label, label + 1 + later))
 
 

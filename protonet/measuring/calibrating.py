@@ -112,14 +112,15 @@ def fit_temperature(
 
 
 def _far_power(runs: Runs, spread: Spread) -> float:
-    """The one under which most outsiders are caught."""
+    """The one under which fewest outsiders pass. Squaring gives the hardest sets most say."""
 
-    def caught(power: float) -> float:
+    def passed(power: float) -> float:
         scaled = _scaled(runs, spread, power)
         far = _far(scaled, STRICTNESS)
-        return sum((nearest_distances(run)[1] > far).double().mean().item() for run in scaled)
+        shares = ((nearest_distances(run)[1] <= far).double().mean().item() for run in scaled)
+        return sum(share**2 for share in shares)
 
-    return max((step / 20 for step in range(21)), key=caught)
+    return min((step / 20 for step in range(21)), key=passed)
 
 
 def _far(runs: Sequence[Tensor], strictness: float) -> float:

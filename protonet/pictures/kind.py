@@ -62,25 +62,31 @@ def overall_kind[Item](examples: Sequence[Item], kind_of: Callable[[Item], Kind 
     """The kind of a set of pictures. `kind_of` gives None for an unreadable one.
 
     Two thirds must not be photos, as `photo` copes with drawings and `drawing` cannot with photos.
-    A lone graphic may be the judge's mistake. A spread of 24 examples decides.
+    A few graphics may be the judge's mistakes. A spread of 24 examples decides.
     """
     count = min(len(examples), 24)
     kinds = Counter(kind_of(examples[index * len(examples) // count]) for index in range(count))
     judged, others = count - kinds[None], kinds["graphic"] + kinds["photo"]
-    if 3 * kinds["photo"] <= judged and others < max(2, judged / 4):
+    if 3 * kinds["photo"] <= judged and others < max(min(3, judged // 2 + 1), judged / 4):
         return "drawing"
     return "graphic" if kinds["graphic"] > kinds["photo"] else "photo"
 
 
-def foreign_kind(members: Sequence[Kind]) -> Kind | None:
-    """A photo cannot belong to a class of drawings, nor a drawing to a class of photos.
+def foreign_kinds(classes: Sequence[Sequence[Kind]]) -> list[Kind | None]:
+    """For each class, given its members' kinds, a kind that cannot belong to it.
 
-    A graphic is never foreign, as some look like the one and some like the other.
+    A photo cannot belong to a class of drawings, nor a drawing to a class of photos. A class that
+    is neither goes by the whole set. A graphic is never foreign, as it can look like either.
     """
-    for own, other in _OPPOSITES:
-        if 2 * members.count(own) > len(members) and other not in members:
-            return other
-    return None
+    in_general = _opposite([kind for members in classes for kind in members])
+    opposites = [_opposite(members) or in_general for members in classes]
+    return [
+        None if kind in members else kind for kind, members in zip(opposites, classes, strict=True)
+    ]
+
+
+def _opposite(kinds: Sequence[Kind]) -> Kind | None:
+    return next((other for own, other in _OPPOSITES if 2 * kinds.count(own) > len(kinds)), None)
 
 
 @cache

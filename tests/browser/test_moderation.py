@@ -156,6 +156,7 @@ def test_a_students_photo_waits_offline_and_the_page_says_what_is_true(visit, se
     expect(student.by("room-status")).to_contain_text("locked")
     student.reload()
     expect_delivered(student, 1)
+    expect(student.page.locator("#explanation")).to_contain_text("while the room is locked")
     student.draw(UP)
     expect(student.page.locator("#explanation")).to_contain_text("while the room is locked")
     expect(student.button("Send as kite")).to_be_enabled()

@@ -23,6 +23,7 @@ from protonet.files.project import write_project
 from protonet.files.reading import read_collection
 from protonet.locations import ASSETS
 from protonet.method import squared_euclidean
+from protonet.pictures.kind import foreign_kinds
 from protonet.settings import Settings
 from protonet.support import Support, spread
 from protonet.task import Task
@@ -82,6 +83,13 @@ def test_a_photo_is_none_of_some_drawings_and_the_reverse(photo, tmp_path):
         (tmp_path / name).mkdir()
         (tmp_path / name / "one.jpg").write_bytes(snapshot(colour))
     assert classify(tmp_path, UP_FILE)["results"][0]["unfamiliar"]
+
+
+def test_a_class_of_clip_art_among_photos_lets_no_drawing_in():
+    photos = ["photo"] * 3
+    assert foreign_kinds([photos, photos, ["graphic"] * 3]) == ["drawing"] * 3
+    assert foreign_kinds([photos, ["photo", "photo", "drawing"]]) == ["drawing", None]
+    assert foreign_kinds([photos, ["drawing"] * 3]) == ["drawing", "photo"]
 
 
 def test_it_is_the_headline_and_one_control_sets_it_everywhere(tmp_path):

@@ -42,9 +42,9 @@ export class Attendance {
     return recorded(`attended:${this.code}`)?.delivered ?? 0;
   }
 
-  /** The key of the phrase that says why the picture on the pad has no verdict. */
+  /** The key of the phrase that says why the room gives no verdicts, or null if it does. */
   get hint() {
-    if (this.state === "open") return this.#ready ? "hint.working" : "hint.room";
+    if (this.state === "open") return this.#ready ? null : "hint.room";
     return this.state ? `hint.room.${this.state}` : "student.joining";
   }
 

@@ -2,7 +2,7 @@
 
 import { fill, find, html, write } from "../shell/dom.js";
 import { menuHeading } from "../shell/menus.js";
-import { notify } from "../shell/notices.js";
+import { dismiss, notify } from "../shell/notices.js";
 import { setup } from "../shell/setup.js";
 import { percent, t } from "../shell/text.js";
 import { setSetting } from "./actions.js";
@@ -27,7 +27,8 @@ export function startEncoderMenu() {
     // The look of the examples does not explain these choices, so each is said aloud once.
     const { usual, unavailable } = task?.choice ?? {};
     const surprise = usual && (usual !== task.encoder || unavailable.length) ? task.encoder : "";
-    if (surprise && surprise !== shown.surprise) notify("auto", whyChosen(task), { seconds: 10 });
+    if (!surprise) dismiss("auto");
+    else if (surprise !== shown.surprise) notify("auto", whyChosen(task), { seconds: 10 });
     shown = { task, surprise };
   });
   render();

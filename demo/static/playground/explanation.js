@@ -24,10 +24,11 @@ function hint() {
     const retry = html("button", { class: "quiet", onclick: refreshAll }, t("retry"));
     return ["problem", t("hint.problem"), insight.problem, " ", retry];
   }
-  if (insight.room) return ["", null, t(work.pad ? insight.room.hint : "hint.draw")];
+  const working = work.pad ? "hint.working" : "hint.draw";
+  if (insight.room) return ["", null, t(insight.room.hint ?? working)];
   const filled = work.classes.filter((entry) => entry.examples.length).length;
   if (filled < 2) return ["", null, t(filled ? "hint.oneClass" : "hint.classes")];
-  return ["", null, t(work.pad ? "hint.working" : "hint.draw")];
+  return ["", null, t(working)];
 }
 
 const remedies = () =>
@@ -50,6 +51,6 @@ function reasoning({ plane: { rivals, reason }, task, unfamiliar, foreign }) {
   const why = phrase(`why.${reason}`, values);
   const lead = phrase(`why.${disputed ? "disputed" : reason}.lead`, values);
   if (!unfamiliar) return [disputed ? "disputed" : "", lead, why];
-  if (disputed) return ["disputed unfamiliar", t("why.farAndDisputed.lead"), why];
+  if (disputed && !foreign) return ["disputed unfamiliar", t("why.farAndDisputed.lead"), why];
   return ["unfamiliar", t("why.far.lead"), t(foreign ? `why.foreign.${foreign}` : "why.far")];
 }
