@@ -24,11 +24,15 @@ export class Attendance {
   state = null;
   #revision = null;
   #ready = false;
+  /** @type {(value?: unknown) => void} */
   #wake = () => {};
 
   constructor(code, leaving) {
     const { classes = [], round = "examples" } = recorded(`attended:${code}`) ?? {};
-    Object.assign(this, { code, leaving, classes, round });
+    this.code = code;
+    this.leaving = leaving;
+    this.classes = classes;
+    this.round = round;
     judgeBy(this);
     leaving.addEventListener("abort", () => judgeBy(null));
     this.#follow();

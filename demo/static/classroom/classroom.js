@@ -24,7 +24,8 @@ export function followAddress() {
   if (wanted !== shown) {
     shown = wanted;
     leaving.abort();
-    const { signal } = (leaving = new AbortController());
+    leaving = new AbortController();
+    const { signal } = leaving;
     const views = { student: () => student(code, signal), teacher: () => teacher(signal), lobby };
     view = views[role]?.();
     find("#classroom").replaceChildren(...(view?.elements ?? []));

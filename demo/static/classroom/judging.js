@@ -43,7 +43,9 @@ export function unjudged() {
 
 /** Brings the verdicts up to date, new queries first, for as long as they are `wanted()`. */
 export async function judge(wanted) {
-  const due = unjudged().sort((a, b) => judgements.has(a.id) - judgements.has(b.id));
+  const due = unjudged().sort(
+    (a, b) => Number(judgements.has(a.id)) - Number(judgements.has(b.id)),
+  );
   for (const { id, picture } of due) {
     if (!wanted() || !insight.task) break;
     // Students are judged by every example, including one that is being tried on the pad.
@@ -66,7 +68,8 @@ async function decide(task, request, picture) {
   const { verdicts = {} } = await asked.catch((error) =>
     error instanceof Refused ? {} : Promise.reject(error),
   );
-  const named = ({ winner, tied }) => (tied.length ? tied : [winner]).map((n) => task.classes[n].id);
+  const named = ({ winner, tied }) =>
+    (tied.length ? tied : [winner]).map((n) => task.classes[n].id);
   const winners = Object.entries(verdicts).map(([by, verdict]) => [by, named(verdict).join("=")]);
   return { basis: basisOf(task), winners: Object.fromEntries(winners) };
 }

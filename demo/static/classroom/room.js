@@ -8,8 +8,15 @@ import {
   removingAll,
 } from "../playground/actions.js";
 import { change, changeForGood } from "../playground/history.js";
-import { allExamples, classWithId, listed, newId, nextOrder } from "../playground/work.js";
-import { put, recorded } from "../playground/work.js";
+import {
+  allExamples,
+  classWithId,
+  listed,
+  newId,
+  nextOrder,
+  put,
+  recorded,
+} from "../playground/work.js";
 import { call } from "../shell/server.js";
 import { setup } from "../shell/setup.js";
 import { deferred } from "../shell/text.js";
@@ -17,6 +24,7 @@ import { deferred } from "../shell/text.js";
 /**
  * @typedef {object} Arrival It outlives its picture, so that one sent again is known.
  * @property {string} id Also the id of the example that it becomes.
+ * @property {number} order
  * @property {string} sender
  * @property {string} classId
  * @property {"examples" | "challenge"} round
@@ -45,8 +53,11 @@ export const openRoom = guarded(async (withoutExamples) => {
   const { code } = await call("room-code", { secret });
   if (room()) return; // another click, or another tab, was first
   if (withoutExamples && allExamples().length) {
-    const changes = [...removingAll("example"), ["pad", undefined], ["credit", undefined]];
-    change(deferred("did.clearExamples"), changes);
+    change(deferred("did.clearExamples"), [
+      ...removingAll("example"),
+      ["pad", undefined],
+      ["credit", undefined],
+    ]);
   }
   const rules = { round: "examples", approve: true, locked: false };
   // Another tab may have taken in a picture just as the last room closed.
@@ -61,6 +72,7 @@ export function closeRoom() {
   for (const { id } of allExamples()) erased.delete(id);
   const isErased = ([key, value]) => erased.has(key === "pad" ? value?.origin : key.split(":")[1]);
   const isModeration = (inverse) => inverse.some(([key]) => KINDS.includes(key.split(":")[0]));
+  /** @type {import("../playground/storage.js").Changes} */
   const pad = isErased(["pad", recorded("pad")]) ? [["pad", undefined]] : [];
   changeForGood([["room", undefined], ...removingAll(...KINDS), ...pad], (inverse) =>
     isModeration(inverse) ? [] : inverse.filter((entry) => !isErased(entry)),

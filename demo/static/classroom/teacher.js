@@ -18,9 +18,11 @@ import { arrivals, blockedSenders, closeRoom, room, setRoom, unblockAll } from "
 /** How many students are there, by the room's code. */
 const present = {};
 const attendance = html("p", { class: "small" });
-counted.listen(
-  (code, count) => count !== present[code] && renderAttendance((present[code] = count)),
-);
+counted.listen((code, count) => {
+  if (count === present[code]) return;
+  present[code] = count;
+  renderAttendance();
+});
 
 function renderAttendance() {
   const waiting = arrivals().filter(({ held }) => held).length;

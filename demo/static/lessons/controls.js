@@ -20,6 +20,7 @@ export function follow(scene, update) {
 
 /** A control shows the value that is used, which a visitor's few examples can hold down. */
 const inUse = (scene, key) =>
+  // biome-ignore lint/complexity/useMathMinMax: Not every control's value is a number.
   scene.state[key] > scene.most(key) ? scene.most(key) : scene.state[key];
 
 /** `change` gives the new fields for a value. */
@@ -53,7 +54,7 @@ export function toggle(scene, key, label = scene.say(key)) {
 export const ownToggle = (scene) => toggle(scene, "own", t("lesson.own"));
 
 /** A slider through a list of values. */
-export function slider(scene, key, values, format = String) {
+export function slider(scene, key, values, format = (value) => String(value)) {
   const oninput = () => scene.set({ [key]: values[input.value] });
   const input = html("input", { type: "range", max: values.length - 1, oninput });
   const output = html("span");

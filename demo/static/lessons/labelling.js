@@ -29,8 +29,14 @@ export function labelled(points, avoided, frame) {
     });
 }
 
-/** A line from a mark to its label, where a crowd has put the label nearer to another mark. */
+/**
+ * A line from a mark to its label, where a crowd has put the label nearer to another mark.
+ * @param {import("./plot.js").Point} point
+ * @param {number[][]} others
+ * @param {number[]} box
+ */
 function leader({ at, mark }, others, [left, top, right, bottom]) {
+  /** @type {(point: number[]) => number[]} */
   const facing = ([x, y]) => [
     Math.max(left, Math.min(right, x)),
     Math.max(top, Math.min(bottom, y)),

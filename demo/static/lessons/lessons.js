@@ -43,7 +43,8 @@ let leaving = new AbortController();
 
 export async function followAddress() {
   leaving.abort();
-  const { signal } = (leaving = new AbortController());
+  leaving = new AbortController();
+  const { signal } = leaving;
   const hadFocus = reader.contains(document.activeElement);
   reader.replaceChildren();
   if (lessonInAddress() === null) return;

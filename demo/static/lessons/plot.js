@@ -21,6 +21,9 @@ import { pair } from "./numerals.js";
 let plots = 0;
 
 export class Plot {
+  /** The range of each axis, which `frame` sets. */
+  x = [0, 1];
+  y = [0, 1];
   #handles = () => [];
   #points = [];
   #avoided = [];
@@ -29,13 +32,15 @@ export class Plot {
    * `margin` is left, top, right and bottom, and has the axes' numbers. Without a `height`, the
    * chart takes the shape of what it frames.
    */
-  constructor(name, { height, margin }) {
-    Object.assign(this, { height, margin });
+  constructor(name, { height = null, margin }) {
+    this.height = height;
+    this.margin = margin;
     const id = `plot-${++plots}`;
     this.window = svg("rect");
     this.ground = svg("g", { class: "ground" });
     this.content = svg("g", { "clip-path": `url(#${id})` });
-    [this.marks, this.gliders] = [0, 1].map(() => svg("g", { class: "marks" }));
+    this.marks = svg("g", { class: "marks" });
+    this.gliders = svg("g", { class: "marks" });
     this.grips = svg("g", { class: "marks" });
     this.labels = svg("g", { class: "labels" });
     this.element = svg(
@@ -70,7 +75,10 @@ export class Plot {
     return this;
   }
 
-  /** A point's place in pixels. */
+  /**
+   * A point's place in pixels.
+   * @param {number[]} point
+   */
   at([x, y]) {
     const { box } = this;
     return [
@@ -118,7 +126,13 @@ export class Plot {
     return svg("text", { x: x + across, y: y + down, "text-anchor": anchor, ...style }, words);
   }
 
-  /** Lines at the ticks, numbered where `xText` and `yText` say how. */
+  /**
+   * Lines at the ticks, numbered where `xText` and `yText` say how.
+   * @param {number[]} xs
+   * @param {number[]} ys
+   * @param {{xText?: (x: number) => string, yText?: (y: number) => string, xTitle?: string,
+   *   yTitle?: string}} words
+   */
   axes(xs, ys, { xText, yText, xTitle, yTitle } = {}) {
     const rule = (value) => (value ? "rule" : "rule zero");
     const [[left, right], [bottom, top]] = [this.x, this.y];
@@ -136,7 +150,7 @@ export class Plot {
 
   /**
    * @param {Node[]} layers Lines and areas, which are cut off at the frame.
-   * @param {Point[]} points Both lists may be nested, and have gaps.
+   * @param {(Point | Point[])[]} points Both lists may be nested, and have gaps.
    * @param {number[][][]} avoided Lines that labels should keep off.
    */
   draw(layers, points = [], avoided = []) {
@@ -210,7 +224,10 @@ export const steps = (from, to, by = 1) =>
     (_, n) => +(from + n * by).toFixed(6),
   );
 
-/** Round values within a range, about `most` at most. */
+/**
+ * Round values within a range, about `most` at most.
+ * @param {number[]} range
+ */
 export function ticks([low, high], most = 7) {
   const least = (high - low) / most;
   const by = [1, 2, 5, 10]

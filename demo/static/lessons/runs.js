@@ -33,7 +33,8 @@ export class Curves {
 
   /** `onMore` is called when a curve has grown. */
   constructor(scene, onMore) {
-    Object.assign(this, { scene, onMore });
+    this.scene = scene;
+    this.onMore = onMore;
   }
 
   /** Pairs of episodes and accuracy, as far as they are known. */
@@ -53,7 +54,8 @@ export class Curves {
     const { scene } = this;
     const behind = (run) => !isSame(run, scene.state) && this.of(run).at(-1)?.[0] !== run.episodes;
     try {
-      for (let run; !scene.leaving.aborted && (run = scene.state.runs.find(behind));) {
+      while (!scene.leaving.aborted && scene.state.runs.some(behind)) {
+        const run = scene.state.runs.find(behind);
         this.keep(run, (await scene.request(run)).reply.accuracies);
         this.onMore();
       }

@@ -36,7 +36,11 @@ export class Scene {
   #stale = false;
 
   constructor(lesson, name, leaving) {
-    Object.assign(this, { lesson, name, leaving }, lesson.scenes[name]);
+    this.lesson = lesson;
+    this.name = name;
+    this.leaving = leaving;
+    this.defaults = lesson.scenes[name].defaults;
+    this.lane = lesson.scenes[name].lane;
     this.state = this.defaults;
     open.add(this);
     leaving.addEventListener("abort", () => open.delete(this));
@@ -101,7 +105,8 @@ export class Scene {
     this.state = { ...this.state, ...change };
     this.#stale = true;
     this.changed.fire(this.state);
-    return (this.#following ??= this.#follow());
+    this.#following ??= this.#follow();
+    return this.#following;
   }
 
   async #follow() {

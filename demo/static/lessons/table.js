@@ -22,6 +22,7 @@ export const markedIf = (wins, text) => html(wins ? "mark" : "span", {}, text);
 export const tag = (entry) =>
   html("span", { class: "tag", ...inClass(entry) }, marker(entry), html("bdi", {}, entry.name));
 
+/** @type {(entry: object, value: number, text?: string | (string | Node)[]) => HTMLElement} */
 export const meter = (entry, value, text = percent(value)) =>
   html(
     "span",

@@ -6,14 +6,30 @@ import { checkLimit } from "../shell/server.js";
 import { deferred, t, worded } from "../shell/text.js";
 import { cancel, change, undo } from "./history.js";
 import { beginsWith } from "./pictures.js";
-import { allExamples, classWithId, exampleWithId, listed, namedClasses } from "./work.js";
-import { nameKey, newId, nextOrder, put, recorded, work } from "./work.js";
+import {
+  allExamples,
+  classWithId,
+  exampleWithId,
+  listed,
+  namedClasses,
+  nameKey,
+  newId,
+  nextOrder,
+  put,
+  recorded,
+  work,
+} from "./work.js";
 
+/** @import {Change} from "./storage.js" */
+/** @import {Class} from "./work.js" */
+
+/** @type {(entry: Partial<Class>) => Change} */
 export const classRecord = ({ id, name, style, builtIn, number, order = nextOrder() }) => [
   `class:${id}`,
   { name, style, order, ...(builtIn && { builtIn }), ...(number && { number }) },
 ];
 
+/** @returns {Change} */
 export const exampleRecord = (classId, picture, id = newId()) => [
   `example:${id}`,
   { classId, picture, order: nextOrder() },
@@ -21,7 +37,9 @@ export const exampleRecord = (classId, picture, id = newId()) => [
 
 /** The changes that remove every record of these kinds. */
 export const removingAll = (...kinds) =>
-  kinds.flatMap((kind) => listed(kind).map(({ id }) => [`${kind}:${id}`, undefined]));
+  kinds.flatMap((kind) =>
+    listed(kind).map(({ id }) => /** @type {Change} */ ([`${kind}:${id}`, undefined])),
+  );
 
 export const classNamed = (name, classes = work.classes) =>
   classes.find((entry) => nameKey(entry.name) === nameKey(name));
@@ -90,6 +108,7 @@ export function startEmpty() {
 export function startRenaming(id) {
   const [original, run] = [classWithId(id), newId()];
   const records = recordsOf(original);
+  /** @param {Partial<Class>} naming */
   const rename = ({ name, builtIn, number }) => {
     if (!classWithId(id) || classWithId(id).name === name) return;
     const renamed = records.map((entry) => classRecord({ ...entry, name, builtIn, number }));
@@ -160,7 +179,10 @@ export const filePad = guarded(async (classId) => {
   }
 });
 
-/** The changes that take the pad's picture into a class. */
+/**
+ * The changes that take the pad's picture into a class.
+ * @returns {Change[]}
+ */
 function filingPad(classId) {
   const { picture, heldOut, origin } = work.pad;
   const moved = exampleWithId(heldOut);

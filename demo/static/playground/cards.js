@@ -1,11 +1,20 @@
 /** A card for each class, with its examples. */
 
-import { byTestId, fill, find, html, onFiles, reconcile } from "../shell/dom.js";
+import { byTestId, fill, find, findInput, html, onFiles, reconcile } from "../shell/dom.js";
 import { menuHeading, menuItem, openMenuAt } from "../shell/menus.js";
 import { setup } from "../shell/setup.js";
 import { t } from "../shell/text.js";
-import { addClass, deleteClass, deleteExample, filePad, moveExample } from "./actions.js";
-import { classAdded, placeOnPad, startEmpty, startRenaming } from "./actions.js";
+import {
+  addClass,
+  classAdded,
+  deleteClass,
+  deleteExample,
+  filePad,
+  moveExample,
+  placeOnPad,
+  startEmpty,
+  startRenaming,
+} from "./actions.js";
 import { EXAMPLE_TYPE } from "./dropping.js";
 import { uploadExamples } from "./importing.js";
 import { insightChanged } from "./insight.js";
@@ -20,7 +29,7 @@ const COMPOSING = 229;
 export function startCards() {
   byTestId("add-class").onclick = addClass;
   classAdded.listen((id) => {
-    const name = find(`.card[data-class="${id}"] input[type="text"]`);
+    const name = findInput(`.card[data-class="${id}"] input[type="text"]`);
     name.focus();
     name.select();
   });
@@ -28,7 +37,11 @@ export function startCards() {
   workChanged.listen(render);
   padChanged.listen((before) => before?.heldOut !== work.pad?.heldOut && render());
   let refusals = 0;
-  insightChanged.listen(() => refusals !== (refusals = refused.size) && render());
+  insightChanged.listen(() => {
+    if (refusals === refused.size) return;
+    refusals = refused.size;
+    render();
+  });
   render();
 }
 
@@ -62,7 +75,8 @@ function nameField(id) {
     spellcheck: "false",
     oninput: () => {
       field.typing = true;
-      (renaming ??= startRenaming(id)).type(field.value);
+      renaming ??= startRenaming(id);
+      renaming.type(field.value);
       field.typing = false;
     },
     onkeydown: (event) => {

@@ -24,7 +24,7 @@ export function startDropping() {
   document.addEventListener("dragleave", unmark);
   document.addEventListener("drop", guarded(drop));
   document.addEventListener("paste", ({ clipboardData, target }) => {
-    const typing = target.matches?.("input") && clipboardData.getData("text/plain");
+    const typing = target instanceof HTMLInputElement && clipboardData.getData("text/plain");
     if (!clipboardData.files.length || typing) return;
     showPad();
     uploadQuery([...clipboardData.files]);
@@ -67,7 +67,8 @@ async function collect(entry, found) {
     );
   }
   const reader = entry.createReader();
-  for (let some; (some = await new Promise((...settle) => reader.readEntries(...settle))).length;) {
+  const more = () => new Promise((...settle) => reader.readEntries(...settle));
+  for (let some = await more(); some.length; some = await more()) {
     for (const child of some) await collect(child, found);
   }
 }

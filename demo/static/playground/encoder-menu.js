@@ -1,6 +1,6 @@
 /** The menu of encoders and settings, which also says what `auto` chose and why. */
 
-import { fill, find, html, write } from "../shell/dom.js";
+import { fill, find, findInput, html, write } from "../shell/dom.js";
 import { menuHeading } from "../shell/menus.js";
 import { dismiss, notify } from "../shell/notices.js";
 import { setup } from "../shell/setup.js";
@@ -34,14 +34,15 @@ export function startEncoderMenu() {
   render();
 }
 
+const menu = () => find("#encoder-menu").closest("details");
+
 export function showStrictness() {
-  find("#encoder-menu").parentNode.open = true;
+  menu().open = true;
   find('[name="strictness"]').focus();
 }
 
 /** The menu lies over the map, so a click closes it. Arrow keys, which also click, do not. */
-const close = (event) =>
-  event.detail && setTimeout(() => (find("#encoder-menu").parentNode.open = false));
+const close = (event) => event.detail && setTimeout(() => (menu().open = false));
 
 const choice = (key, name, attributes) =>
   html(
@@ -84,11 +85,12 @@ const strictness = () =>
 
 function render() {
   const { settings } = work;
-  for (const input of find("#encoder-menu").querySelectorAll(".choice input")) {
+  for (const input of menu().querySelectorAll("input")) {
+    if (input.type === "range") continue;
     input.checked =
       input.type === "radio" ? input.value === settings.encoder : settings[input.name];
   }
-  const slider = find('[name="strictness"]');
+  const slider = findInput('[name="strictness"]');
   slider.value = settings.strictness;
   const share = percent(settings.strictness);
   write(

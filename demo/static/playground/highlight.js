@@ -19,7 +19,10 @@ export function startHighlight() {
   );
   root.addEventListener(
     "focusin",
-    (event) => event.target.matches("button:focus-visible") && light(event.target),
+    (event) =>
+      event.target instanceof HTMLButtonElement &&
+      event.target.matches(":focus-visible") &&
+      light(event.target),
   );
   root.addEventListener("pointerleave", () => light(null));
   root.addEventListener("focusout", () => light(null));

@@ -4,8 +4,18 @@ import { dismiss, notify } from "../shell/notices.js";
 import { call, checkLimit, fetchLines } from "../shell/server.js";
 import { setup } from "../shell/setup.js";
 import { deferred, localName, t } from "../shell/text.js";
-import { addExamples, announce, checkRoomFor, classNamed, classRecord } from "./actions.js";
-import { exampleRecord, freeStyle, guarded, placeOnPad, removingAll } from "./actions.js";
+import {
+  addExamples,
+  announce,
+  checkRoomFor,
+  classNamed,
+  classRecord,
+  exampleRecord,
+  freeStyle,
+  guarded,
+  placeOnPad,
+  removingAll,
+} from "./actions.js";
 import { undo } from "./history.js";
 import { sendable } from "./pictures.js";
 import { allExamples, newId, put, setUpload, work } from "./work.js";
@@ -262,7 +272,7 @@ function tellSkipped(details) {
 const base64 = (file) =>
   new Promise((resolve, reject) => {
     const reader = new FileReader();
-    reader.onload = () => resolve(reader.result.split(",")[1] ?? "");
+    reader.onload = () => resolve(String(reader.result).split(",")[1] ?? "");
     reader.onerror = () => reject(new Error(t("file.unreadable", { name: file.name })));
     reader.readAsDataURL(file);
   });

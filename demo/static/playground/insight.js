@@ -23,7 +23,7 @@ export const insight = {
 };
 export const insightChanged = signal();
 
-let [positions, overtake, asked] = [new Map(), false, 0];
+let [positions, overtake, asked] = [new Map(), null, 0];
 const stale = { task: true, answer: true, map: false };
 const running = { task: false, answer: false, map: false };
 let [signature, perplexity, mapAspect] = [null, null, () => 1];
@@ -60,7 +60,7 @@ export function refreshAnswer() {
 }
 
 /** When the pen lifts, the finished drawing does not wait behind an answer for part of it. */
-export const hurry = () => stale.answer && overtake && overtake();
+export const hurry = () => stale.answer && overtake?.();
 
 /** A student's verdicts come from the room, in place of this browser's classes. */
 export function judgeBy(room) {
@@ -107,7 +107,9 @@ async function followAnswer() {
     try {
       const finished = step();
       publish();
-      const overtaken = new Promise((resolve) => (overtake = step === updateAnswer && resolve));
+      const overtaken = new Promise(
+        (resolve) => (overtake = step === updateAnswer ? resolve : null),
+      );
       await Promise.race([finished, overtaken]);
     } catch (error) {
       if (error instanceof Forgotten) stale.task = true;

@@ -12,7 +12,7 @@ export function startKeys() {
   document.addEventListener("keydown", (event) => {
     const { view } = find(".page").dataset;
     if (view !== "playground" && view !== "teacher") return;
-    if (event.target.matches?.("input[type=text], select") || find("dialog[open]")) return;
+    if (document.activeElement?.matches("input[type=text], select") || find("dialog[open]")) return;
     const [command, key] = [event.ctrlKey || event.metaKey, event.key.toLowerCase()];
     if (command && (key === "z" || key === "y")) {
       event.preventDefault();
@@ -20,7 +20,8 @@ export function startKeys() {
       else if (padIsLatest() && byTestId("pad").offsetParent) undoStroke();
       else travel(undo, work.lastStep, "history.undone");
     } else if (view === "playground" && !command && !event.altKey && !event.repeat) {
-      if (work.classes[key - 1]) filePad(work.classes[key - 1].id);
+      const entry = work.classes[Number(key) - 1];
+      if (entry) filePad(entry.id);
     }
   });
 }

@@ -7,6 +7,7 @@ let font;
 const LONGEST = 22;
 const LINE = 14;
 
+/** @type {(point: number[], radius: number) => number[]} */
 export const around = ([x, y], radius) => [x - radius, y - radius, x + radius, y + radius];
 
 export function shortened(name) {
@@ -14,7 +15,11 @@ export function shortened(name) {
   return letters.length > LONGEST ? `${letters.slice(0, LONGEST - 1).join("")}…` : name;
 }
 
-/** Small boxes along a line, so that labels keep off it. */
+/**
+ * Small boxes along a line, so that labels keep off it.
+ * @param {number[]} start
+ * @param {number[]} end
+ */
 export function along([x0, y0], [x1, y1]) {
   const count = Math.min(60, Math.ceil(Math.hypot(x1 - x0, y1 - y0) / 10));
   return Array.from({ length: count }, (_, n) =>
@@ -30,7 +35,10 @@ const covering = (box, taken) => taken.reduce((sum, other) => sum + overlap(box,
 const cheapest = (options) => options.reduce((a, b) => (b.cost < a.cost ? b : a));
 const clamp = (value, half, most) => Math.max(half, Math.min(most - half, value));
 
-/** How far a point is from a box. */
+/**
+ * How far a point is from a box.
+ * @type {(point: number[], box: number[]) => number}
+ */
 const apart = ([x, y], [left, top, right, bottom]) =>
   Math.hypot(Math.max(left - x, 0, x - right), Math.max(top - y, 0, y - bottom));
 
@@ -74,7 +82,11 @@ export function label(lines, at, gap, taken, frame, attributes = {}, { others = 
       const box = [x - width / 2, y - height / 2, x + width / 2, y + height / 2];
       const remoteness = (reach - gap) ** 2 / 4;
       const misleading = others.some((other) => apart(other, box) < apart(at, box));
-      return { x, box, cost: covering(box, taken) + remoteness + misleading * width * height };
+      return {
+        x,
+        box,
+        cost: covering(box, taken) + remoteness + (misleading ? width * height : 0),
+      };
     }),
   );
   const { x, box } = cheapest(options);

@@ -1,6 +1,6 @@
 /** The t-SNE map. Examples stay put while the query moves among them. */
 
-import { byTestId, fill, find, reconcile, svg, write } from "../shell/dom.js";
+import { byTestId, fill, find, findInput, reconcile, svg, write } from "../shell/dom.js";
 import { figures, t } from "../shell/text.js";
 import { placeOnPad, setSetting } from "./actions.js";
 import { classAt, insight, insightChanged, refreshMap } from "./insight.js";
@@ -36,7 +36,8 @@ export function startMap() {
       svg("image", { x: -11, y: -11, width: 22, height: 22 }),
     ),
   );
-  find("#perplexity").oninput = ({ target }) => setSetting("perplexity", target.valueAsNumber);
+  const slider = findInput("#perplexity");
+  slider.oninput = () => setSetting("perplexity", slider.valueAsNumber);
   find("#perplexity-auto").onclick = () => setSetting("perplexity", null);
 
   let shown = {};
@@ -173,10 +174,10 @@ function renderQuery() {
 }
 
 function renderPerplexity(map) {
-  const slider = find("#perplexity");
+  const slider = findInput("#perplexity");
   slider.disabled = !map || map.mostPerplexity < 2;
-  find("#perplexity-auto").disabled = work.settings.perplexity === null;
-  slider.nextElementSibling.value = map?.perplexity ?? "";
+  fill(find("#perplexity-auto"), { disabled: work.settings.perplexity === null });
+  slider.nextElementSibling.textContent = map?.perplexity ?? "";
   if (!map) return;
   slider.max = map.mostPerplexity;
   slider.value = work.settings.perplexity ?? map.perplexity;

@@ -8,8 +8,18 @@ import { takePhoto } from "./camera.js";
 import { uploadQuery } from "./importing.js";
 import { hurry, insight, insightChanged } from "./insight.js";
 import { blobAddress, extent, fileAddress, pathOf } from "./pictures.js";
-import { classWithId, exampleWithId, isWithdrawn, padChanged, previewPad } from "./work.js";
-import { put, recorded, setUpload, work, workChanged } from "./work.js";
+import {
+  classWithId,
+  exampleWithId,
+  isWithdrawn,
+  padChanged,
+  previewPad,
+  put,
+  recorded,
+  setUpload,
+  work,
+  workChanged,
+} from "./work.js";
 
 const UNITS = 400; // across the pad's shorter side, with the origin in its middle
 const PEN_PIXELS = 4;
@@ -74,7 +84,10 @@ export function undoStroke() {
   undoing = false;
 }
 
-/** A drawing without its last stroke. It is no longer the example, but still comes from it. */
+/**
+ * A drawing without its last stroke. It is no longer the example, but still comes from it.
+ * @param {import("./work.js").Pad} pad
+ */
 function shortened({ picture, origin }) {
   const pad = drawn(picture.strokes.slice(0, -1));
   return pad && { ...pad, origin };
@@ -96,7 +109,7 @@ function down(event) {
   const overPalm = pen?.type === "touch" && event.pointerType === "pen";
   if (event.button !== 0 || (pen && !overPalm)) return;
   if (overPalm) previewPad(earlier.pop().pad);
-  document.activeElement?.blur();
+  if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
   const before = work.pad && !work.pad.placed ? work.pad.picture.strokes : [];
   if (!before.length) view = naturalView();
   pen = {
@@ -208,5 +221,5 @@ function describe() {
 function showSeen() {
   const [inset, seen] = [find("#seen"), insight.answer?.seen];
   inset.hidden = !seen;
-  if (seen && inset.firstChild.src !== seen) inset.firstChild.src = seen;
+  if (seen) fill(inset.querySelector("img"), { src: seen });
 }

@@ -6,8 +6,10 @@ import { setup } from "../shell/setup.js";
 const thumbnails = new WeakMap();
 const unused = new FinalizationRegistry((address) => URL.revokeObjectURL(address));
 
+/** @param {{strokes?: number[][][], data?: string}} picture */
 export const sendable = ({ strokes, data }) => (strokes ? { strokes } : { data });
 
+/** @param {import("./work.js").Picture} picture */
 export const fileAddress = ({ data }) =>
   `data:image/${data.startsWith("/9j/") ? "jpeg" : "png"};base64,${data}`;
 

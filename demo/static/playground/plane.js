@@ -83,7 +83,9 @@ function drawing({ plane, task }) {
       t("plane.length", { length: lengths[n] }),
     ];
     const others = [rivals[1 - n].at];
-    return label([shortened(entry.name), ...facts], at, 13, taken, frame, inClass(entry), { others });
+    return label([shortened(entry.name), ...facts], at, 13, taken, frame, inClass(entry), {
+      others,
+    });
   });
   const originShows = origin.every((value, axis) => value >= 0 && value <= frame[axis]);
   return [

@@ -24,7 +24,10 @@ export async function startPlayground() {
   if (!(await loadWork())) beginWithStarter(setup.starter);
   // A notice's Undo must not outlive the change that it names.
   let step;
-  workChanged.listen(() => step !== (step = work.lastStep?.id) && dismiss("change"));
+  workChanged.listen(() => {
+    if (step !== work.lastStep?.id) dismiss("change");
+    step = work.lastStep?.id;
+  });
   startToolbar();
   startEncoderMenu();
   startCards();

@@ -23,6 +23,7 @@ export function startSafekeeping() {
     // Once for each change to the classes, not for every stroke.
     if (toldAt === work.classes) return;
     toldAt = work.classes;
+    /** @type {[string, () => void][]} */
     const actions = [[t("storage.save"), saveProject]];
     notify("storage", t(CAUSES[error.name] ?? "storage.refused"), { tone: "problem", actions });
   });

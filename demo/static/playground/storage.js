@@ -12,7 +12,10 @@ const STORE = "records";
 /** How browsers report a connection that they have closed, as iOS does in a background tab. */
 const CONNECTION_LOST = ["InvalidStateError", "UnknownError", "AbortError"];
 
-/** @typedef {[key: string, value: any][]} Changes A value of undefined deletes. */
+/**
+ * @typedef {[key: string, value: any]} Change A value of undefined deletes.
+ * @typedef {Change[]} Changes
+ */
 
 /** Fires with the error when a write fails, and with null once all is stored again. */
 export const troubled = signal();
@@ -107,7 +110,8 @@ async function transact(mode, act) {
     return await attempt(mode, act);
   } catch (error) {
     if (!CONNECTION_LOST.includes(error.name)) throw error;
-    await (reopening ??= reopen().finally(() => (reopening = null)));
+    reopening ??= reopen().finally(() => (reopening = null));
+    await reopening;
     return attempt(mode, act);
   }
 }

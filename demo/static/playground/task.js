@@ -14,11 +14,12 @@ import { work } from "./work.js";
  * @property {string} encoder
  * @property {object} settings
  * @property {import("./work.js").Class[]} classes Those with examples, by label.
- * @property {import("./work.js").Example[]} scored Every example, as on the scoreboard.
+ * @property {(import("./work.js").Example & {label: number})[]} scored Every example, as on the scoreboard.
  * @property {import("./work.js").Example[]} examples The same, less one that is on the pad.
  * @property {Record<string, number[]>} scoreboard
- * @property {object} [choice] How `auto` chose the encoder.
- * @property {object[]} warnings What is amiss with the examples.
+ * @property {{kind: string, usual: string, right: Record<string, number>, total: number,
+ *   unavailable: string[]}} [choice] How `auto` chose the encoder.
+ * @property {{about: string, labels: number[], example: number}[]} warnings What is amiss with the examples.
  */
 
 export const PATIENCE_SECONDS = 30;
@@ -32,7 +33,11 @@ export const refused = new Map();
 /** A new encoder may have no translated name yet. */
 export const encoderName = (name) => setup.text[`encoder.${name}`] ?? name;
 
-/** The classes that have examples, and those examples with their labels. */
+/**
+ * The classes that have examples, and those examples with their labels.
+ * @param {import("./work.js").Class[]} listed
+ * @param {(example: import("./work.js").Example) => boolean} keep
+ */
 export function numbered(listed, keep = () => true) {
   const classes = listed
     .map((entry) => ({ ...entry, examples: entry.examples.filter(keep) }))
@@ -108,9 +113,10 @@ async function embed(encoder, pictures, wanted) {
       notify("preparing", t("encoder.embedding", { done, total: pictures.length }), { progress });
     }
     let size = 0;
-    const batch = pictures
-      .slice(done, done + most)
-      .filter((picture, index) => (size += picture.data?.length ?? 0) < BATCH.characters || !index);
+    const batch = pictures.slice(done, done + most).filter((picture, index) => {
+      size += picture.data?.length ?? 0;
+      return size < BATCH.characters || !index;
+    });
     const reply = await call("embed", {
       token: work.token,
       encoder,

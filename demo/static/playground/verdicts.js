@@ -1,6 +1,6 @@
 /** Both verdicts, side by side. */
 
-import { byTestId, fill, find, html, reconcile, write } from "../shell/dom.js";
+import { byTestId, fill, find, findAll, html, reconcile, write } from "../shell/dom.js";
 import { figure, percent, t } from "../shell/text.js";
 import { explain } from "./explanation.js";
 import { classAt, insight, insightChanged } from "./insight.js";
@@ -58,21 +58,21 @@ function render() {
   // Rows keep their room when empty, so that the pad never moves under the pen.
   find(".verdicts").style.setProperty(
     "--rows",
-    Math.min(MOST_ROWS, Math.max(2, (insight.room ?? work).classes.length)),
+    String(Math.min(MOST_ROWS, Math.max(2, (insight.room ?? work).classes.length))),
   );
   for (const metric of METRICS) renderVerdict(metric, answer);
   explain();
 }
 
 function renderVerdict(metric, answer) {
-  const [, winner, columns, rows, nearest] = byTestId(`verdict-${metric}`).children;
+  const [, winner, columns, rows, nearest] = findAll(`[data-testid="verdict-${metric}"] > *`);
   const verdict = answer?.verdicts[metric];
   const tied = verdict?.tied.map((label) => classAt(answer.task, label).name) ?? [];
   const best = answer && !tied.length && classAt(answer.task, verdict.winner);
   const name = best ? best.name : tied.join(" = ");
   fill(winner, { style: null, "data-class": null, ...(best && inClass(best)), title: name });
   winner.classList.toggle("long", name.length > LONG_NAME);
-  winner.lastChild.previousSibling.replaceChildren(best ? marker(best) : "");
+  winner.lastElementChild.previousElementSibling.replaceChildren(best ? marker(best) : "");
   write(winner.lastChild, name);
 
   const all = (verdict?.distances ?? []).map((distance, label) => ({
@@ -82,14 +82,7 @@ function renderVerdict(metric, answer) {
   }));
   if (all.length > MOST_ROWS) all.sort((a, b) => a.distance - b.distance);
   const createRow = () =>
-    html(
-      "div",
-      { class: "score" },
-      html("span"),
-      html("bdi"),
-      html("span"),
-      html("span"),
-    );
+    html("div", { class: "score" }, html("span"), html("bdi"), html("span"), html("span"));
   reconcile(rows, all, createRow, (row, entry) => {
     const [symbol, name, probability, distance] = row.children;
     const share = verdict.probabilities[entry.label];

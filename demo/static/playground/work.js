@@ -9,8 +9,16 @@ import * as storage from "./storage.js";
  * @typedef {{kind: string, strokes?: number[][][], data?: string, thumbnail?: string}} Picture
  *   Pen strokes, or a file in base64 with its thumbnail.
  * @typedef {{id: string, classId: string, order: number, picture: Picture}} Example
- * @typedef {{id: string, name: string, style: number, order: number, examples: Example[]}} Class
  * @typedef {{file: File, picture: Promise<Picture>}} Upload A file that the server is reading.
+ *
+ * @typedef {object} Class
+ * @property {string} id
+ * @property {string} name
+ * @property {number} style Which colour and marker it has.
+ * @property {number} [order] Given when it is stored.
+ * @property {Example[]} examples
+ * @property {string} [builtIn] The English name of a built-in class, which is shown translated.
+ * @property {number} [number] Its number, while it is still called "Class 2" or the like.
  *
  * @typedef {object} Pad
  * @property {Picture} picture

@@ -4,7 +4,7 @@ import { fill, find } from "./dom.js";
 import { setup } from "./setup.js";
 
 function addressWith(name, value) {
-  const address = new URL(location);
+  const address = new URL(location.href);
   if (value === null) address.searchParams.delete(name);
   else address.searchParams.set(name, value);
   return address;

@@ -2,7 +2,11 @@
 
 const SVG = "http://www.w3.org/2000/svg";
 
+/** @type {(selector: string) => HTMLElement} */
 export const find = (selector) => document.querySelector(`#protonet ${selector}`);
+export const findInput = (selector) => /** @type {HTMLInputElement} */ (find(selector));
+/** @type {(selector: string) => HTMLElement[]} */
+export const findAll = (selector) => Array.from(document.querySelectorAll(`#protonet ${selector}`));
 export const byTestId = (id) => find(`[data-testid="${id}"]`);
 export const html = (tag, ...rest) => fill(document.createElement(tag), ...rest);
 export const svg = (tag, ...rest) => fill(document.createElementNS(SVG, tag), ...rest);

@@ -1,19 +1,22 @@
 /** Drop-down menus, which are <details> elements, and the menu that opens at a thumbnail. */
 
-import { find, html } from "./dom.js";
+import { find, findAll, html } from "./dom.js";
+
+/** What gets the focus back when the floating menu closes. */
+let floatingOpener = null;
 
 export function startMenus() {
   document.addEventListener("pointerdown", (event) => closeMenus(event.target));
   document.addEventListener("focusin", (event) => closeMenus(event.target));
   document.addEventListener("keydown", (event) => {
     if (event.key !== "Escape") return;
-    (find(".menu[open] summary") ?? find(".floating")?.opener)?.focus();
+    (find(".menu[open] summary") ?? (find(".floating") && floatingOpener))?.focus();
     closeMenus();
   });
 }
 
 function closeMenus(except = null) {
-  for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(except);
+  for (const menu of findAll(".menu[open]")) menu.toggleAttribute("open", menu.contains(except));
   const floating = find(".floating");
   if (floating && !floating.contains(except)) floating.remove();
 }
@@ -21,7 +24,7 @@ function closeMenus(except = null) {
 export function menuItem(label, note, action, attributes = {}) {
   const onclick = (event) => {
     const menu = event.target.closest(".menu, .floating");
-    (menu.opener ?? menu.querySelector("summary")).focus();
+    (menu.querySelector("summary") ?? floatingOpener).focus();
     closeMenus();
     action();
   };
@@ -37,7 +40,8 @@ export const menuHeading = (text) => html("h4", {}, text);
 
 export function openMenuAt(opener, items) {
   closeMenus();
-  const menu = Object.assign(html("div", { class: "sheet floating" }, items), { opener });
+  floatingOpener = opener;
+  const menu = html("div", { class: "sheet floating" }, items);
   find(".page").append(menu);
   const { left, bottom } = opener.getBoundingClientRect();
   const { width, height } = menu.getBoundingClientRect();

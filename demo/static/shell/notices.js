@@ -18,7 +18,7 @@ export function startNotices() {
  * @param {string} topic
  * @param {string} message
  * @param {{tone?: "problem", actions?: [string, () => void][], details?: string[],
- *   progress?: [number, number], seconds?: number}} options Without `seconds`, it stays.
+ *   progress?: number[], seconds?: number}} options Without `seconds`, it stays.
  */
 export function notify(topic, message, { tone, actions = [], details, progress, seconds } = {}) {
   const act = (action) => () => {

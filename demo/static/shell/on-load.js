@@ -1,1 +1,1 @@
-import(new URL("page/shell/main.js", document.baseURI));
+import(new URL("page/shell/main.js", document.baseURI).href);

@@ -38,10 +38,12 @@ export const fetchLines = (route, body, onProgress) =>
     const reader = reply.body.pipeThrough(new TextDecoderStream()).getReader();
     const lines = [];
     let rest = "";
-    for (let chunk; !(chunk = await overNetwork(reader.read())).done; onProgress(lines)) {
+    const more = () => overNetwork(reader.read());
+    for (let chunk = await more(); !chunk.done; chunk = await more()) {
       const pieces = (rest + chunk.value).split("\n");
       rest = pieces.pop();
       lines.push(...pieces.map(parse));
+      onProgress(lines);
     }
     if (!lines.at(-1)?.end) throw new Refused(lines.at(-1)?.error ?? t("server.cut"));
     return lines;
@@ -50,7 +52,8 @@ export const fetchLines = (route, body, onProgress) =>
 async function persist(route, body, read, seconds) {
   const payload = body instanceof Blob ? body : JSON.stringify(body, wellFormed);
   // A server that refuses a large body may hang up, which would look like being away.
-  checkLimit("UPLOAD_BYTES", payload.size ?? payload.length, body.name ?? t("server.request"));
+  const size = payload instanceof Blob ? payload.size : payload.length;
+  checkLimit("UPLOAD_BYTES", size, body.name ?? t("server.request"));
   for (let wait = 250, cuts = 0; ; wait = Math.min(2 * wait, 1500)) {
     const signal = seconds && AbortSignal.timeout(1000 * seconds);
     let reply;

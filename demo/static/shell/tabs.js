@@ -1,6 +1,6 @@
 /** The tabs. The address says which is open: "#lessons/…", "#classroom/…", or the playground. */
 
-import { fill, find } from "./dom.js";
+import { fill, find, findAll } from "./dom.js";
 
 const lastAddress = { playground: "#playground", lessons: "#lessons", classroom: "#classroom" };
 const loaded = {};
@@ -24,7 +24,7 @@ export function showView(name) {
 }
 
 export function startTabs() {
-  const tabs = [...find(".tabs").children];
+  const tabs = findAll(".tabs > *");
   tabs.forEach((tab, index) => {
     tab.onclick = () => openTab(panelOf(tab));
     tab.onkeydown = ({ key }) => {
