@@ -9,18 +9,19 @@ from functools import partial
 
 import numpy as np
 from PIL import Image, ImageOps
+from torch import Tensor
+from torchvision.transforms.functional import to_tensor
 
 from protonet import load_encoder
 from protonet.data import photos
 from protonet.data.simulated.effects import colour, photographed
 from protonet.data.simulated.sets import redrawn
 from protonet.encoders.encoder import Encoder
-from protonet.encoders.sights import middle_colours
 from protonet.episodes import Sampler, Shape
 from protonet.files.collection import Collection
 from protonet.measuring.evaluation import accuracy
 from protonet.method import episode_distances, squared_euclidean
-from protonet.pictures.picture import Source
+from protonet.pictures.picture import Picture, Source
 
 WIDE, SUBJECT = (640, 360), (220, 300)
 
@@ -32,6 +33,11 @@ def on_table(source: Source, rng: np.random.Generator, at_edge: bool) -> Image.I
     room, side = np.subtract(WIDE, subject.size), rng.integers(2)
     table.paste(subject, (int(room[0] * (side if at_edge else 0.5)), int(room[1] // 2)))
     return photographed(table, rng)
+
+
+def middle_alone(picture: Picture) -> Tensor:
+    square = ImageOps.fit(picture.image.convert("RGB"), (224, 224), Image.Resampling.BICUBIC)
+    return to_tensor(square)
 
 
 def scores(encoder: Encoder, examples: Collection, others: Collection) -> str:
@@ -48,7 +54,7 @@ def scores(encoder: Encoder, examples: Collection, others: Collection) -> str:
 
 def main(split: str = "test") -> None:
     whole = load_encoder("photo")
-    middle = replace(whole, look=partial(middle_colours, side=224))
+    middle = replace(whole, look=middle_alone)
     objects = photos.load_objects(split)
     centred, edge = (redrawn(objects, partial(on_table, at_edge=at)) for at in (False, True))
     trials = {

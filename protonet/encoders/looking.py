@@ -26,7 +26,7 @@ _Open = Callable[[Source], _Outcome]
 _MOST_CORES = 4  # each may be decoding a picture of hundreds of megabytes
 _ROUND = 32
 _WORTH_FORKING = 200  # pictures
-_MANY_STEPS = (sights.ink_lines, sights.grey_page, sights.cropped_page)
+_MANY_STEPS = (sights.ink_lines, sights.thin_ink_lines, sights.grey_page, sights.cropped_page)
 
 
 def look_at(

@@ -7,12 +7,19 @@ from torch import Tensor
 
 from protonet.pictures.lines import centre_lines, redraw
 from protonet.pictures.middle_square import middle_square
+from protonet.pictures.paper import find_paper
 from protonet.pictures.picture import Picture
 
 
 def ink_lines(picture: Picture) -> Tensor:
     """The ink alone, centred and in one pen width, bright on dark."""
     return torch.from_numpy(redraw(centre_lines(picture.ink.map)))[None]
+
+
+def thin_ink_lines(picture: Picture) -> Tensor:
+    """The same, but very wide strokes are taken for shade. Saved encoders learned from this."""
+    ink = picture.ink_on(find_paper(picture.image, bold=False))
+    return torch.from_numpy(redraw(centre_lines(ink.map)))[None]
 
 
 def grey_page(picture: Picture) -> Tensor:

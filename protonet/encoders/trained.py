@@ -33,12 +33,15 @@ _colour_network = partial(networks.paper_network, channels=3)
 # Saved files name these, so changing an entry takes a new version and a migration.
 ARCHITECTURES = {
     "lines": Architecture(sights.ink_lines, networks.lines_network),
+    "thin-lines": Architecture(sights.thin_ink_lines, networks.lines_network),
     "twin-lines": Architecture(sights.ink_lines, networks.twin_lines_network),
     "paper": Architecture(sights.grey_page, partial(networks.paper_network, channels=1)),
     "quick": Architecture(sights.cropped_page, networks.quick_network),
     "colour": Architecture(partial(sights.colours, side=48), _colour_network),
     "colour-middle": Architecture(partial(sights.middle_colours, side=48), _colour_network),
 }
+_FROM_VERSION_1 = {"colour": "colour-middle", "lines": "thin-lines"}
+"""These are still shown pictures just as they were in training."""
 
 
 class _Version(BaseModel):
@@ -90,6 +93,7 @@ def open_encoder(path: Path, name: str) -> Encoder:
 def _description(text: str, path: Path) -> Description:
     check_version(_Version.model_validate_json(text).version, VERSION, str(path))
     description = Description.model_validate_json(text)
-    if (description.version, description.architecture) == (1, "colour"):
-        description.architecture = "colour-middle"  # it learnt from the middle square alone
+    if description.version == 1:
+        name = description.architecture
+        description.architecture = _FROM_VERSION_1.get(name, name)
     return description

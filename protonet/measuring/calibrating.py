@@ -97,7 +97,10 @@ def fit_temperature(
 
     Each run is (episodes, K, Q, K), and its ratios are (episodes, 1, 1, 1).
     """
-    pairs = list(zip(runs, ratios or [torch.ones(())] * len(runs), strict=True))
+    # In float32 the optimiser's small steps would change nothing, and it would stay at its start.
+    pairs = list(
+        zip(runs, ratios or [torch.ones((), dtype=torch.float64)] * len(runs), strict=True)
+    )
 
     def loss(values: np.ndarray) -> float:
         temperature, power = math.exp(values[0]), values[1]

@@ -1,9 +1,10 @@
-"""How the `colour` architecture frames a picture. Saved encoders learned from this, so it stays."""
+"""How `colour-middle` encoders frame a picture. Saved encoders learned from this, so it stays."""
 
 import numpy as np
 from PIL import Image, ImageOps
 from scipy import ndimage
 
+from protonet.pictures.framing import square_around
 from protonet.pictures.ink import find_ink
 from protonet.pictures.paper import find_paper
 from protonet.pictures.picture import Picture
@@ -13,7 +14,9 @@ _SIDE = 256
 
 def middle_square(picture: Picture, side: int) -> Image.Image:
     """The square around a drawing's ink, or the middle of any other picture."""
-    image = picture.around_ink() if _is_marks_on_paper(picture.image) else picture.image
+    image = picture.image
+    if _is_marks_on_paper(image):
+        image = square_around(image, picture.ink_on(find_paper(image, bold=False)).box)
     return ImageOps.fit(image.convert("RGB"), (side, side), Image.Resampling.BICUBIC)
 
 
@@ -22,7 +25,7 @@ def _is_marks_on_paper(image: Image.Image) -> bool:
     if max(image.size) > _SIDE:
         image = image.copy()
         image.thumbnail((_SIDE, _SIDE), Image.Resampling.BOX)
-    paper = find_paper(image)
+    paper = find_paper(image, bold=False)
     ink = find_ink(paper)
     if ink is None:
         return True

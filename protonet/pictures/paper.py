@@ -22,12 +22,12 @@ class Paper:
     """Coarse mask of the sheet, where that had to be found. None for a plain background."""
 
 
-def find_paper(image: Image.Image) -> Paper:
-    """Takes an "L" or "RGB" picture."""
+def find_paper(image: Image.Image, bold: bool = True) -> Paper:
+    """Takes an "L" or "RGB" picture. Unless `bold`, very wide strokes are taken for shade."""
     pixels = np.atleast_3d(np.asarray(image))
     sides = [pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]]
     colour = _usual_colour(rim := np.concatenate(sides))
-    if max(image.size) < 2 * _WIDEST_STROKE:  # too small to tell light and shade from strokes
+    if bold and max(image.size) < 2 * _WIDEST_STROKE:  # too small to tell shade from strokes
         return _plain_paper(image, colour)
     if _share(rim, colour) >= 0.97:
         plain = _plain_paper(image, colour)
@@ -39,7 +39,7 @@ def find_paper(image: Image.Image) -> Paper:
         usual = _usual_colour(sample := pixels[::step, ::step])
         if _share(sample, usual, tolerance=1) >= 0.5:
             colour = usual
-        elif not _around_bold_strokes(sample, rim, colour):
+        elif not (bold and _around_bold_strokes(sample, rim, colour)):
             return _lit_paper(image)
         plain, certain = _plain_paper(image, colour), _only_ink_at_rim(pixels, sides, colour)
     if certain:

@@ -15,7 +15,7 @@ from protonet.pictures.decoding import decode
 from protonet.pictures.framing import square_around, trimmed
 from protonet.pictures.ink import Ink, find_ink
 from protonet.pictures.kind import Kind, judge_kind
-from protonet.pictures.paper import find_paper
+from protonet.pictures.paper import Paper, find_paper
 from protonet.pictures.strokes import Strokes, render_strokes
 
 
@@ -47,19 +47,18 @@ class Picture:
 
     @cached_property
     def ink(self) -> Ink:
-        if (ink := find_ink(find_paper(self.image))) is None:
+        return self.ink_on(find_paper(self.image))
+
+    def ink_on(self, paper: Paper) -> Ink:
+        if (ink := find_ink(paper)) is None:
             raise self._blank()
         return ink
-
-    def around_ink(self) -> Image.Image:
-        """The square around the ink, in the picture's own colours."""
-        return square_around(self.image, self.ink.box)
 
     def framed(self) -> Image.Image:
         """The whole picture, less its bare paper or its plain margins."""
         if self.kind == "drawing":
             with suppress(InputError):  # the ink may be too faint to find
-                return self.around_ink()
+                return square_around(self.image, self.ink.box)
         return trimmed(self.image)
 
     def thumbnail(self) -> Image.Image:

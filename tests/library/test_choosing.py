@@ -10,6 +10,7 @@ from PIL import Image
 from protonet import classify, load_encoder
 from protonet.choosing import choose_encoder
 from protonet.data import photos, starters
+from protonet.encoders import sights, trained
 from protonet.encoders.catalogue import load_calibration
 from protonet.errors import DownloadError
 from protonet.files.reading import read_collection
@@ -118,6 +119,13 @@ def test_a_colour_encoder_of_version_1_keeps_its_answers():
     encoder = load_encoder(SAMPLES / "colour-v1.safetensors")
     embedding = encoder.embed([Image.open(SAMPLES / "colour-v1.png")])[0]
     assert embedding.numpy() == pytest.approx(np.loadtxt(SAMPLES / "colour-v1.txt"), abs=1e-4)
+
+
+def test_a_lines_encoder_of_version_1_is_shown_what_it_learnt_from(tmp_path, monkeypatch, drawing):
+    monkeypatch.setattr(trained, "VERSION", 1)
+    network = trained.ARCHITECTURES["lines"].build()
+    trained.save_encoder(path := tmp_path / "mine", "lines", network, drawing.calibration, {})
+    assert load_encoder(path).look is sights.thin_ink_lines
 
 
 @pytest.mark.parametrize("shape", [(1000, 1, 3), (3, 1000, 3), (2, 2, 3)])

@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 import torch
 from scipy import stats
+from scipy.special import log_softmax
 from sklearn.calibration import calibration_curve
 from sklearn.metrics import roc_auc_score
 
 from protonet.locations import ASSETS
-from protonet.measuring.calibrating import calibrate
+from protonet.measuring.calibrating import calibrate, fit_temperature
 from protonet.measuring.evaluation import Labelled, accuracy, calibration_error, correct, separation
 from tests.running import command
 
@@ -48,6 +49,17 @@ def test_the_fitted_temperature_is_the_one_that_theory_gives():
     ).raw
     for shots in (1, 5):
         assert scale.temperature("euclidean", shots) == pytest.approx(2 * (1 + 1 / shots), rel=0.1)
+
+
+@pytest.mark.parametrize("apart", [0.3, 1.0, 3.0])
+def test_the_fitted_temperature_is_the_likeliest_of_a_fine_grid(apart):
+    rng = np.random.default_rng(0)
+    distances = torch.tensor(10 + rng.normal(size=(200, 4, 3, 4)) - apart * np.eye(4)[:, None])
+    grid = np.geomspace(0.1, 10, 400)
+    losses = [-np.einsum("ekqk->", log_softmax(-distances.numpy() / t, axis=-1)) for t in grid]
+    assert fit_temperature([distances.float()])[0] == pytest.approx(
+        grid[np.argmin(losses)], rel=0.02
+    )
 
 
 @pytest.mark.parametrize(
