@@ -22,6 +22,10 @@ from protonet.method import METRICS, log_probabilities, true_class_loss, unit_le
 
 _SHOTS = (1, 2, 3, 5, 10)
 _EPISODES = 600
+CAUTION = 1.15
+"""The likeliest temperature is raised by this factor, as real queries include outsiders. On the
+validation sets it cuts those that pass at over 90% by up to a quarter, and the calibration error
+stays at 0.02 or less. One-shot temperatures are cautious enough already."""
 
 Runs = Sequence[Episodes]
 """One for each set."""
@@ -84,7 +88,7 @@ def _fit_metric(by_shot: Sequence[Runs]) -> tuple[list[float], Spread]:
     for runs in by_shot:
         ratios = None if runs is by_shot[0] else [_ratios(run, spread) for run in runs]
         temperature, power = fit_temperature([run.distances for run in runs], ratios)
-        temperatures.append(temperature)
+        temperatures.append(_rounded(temperature * CAUTION) if ratios else temperature)
         spread.temperature_powers.append(round(power, 3))
         spread.far_powers.append(_far_power(runs, spread) if ratios else 0)
     return temperatures, spread

@@ -9,7 +9,7 @@ from sklearn.calibration import calibration_curve
 from sklearn.metrics import roc_auc_score
 
 from protonet.locations import ASSETS
-from protonet.measuring.calibrating import calibrate, fit_temperature
+from protonet.measuring.calibrating import CAUTION, calibrate, fit_temperature
 from protonet.measuring.evaluation import Labelled, accuracy, calibration_error, correct, separation
 from tests.running import command
 
@@ -47,8 +47,8 @@ def test_the_fitted_temperature_is_the_one_that_theory_gives():
     scale = calibrate(
         [Labelled(torch.tensor(points).flatten(0, 1), torch.arange(300).repeat_interleave(20))]
     ).raw
-    for shots in (1, 5):
-        assert scale.temperature("euclidean", shots) == pytest.approx(2 * (1 + 1 / shots), rel=0.1)
+    assert scale.temperature("euclidean", 1) == pytest.approx(4, rel=0.1)
+    assert scale.temperature("euclidean", 5) == pytest.approx(2.4 * CAUTION, rel=0.1)
 
 
 @pytest.mark.parametrize("apart", [0.3, 1.0, 3.0])

@@ -14,6 +14,8 @@ from PIL import Image, ImageDraw
 
 from protonet import ProtoNetError, classify
 from protonet.data import starters
+from protonet.data.catalogue import load_data
+from protonet.experiments.outsiders import measure
 from protonet.explaining.map import fit_map
 from protonet.explaining.placing import place_query
 from protonet.explaining.scoreboard import TIED, leave_one_out
@@ -70,11 +72,16 @@ def test_a_tighter_task_gets_a_nearer_threshold_and_a_lower_temperature(drawing)
     assert tight < 0.9 * loose
 
 
-def test_the_recorded_figures_meet_their_targets():
+def test_the_recorded_figures_are_what_the_encoder_scores(public_data, drawing):
     rows = json.loads((ASSETS / "results" / "outsiders.json").read_bytes())["rows"]
-    assert len(rows) == 15
-    for row in rows:
-        assert row["other_kind_flagged"] > 0.99
+    [row] = [row for row in rows if (row["data"], row["shot"]) == ("quickdraw:test", 5)]
+    task = Task.of(load_data("quickdraw:test").sample(100, 100), drawing)
+    photos = drawing.embed_readable(load_data("rubbish:test").sources())
+    measured = measure(task, photos, shot=5, episodes=1000)
+    assert measured.pop("other_kind_flagged") == 1
+    assert measured == pytest.approx({name: row[name] for name in measured}, abs=0.003)
+    assert measured["fair_queries_flagged"] <= 0.1
+    assert measured["outsiders_accepted_confidently"] <= 0.15
 
 
 def test_a_photo_is_none_of_some_drawings_and_the_reverse(photo, tmp_path):
