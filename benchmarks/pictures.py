@@ -29,7 +29,7 @@ def auto_is_right(kinds: Sequence[Kind], labels: torch.Tensor, truth: Kind) -> f
     rng = np.random.default_rng(0)
     sets = [
         s.flatten().tolist()
-        for way in (2, 5)
+        for way in (2, min(5, len(labels.unique())))
         for s in Sampler(labels, Shape(way, 1, 0)).draw(rng, SETS)
     ]
     chosen = [CANDIDATES[overall_kind(members, kinds.__getitem__)][0] for members in sets]

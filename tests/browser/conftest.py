@@ -8,8 +8,9 @@ from tests.browser.driving import Playground
 expect.set_options(timeout=20_000)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def browser():
+    """Not for the whole session, as Playwright's event loop would block other tests' own."""
     flags = [
         "--disable-gpu",
         "--disable-background-networking",

@@ -8,6 +8,7 @@ from scipy.special import log_softmax
 from sklearn.calibration import calibration_curve
 from sklearn.metrics import roc_auc_score
 
+from protonet.data import omniglot, quickdraw
 from protonet.locations import ASSETS
 from protonet.measuring.calibrating import CAUTION, calibrate, fit_temperature
 from protonet.measuring.evaluation import Labelled, accuracy, calibration_error, correct, separation
@@ -18,7 +19,7 @@ def test_calibration_error_matches_scikit_learns_bins():
     rng = np.random.default_rng(0)
     confidence = rng.random(3000)
     right = rng.random(3000) < confidence**2
-    observed, claimed = calibration_curve(right, confidence, n_bins=15)
+    observed, claimed = calibration_curve(right, confidence, n_bins=15, strategy="uniform")
     expected = np.average(abs(observed - claimed), weights=np.histogram(confidence, 15, (0, 1))[0])
     assert calibration_error(torch.tensor(confidence), torch.tensor(right)) == pytest.approx(
         expected
@@ -84,7 +85,15 @@ def test_the_recorded_figures_are_what_the_encoders_score(
 
 
 @pytest.mark.parametrize("experiment", ["encoder", "ablation"])
-def test_a_rehearsal_of_an_experiment_writes_its_file(public_data, tmp_path, experiment):
+def test_a_rehearsal_of_an_experiment_writes_its_file(
+    public_data, tmp_path, monkeypatch, experiment
+):
+    if experiment == "encoder":  # tracing every drawing would take minutes
+        for data in (quickdraw, omniglot):
+            monkeypatch.setattr(
+                data, "load", lambda split, whole=data.load: whole(split).sample(60, 20)
+            )
+        monkeypatch.setattr(quickdraw, "bitmaps", dict)
     assert command("reproduce", experiment, "--budget", 0.0002, "--out", tmp_path).code == 0
     [written] = [path for path in tmp_path.rglob("*") if path.is_file()]
     assert (ASSETS / written.relative_to(tmp_path)).is_file()

@@ -21,7 +21,7 @@ def test_the_tables_have_the_scoreboards_examples_and_the_pages_verdict(server):
     token = secrets.token_hex(16)
     keys = server.post("embed", token=token, encoder="drawing", pictures=PICTURES).json()["keys"]
     examples = [
-        {"label": label, "kind": "drawing", "key": key}
+        {"label": label, "kind": "drawing", "drawn": True, "key": key}
         for label, key in zip(ALPHABET.labels().tolist(), keys, strict=True)
     ]
     task = server.post("support", token=token, settings={}, examples=examples, held_out=1).json()
