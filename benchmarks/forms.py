@@ -46,8 +46,8 @@ def _photographed(scene: Image.Image, rng: Generator, glare: float = 0) -> bytes
     shadow = 1 - rng.uniform(0.2, 0.5) * (1 + np.tanh(along / rng.uniform(0.02, 0.4))) / 2
     light = shadow * (1 - rng.uniform(0, 0.15) * (x**2 + y**2)) * rng.uniform(0.75, 1.05)
     spot = glare * np.exp(-((x - rng.uniform(-1, 1)) ** 2 + (y - rng.uniform(-1, 1)) ** 2) / 0.08)
-    pixels = np.asarray(scene.filter(ImageFilter.GaussianBlur(0.9)), dtype=np.float32)
-    pixels = pixels * light[..., None] * rng.uniform(0.9, 1, 3) + spot[..., None]
+    blurred = np.asarray(scene.filter(ImageFilter.GaussianBlur(0.9)), dtype=np.float32)
+    pixels = blurred * light[..., None] * rng.uniform(0.9, 1, 3) + spot[..., None]
     pixels += 4 * rng.standard_normal(pixels.shape, dtype=np.float32)
     return _saved(Image.fromarray(pixels.clip(0, 255).astype(np.uint8)), "JPEG", quality=80)
 

@@ -1,5 +1,6 @@
 """One episode."""
 
+from decimal import Decimal
 from typing import Annotated
 
 import numpy as np
@@ -49,7 +50,7 @@ class Steps(Scene, frozen=True):
         loss = decimals(episode_loss(factor * support, queries, temperature=temperature), 3)
         places = 0 if distances.max() >= 100 else 2  # encoders differ a thousandfold in scale
         losses = [decimals(-value, 3) for value in log_p.diagonal()]
-        losses = operands(lambda *each: sum(each) / way, losses, loss)
+        losses = operands(lambda *each: sum(each, Decimal()) / way, losses, loss)
         return {
             "most": {"way": usable, "shot": most_shots(pool)},
             "chosen": chosen,

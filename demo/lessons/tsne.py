@@ -63,7 +63,7 @@ class Views(Scene, frozen=True):
             lambda h: 2**h, [decimals(np.log2(perplexity), 3)], decimals(perplexity, 1)
         )
         return {
-            "labels": labels[shown],
+            "labels": labels[shown.tolist()],
             "most": {"perplexity": most},
             "printed": printed(
                 perplexity=perplexity, bits=bits, shown=len(shown), examples=len(points)

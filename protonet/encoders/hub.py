@@ -16,6 +16,7 @@ OnProgress = Callable[[int, int], None]
 """Told the bytes so far and the bytes in all."""
 
 _WEIGHTS = "model.safetensors"
+_DAY = 24 * 60 * 60
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ class HubModel:
         return nn.Sequential(Normalize(config["mean"], config["std"]), model)
 
     def _download(self, on_progress: OnProgress | None) -> str:
-        from huggingface_hub import hf_hub_download, try_to_load_from_cache
+        from huggingface_hub import constants, hf_hub_download, try_to_load_from_cache
 
         # Once they are on disk, the network is not asked again.
         if isinstance(cached := try_to_load_from_cache(self.repo, _WEIGHTS), str):
@@ -54,6 +55,8 @@ class HubModel:
                 if on_progress:
                     on_progress(int(self.n), int(self.total or 0))
 
+        # Some mirrors' set-ups ask for a wait of decades, which overflows in the HTTP library.
+        constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, _DAY)
         try:
             # The Hub's client resumes a cut download, and backs off when it is asked to.
             return _checked(hf_hub_download(self.repo, _WEIGHTS, tqdm_class=Reporting))

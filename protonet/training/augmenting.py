@@ -75,4 +75,4 @@ def oriented(points: Points, orientation: int) -> Points:
 def _centred(parts: list[NDArray[np.float32]]) -> list[Points]:
     points = np.concatenate(parts)
     low, high = points.min(axis=0), points.max(axis=0)
-    return [(part - (low + high) / 2) / max((high - low).max(), 1e-6) for part in parts]
+    return [(part - (low + high) / 2) / max(float((high - low).max()), 1e-6) for part in parts]

@@ -4,6 +4,8 @@ import hashlib
 import json
 import shutil
 import socket
+import subprocess
+import sys
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -15,12 +17,13 @@ import pytest
 import torch
 from safetensors.torch import save
 
+from benchmarks.serving import ROOT
 from demo.importing import import_set
 from demo.messages import PublicSet
 from protonet.data import download, omniglot, photos, quickdraw
 from protonet.encoders.hub import HubModel
 from protonet.errors import DownloadError, InputError
-from tests.making import UP, png, zipped
+from tests.making import ARROWS, UP, UP_FILE, png, zipped
 from tests.running import command
 
 
@@ -162,6 +165,15 @@ def test_weights_that_are_cut_short_do_not_stay_in_the_cache(tmp_path, monkeypat
         HubModel("ours/model", 1)._download(None)
     assert not weights.exists()
     assert Path(HubModel("ours/model", 1)._download(None)).read_bytes() == whole
+
+
+def test_a_mirrors_endless_timeout_does_not_stop_a_download(site, tmp_path, monkeypatch):
+    monkeypatch.setenv("HF_ENDPOINT", quickdraw.ADDRESS.rstrip("/"))
+    monkeypatch.setenv("HF_HUB_ETAG_TIMEOUT", "1500000000")
+    monkeypatch.setenv("HF_HOME", str(tmp_path / "home"))
+    monkeypatch.delenv("HF_HUB_CACHE", raising=False)
+    asking = [sys.executable, "-m", "protonet", "classify", ARROWS, UP_FILE, "--encoder", "photo"]
+    assert "(error 404)" in subprocess.run(asking, capture_output=True, text=True, cwd=ROOT).stderr
 
 
 def test_grocery_photos_match_the_recorded_checksums(public_data, site):

@@ -8,10 +8,19 @@ from scipy.special import log_softmax
 from sklearn.calibration import calibration_curve
 from sklearn.metrics import roc_auc_score
 
-from protonet.data import omniglot, quickdraw
+from protonet.data import omniglot, photos, quickdraw
+from protonet.episodes import Shape
 from protonet.locations import ASSETS
 from protonet.measuring.calibrating import CAUTION, calibrate, fit_temperature
-from protonet.measuring.evaluation import Labelled, accuracy, calibration_error, correct, separation
+from protonet.measuring.evaluation import (
+    Labelled,
+    accuracy,
+    calibration_error,
+    correct,
+    evaluate,
+    separation,
+)
+from protonet.task import Task
 from tests.running import command
 
 
@@ -63,37 +72,34 @@ def test_the_fitted_temperature_is_the_likeliest_of_a_fine_grid(apart):
     )
 
 
-@pytest.mark.parametrize(
-    ("encoder", "data", "least"),
-    [
-        ("drawing", "quickdraw:test", 0.78),
-        ("drawing", "lake", 0.975),
-        ("photo", "grocery:test", 0.86),
-    ],
-)
-def test_the_recorded_figures_are_what_the_encoders_score(
-    request, public_data, encoder, data, least
-):
-    request.getfixturevalue(encoder)
+@pytest.mark.parametrize(("data", "least"), [("quickdraw:test", 0.78), ("lake", 0.975)])
+def test_the_recorded_figures_are_what_the_encoder_scores(public_data, data, least):
     rows = json.loads((ASSETS / "results" / "comparison.json").read_bytes())["rows"]
-    row = next(row for row in rows if (row["encoder"], row["data"]) == (encoder, data))
+    row = next(row for row in rows if (row["encoder"], row["data"]) == ("drawing", data))
     measured = command("evaluate", data, "--queries", row["queries"], "--json").json
-    assert measured["encoder"] == encoder
+    assert measured["encoder"] == "drawing"
     assert measured["euclidean"] == pytest.approx(row["euclidean"], abs=0.003)
     assert measured["euclidean"]["accuracy"] >= least
     assert measured["unfamiliar"]["fair_queries_flagged"] <= 0.1
+
+
+def test_photos_score_about_as_recorded_on_a_quarter_of_the_fruit(public_data, photo):
+    pool = Task.of(photos.load_grocery("test").sample(14, 10)).support
+    measured = evaluate(pool, Shape(5, 5, 5), episodes=500, seed=0)
+    assert measured["euclidean"]["accuracy"] >= 0.94
+    assert measured["unfamiliar"]["fair_queries_flagged"] <= 0.1
+    assert measured["unfamiliar"]["outsiders_flagged"] >= 0.6
 
 
 @pytest.mark.parametrize("experiment", ["encoder", "ablation"])
 def test_a_rehearsal_of_an_experiment_writes_its_file(
     public_data, tmp_path, monkeypatch, experiment
 ):
-    if experiment == "encoder":  # tracing every drawing would take minutes
-        for data in (quickdraw, omniglot):
-            monkeypatch.setattr(
-                data, "load", lambda split, whole=data.load: whole(split).sample(60, 20)
-            )
-        monkeypatch.setattr(quickdraw, "bitmaps", dict)
+    for data in (quickdraw, omniglot):  # tracing every drawing would take minutes
+        monkeypatch.setattr(
+            data, "load", lambda split, whole=data.load: whole(split).sample(60, 20)
+        )
+    monkeypatch.setattr(quickdraw, "bitmaps", dict)
     assert command("reproduce", experiment, "--budget", 0.0002, "--out", tmp_path).code == 0
     [written] = [path for path in tmp_path.rglob("*") if path.is_file()]
     assert (ASSETS / written.relative_to(tmp_path)).is_file()

@@ -89,7 +89,9 @@ def emblem(design: Generator, rng: Generator) -> Image.Image:
             canvas.regular_polygon((*centre, radii[0]), corners, turn, fill, outline, 9)
         else:
             letter, font = one_of(design, *string.printable[:94]), _font(3 * radii[0])
-            canvas.text(centre.tolist(), letter, fill, font, "mm", stroke_width=radii[0] // 16)
+            canvas.text(
+                (centre[0], centre[1]), letter, fill, font, "mm", stroke_width=radii[0] // 16
+            )
     return image.resize(page_size(rng), Image.Resampling.BOX)
 
 
