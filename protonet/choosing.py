@@ -26,14 +26,14 @@ CANDIDATES: dict[Kind, list[str]] = {
 """The first is the kind's usual encoder."""
 
 _SHOTS = (3, 5, 8)
-_MOST_CLASSES = 12
+_WAY = 5  # more classes would make the trials slow, and give luck more chances
 _ROUNDING = 1e-3  # must not separate pictures that look the same
 # The rest was chosen on validation classes, with `python -m benchmarks.auto val`.
-_GOOD_ENOUGH = {"pixels": 2.0, "photo": 1.0, "drawing": 0.0}
+_GOOD_ENOUGH = {"pixels": 2.0, "photo": 0.3, "drawing": 0.0}
 """A rival is tried only on a separation below this. `pixels` is cheap; `photo` is a download."""
+_DOUBT = 0.5  # how much lower that is where the rival would need a decisive lead
 _SLIGHT, _DECISIVE = 0.5, 4.0
 """Leads in separation, times the root of the number of examples."""
-_ENOUGH_CLASSES = 5
 
 
 @dataclass(frozen=True)
@@ -71,12 +71,13 @@ def choose_encoder(kind: Kind, labels: Sequence[int], drawn: int, embed: Embed) 
     for trial in _trials(labels, partial(embed, usual)):
         score = cache(partial(_score, embed, trial))
         for rival in names:
-            if score(chosen).separation < _GOOD_ENOUGH[rival] and available(rival):
-                # A few classes can mislead, and going back on a choice looks like flicker.
-                doubtful = len(trial) < _ENOUGH_CLASSES or rival in held
-                if score(rival).leads(score(chosen), _DECISIVE if doubtful else _SLIGHT):
-                    chosen, scores = rival, {name: score(name) for name in (usual, rival)}
-                    held.add(rival)
+            # A few classes can mislead, and going back on a choice looks like flicker.
+            doubtful = len(trial) < _WAY or rival in held
+            wanted = score(chosen).separation < _GOOD_ENOUGH[rival] - doubtful * _DOUBT
+            lead = _DECISIVE if doubtful else _SLIGHT
+            if wanted and available(rival) and score(rival).leads(score(chosen), lead):
+                chosen, scores = rival, {name: score(name) for name in (usual, rival)}
+                held.add(rival)
     right = {name: scored.right for name, scored in scores.items()}
     return Choice(chosen, kind, usual, right, scores[usual].total if scores else 0, unavailable)
 
@@ -87,13 +88,13 @@ def _trials(
     """Sets to score the encoders on, each as its classes' lists of indices.
 
     They are the first 3, 5 or 8 readable examples of the first two classes, then of the first
-    three, and so on. So new examples add trials, and the earlier ones still count.
+    three, and so on to five. So new examples add trials, and the earlier ones still count.
     """
     members = defaultdict[int, list[int]](list)
     for index, label in enumerate(labels):
         members[label].append(index)
     large = [first[: _SHOTS[-1]] for first in members.values() if len(first) >= _SHOTS[0]]
-    asked = list(chain.from_iterable(large[:_MOST_CLASSES])) if len(large) > 1 else []
+    asked = list(chain.from_iterable(large[:_WAY])) if len(large) > 1 else []
     readable = {index for index, v in zip(asked, embed(asked), strict=True) if v is not None}
     classes = [[index for index in first if index in readable] for first in large]
     for shot in _SHOTS:

@@ -61,6 +61,13 @@ def test_few_examples_or_pen_strokes_download_nothing(shot, drawn):
     assert "photo" not in calls
 
 
+def test_a_large_set_is_tried_on_a_few_of_its_examples():
+    labels, asked = labelled(20, 20), set()
+    embed = embedder(labels, {})
+    choose_encoder("drawing", labels, 0, lambda name, some: asked.update(some) or embed(name, some))
+    assert len(asked) == 5 * 8
+
+
 def test_the_choice_holds_as_examples_and_classes_arrive():
     labels = labelled(3, 8) + [3] * 8
     embed = embedder(labels, {"pixels": 2, "photo": 2, "drawing": 0.2})
