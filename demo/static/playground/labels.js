@@ -74,6 +74,7 @@ export function label(lines, at, gap, taken, frame, attributes = {}, { others = 
     [1, -1],
     [-1, -1],
   ];
+  const near = taken.filter((box) => apart(at, box) < gap + 46 + width + height);
   const options = [gap, gap + 14, gap + 28, gap + 46].flatMap((reach) =>
     sides.map(([across, down]) => {
       const away = across && down ? 0.7 * reach : reach;
@@ -85,7 +86,7 @@ export function label(lines, at, gap, taken, frame, attributes = {}, { others = 
       return {
         x,
         box,
-        cost: covering(box, taken) + remoteness + (misleading ? width * height : 0),
+        cost: covering(box, near) + remoteness + (misleading ? width * height : 0),
       };
     }),
   );
