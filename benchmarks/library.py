@@ -46,6 +46,11 @@ def easyfsl_episodes(data: Any, shape: Shape, episodes: int) -> DataLoader:
     return DataLoader(data, batch_sampler=tasks, collate_fn=tasks.episodic_collate_fn)
 
 
+def in_workers(data: Any, batch: int) -> DataLoader:
+    """Forked, as the peers would lose seconds to workers that import torch again."""
+    return DataLoader(data, batch, num_workers=CORES, multiprocessing_context="fork")
+
+
 def photos(folder: Path) -> Iterator[Race]:
     for number, (name, photo) in enumerate(phone_photos(PHOTOS)):
         (folder / name).mkdir(exist_ok=True)
@@ -59,7 +64,7 @@ def photos(folder: Path) -> Iterator[Race]:
 
     @torch.inference_mode()
     def peer() -> torch.Tensor:
-        return torch.cat([model(batch) for batch, _ in DataLoader(data, 16, num_workers=CORES)])
+        return torch.cat([model(batch) for batch, _ in in_workers(data, 16)])
 
     results = timed(peer), timed(lambda: encoder.embed([path for path, _ in data.samples]))
     scores = [
@@ -93,7 +98,7 @@ def _easyfsl_features(folder: Path) -> FeaturesDataset:
     network = twin_lines_network().eval()
     network.load_state_dict(load_file(DRAWING_WEIGHTS))
     data = ImageFolder(folder, lambda image: ink_lines(Picture("", image.convert("L"))))
-    table = easyfsl.utils.predict_embeddings(DataLoader(data, 64, num_workers=CORES), network)
+    table = easyfsl.utils.predict_embeddings(in_workers(data, 64), network)
     table["class_name"] = table["class_name"].map(int)
     return FeaturesDataset.from_dataframe(table)
 
