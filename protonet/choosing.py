@@ -28,12 +28,13 @@ CANDIDATES: dict[Kind, list[str]] = {
 _SHOTS = (3, 5, 8)
 _WAY = 5  # more classes would make the trials slow, and give luck more chances
 _ROUNDING = 1e-3  # must not separate pictures that look the same
-# The rest was chosen on validation classes, with `python -m benchmarks.auto val`.
+# The rest was chosen on the validation halves of the sets in `benchmarks/picture_sets.py`.
 _GOOD_ENOUGH = {"pixels": 2.0, "photo": 0.3, "drawing": 0.0}
 """A rival is tried only on a separation below this. `pixels` is cheap; `photo` is a download."""
-_DOUBT = 0.5  # how much lower that is where the rival would need a decisive lead
+_DOUBT = 0.5
+"""In a doubtful trial, the separation must be lower by this much before a rival is tried."""
 _SLIGHT, _DECISIVE = 0.5, 4.0
-"""Leads in separation, times the root of the number of examples."""
+"""The lead that a rival needs, usually and in a doubtful trial. See `_Score.leads`."""
 
 
 @dataclass(frozen=True)
@@ -94,7 +95,8 @@ def _trials(
     for index, label in enumerate(labels):
         members[label].append(index)
     large = [first[: _SHOTS[-1]] for first in members.values() if len(first) >= _SHOTS[0]]
-    asked = list(chain.from_iterable(large[:_WAY])) if len(large) > 1 else []
+    large = large[:_WAY]
+    asked = list(chain.from_iterable(large)) if len(large) > 1 else []
     readable = {index for index, v in zip(asked, embed(asked), strict=True) if v is not None}
     classes = [[index for index in first if index in readable] for first in large]
     for shot in _SHOTS:
@@ -111,6 +113,7 @@ class _Score:
     total: int
 
     def leads(self, other: "_Score", by: float) -> bool:
+        """A lead is the gain in separation, times the root of the number of examples."""
         lead = (self.separation - other.separation) * math.sqrt(self.total)
         return lead > by and self.right >= other.right
 

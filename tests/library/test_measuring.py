@@ -83,7 +83,7 @@ def test_the_recorded_figures_are_what_the_encoder_scores(public_data, data, lea
     assert measured["unfamiliar"]["fair_queries_flagged"] <= 0.1
 
 
-def test_photos_score_about_as_recorded_on_a_quarter_of_the_fruit(public_data, photo):
+def test_a_quarter_of_the_fruit_is_classified_well_and_its_outsiders_are_caught(public_data, photo):
     pool = Task.of(photos.load_grocery("test").sample(14, 10)).support
     measured = evaluate(pool, Shape(5, 5, 5), episodes=500, seed=0)
     assert measured["euclidean"]["accuracy"] >= 0.94

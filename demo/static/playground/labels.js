@@ -74,8 +74,9 @@ export function label(lines, at, gap, taken, frame, attributes = {}, { others = 
     [1, -1],
     [-1, -1],
   ];
-  const near = taken.filter((box) => apart(at, box) < gap + 46 + width + height);
-  const options = [gap, gap + 14, gap + 28, gap + 46].flatMap((reach) =>
+  const reaches = [gap, gap + 14, gap + 28, gap + 46];
+  const near = taken.filter((box) => apart(at, box) < reaches.at(-1) + width + height);
+  const options = reaches.flatMap((reach) =>
     sides.map(([across, down]) => {
       const away = across && down ? 0.7 * reach : reach;
       const x = clamp(at[0] + across * (away + width / 2), width / 2, frame[0]);
