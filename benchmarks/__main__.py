@@ -1,17 +1,21 @@
 """The table of speeds.
 
-python -m benchmarks [JOB ...]     # all of them take about twenty minutes
+python -m benchmarks [JOB ...]     # all of them take twenty minutes to an hour
 """
 
+import os
 import sys
 import tempfile
 from pathlib import Path
+
+import torch
 
 from benchmarks import library, page, server, training
 
 JOBS = {
     "verdict": page.verdict,
     "crowd": server.crowd,
+    "photo-crowd": server.photo_crowd,
     "map": page.settled_map,
     "start": server.start,
     "photos": library.photos,
@@ -21,8 +25,10 @@ JOBS = {
 }
 
 if __name__ == "__main__":
+    processor = torch.cpu.get_capabilities()["cpu_name"]
+    print(f"{processor}, {torch.backends.cpu.get_cpu_capability()}, {os.cpu_count()} cores\n")
     print("| job | against | theirs | ours | ratio | target | note |\n" + "| --- " * 7 + "|")
     for name in sys.argv[1:] or JOBS:
         with tempfile.TemporaryDirectory() as scratch:
-            for race in JOBS[name](Path(scratch)):
-                print(race, flush=True)
+            for comparison in JOBS[name](Path(scratch)):
+                print(comparison, flush=True)

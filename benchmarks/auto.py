@@ -9,19 +9,18 @@ from collections.abc import Sequence
 from itertools import groupby
 
 import numpy as np
-import torch
 from torch import Tensor
 
 from benchmarks.picture_sets import SETS
-from protonet.choosing import choose_encoder
-from protonet.encoders.catalogue import ENCODERS, load_encoder
-from protonet.encoders.memo import EmbeddingMemo
-from protonet.episodes import Sampler, Shape
-from protonet.files.collection import Collection
+from protonet.classifier.fitting import calibrated_support
+from protonet.classifier.selection import choose_encoder
+from protonet.data.dataset import Dataset
+from protonet.data.settings import Settings
+from protonet.encoders.encoder import Embedding, stack
+from protonet.encoders.registry import ENCODERS, load_encoder
+from protonet.episodes import EpisodeSampler, EpisodeShape
+from protonet.images.kind import overall_kind
 from protonet.method import class_means, squared_euclidean
-from protonet.pictures.kind import Kind, overall_kind
-from protonet.settings import Settings
-from protonet.task import calibrated_support
 
 WAY, QUERIES, EPISODES, ARRIVALS = 5, 2, 300, 30
 
@@ -29,47 +28,47 @@ WAY, QUERIES, EPISODES, ARRIVALS = 5, 2, 300, 30
 class Pool:
     """One set of pictures, under every encoder."""
 
-    def __init__(self, data: Collection) -> None:
+    def __init__(self, data: Dataset) -> None:
         sources = data.sources()
         self.labels, self.kinds = data.labels(), [source.open().kind for source in sources]
-        memo, everyone = EmbeddingMemo(sources), list(range(len(sources)))
-        self.vectors = {name: memo.embed(name, everyone) for name in ENCODERS}
+        self.outcomes = {name: load_encoder(name).try_embed(sources) for name in ENCODERS}
 
     def episodes(self, shot: int, queries: int, count: int) -> Tensor:
-        shape = Shape(min(WAY, len(self.labels.unique())), shot, queries)
-        return Sampler(self.labels, shape).draw(np.random.default_rng(0), count)
+        shape = EpisodeShape(min(WAY, len(self.labels.unique())), shot, queries)
+        return EpisodeSampler(self.labels, shape).draw(np.random.default_rng(0), count)
 
     def choice(self, examples: Sequence[int]) -> str:
         return choose_encoder(
-            overall_kind(examples, self.kinds.__getitem__),
+            overall_kind([self.kinds[n] for n in examples]),
             self.labels[list(examples)].tolist(),
             0,
-            lambda name, indices: [self.vectors[name][examples[n]] for n in indices],
+            lambda name, indices: [self.outcomes[name][examples[n]] for n in indices],
         ).encoder
 
     def accuracy(self, name: str, support: Tensor, queries: Tensor) -> float:
         """A query that the encoder refuses is wrong, and an example that it refuses is left out."""
-        shown, labels, _ = self._embedded(name, support)
-        asked, truth, _ = self._embedded(name, queries)
+        shown, labels = self._embedded(name, support)
+        asked, truth = self._embedded(name, queries)
         classes, labels = labels.unique(return_inverse=True)
-        said = classes[squared_euclidean(asked, class_means(shown, labels)).argmin(dim=-1)]
+        said = classes[
+            squared_euclidean(stack(asked), class_means(stack(shown), labels)).argmin(dim=-1)
+        ]
         return (said == truth).sum().item() / queries.numel()
 
     def flagged(self, support: Tensor, queries: Tensor) -> float:
         """The share of fair queries that are called "none of these" under `auto`."""
         name = self.choice(support.flatten().tolist())
-        (shown, labels, kinds), (asked, _, theirs) = (
+        (shown, labels), (asked, _) = (
             self._embedded(name, indices) for indices in (support, queries)
         )
         numbers = labels.unique(return_inverse=True)[1].tolist()
-        task = calibrated_support(load_encoder(name), Settings(), shown, numbers, kinds)
-        return task.unfamiliar(task.verdicts(task.place(asked)), theirs).double().mean().item()
+        fitted = calibrated_support(load_encoder(name), Settings(), shown, numbers)
+        return float(np.mean([prediction.unfamiliar for prediction in fitted.predict(asked)]))
 
-    def _embedded(self, name: str, indices: Tensor) -> tuple[Tensor, Tensor, list[Kind]]:
-        found = {
-            n: v for n in indices.flatten().tolist() if (v := self.vectors[name][n]) is not None
-        }
-        return torch.stack([*found.values()]), self.labels[[*found]], [self.kinds[n] for n in found]
+    def _embedded(self, name: str, indices: Tensor) -> tuple[list[Embedding], Tensor]:
+        outcomes = {n: self.outcomes[name][n] for n in indices.flatten().tolist()}
+        found = {n: outcome for n, outcome in outcomes.items() if isinstance(outcome, Embedding)}
+        return [*found.values()], self.labels[[*found]]
 
 
 def compare(pool: Pool, shot: int) -> str:

@@ -22,8 +22,8 @@ from benchmarks.inputs import sketches
 from benchmarks.page import open_support
 from benchmarks.serving import Server, chromium_page, session
 from benchmarks.visiting import stock_seconds
-from protonet.data import quickdraw
-from protonet.pictures.picture import Source
+from protonet.data.public import quickdraw
+from protonet.images.picture import Source
 
 STUDENTS = 40
 STROKE_SECONDS = 0.5

@@ -13,15 +13,15 @@ from torch import Tensor
 from torchvision.transforms.functional import to_tensor
 
 from protonet import load_encoder
-from protonet.data import photos
-from protonet.data.simulated.effects import colour, photographed
-from protonet.data.simulated.sets import redrawn
+from protonet.data.dataset import Dataset
+from protonet.data.public import photos
 from protonet.encoders.encoder import Encoder
-from protonet.episodes import Sampler, Shape
-from protonet.files.collection import Collection
-from protonet.measuring.evaluation import accuracy
+from protonet.episodes import EpisodeSampler, EpisodeShape
+from protonet.evaluation.scoring import accuracy
+from protonet.experiments.simulated.effects import colour, photographed
+from protonet.experiments.simulated.sets import redrawn
+from protonet.images.picture import Picture, Source
 from protonet.method import episode_distances, squared_euclidean
-from protonet.pictures.picture import Picture, Source
 
 WIDE, SUBJECT = (640, 360), (220, 300)
 
@@ -40,13 +40,13 @@ def middle_alone(picture: Picture) -> Tensor:
     return to_tensor(square)
 
 
-def scores(encoder: Encoder, examples: Collection, others: Collection) -> str:
+def scores(encoder: Encoder, examples: Dataset, others: Dataset) -> str:
     """`others` has the same subjects as `examples`, in the same order."""
     support, labels, results = encoder.embed(examples.sources()), examples.labels(), []
     queries = support if others is examples else encoder.embed(others.sources())
     for shot in (1, 5):
-        shape = Shape(min(5, len(labels.unique())), shot, 3)
-        episodes = Sampler(labels, shape).draw(np.random.default_rng(0), 1000)
+        shape = EpisodeShape(min(5, len(labels.unique())), shot, 3)
+        episodes = EpisodeSampler(labels, shape).draw(np.random.default_rng(0), 1000)
         shown, asked = support[episodes[..., :shot]], queries[episodes[..., shot:]]
         results.append(accuracy(episode_distances(shown, asked, squared_euclidean))["accuracy"])
     return " / ".join(f"{100 * result:.1f}" for result in results)
@@ -54,7 +54,7 @@ def scores(encoder: Encoder, examples: Collection, others: Collection) -> str:
 
 def main(split: str = "test") -> None:
     whole = load_encoder("photo")
-    middle = replace(whole, look=middle_alone)
+    middle = replace(whole, transform=middle_alone)
     objects = photos.load_objects(split)
     centred, edge = (redrawn(objects, partial(on_table, at_edge=at)) for at in (False, True))
     trials = {

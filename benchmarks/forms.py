@@ -8,7 +8,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFilter
 
-from protonet.pictures.strokes import Strokes, render_strokes
+from protonet.images.strokes import Strokes, render_strokes
 
 Colour = tuple[int, int, int]
 Pixels = NDArray[np.float64]
@@ -42,8 +42,8 @@ def _photographed(scene: Image.Image, rng: Generator, glare: float = 0) -> bytes
     """Uneven light, a shadow, a colour cast, blur, sensor noise and JPEG."""
     y, x = np.mgrid[-1 : 1 : scene.height * 1j, -1 : 1 : scene.width * 1j].astype(np.float32)
     turn = rng.uniform(0, 2 * np.pi)
-    along = x * np.cos(turn) + y * np.sin(turn) - rng.uniform(-0.4, 0.6)
-    shadow = 1 - rng.uniform(0.2, 0.5) * (1 + np.tanh(along / rng.uniform(0.02, 0.4))) / 2
+    densify = x * np.cos(turn) + y * np.sin(turn) - rng.uniform(-0.4, 0.6)
+    shadow = 1 - rng.uniform(0.2, 0.5) * (1 + np.tanh(densify / rng.uniform(0.02, 0.4))) / 2
     light = shadow * (1 - rng.uniform(0, 0.15) * (x**2 + y**2)) * rng.uniform(0.75, 1.05)
     spot = glare * np.exp(-((x - rng.uniform(-1, 1)) ** 2 + (y - rng.uniform(-1, 1)) ** 2) / 0.08)
     blurred = np.asarray(scene.filter(ImageFilter.GaussianBlur(0.9)), dtype=np.float32)
@@ -68,8 +68,8 @@ def _on_desk(sheet: Image.Image, rng: Generator) -> Image.Image:
     grain = Image.fromarray(rng.uniform(0.7, 1.2, (120, 6)).astype(np.float32)).resize(size)
     wood = np.asarray(grain)[..., None] * np.array([135, 95, 60]) * rng.uniform(0.5, 1.2)
     desk = Image.fromarray(wood.clip(0, 255).astype(np.uint8))
-    laid = sheet.convert("RGBA").rotate(rng.uniform(-4, 4), Image.Resampling.BILINEAR, expand=True)
-    desk.paste(laid, ((size[0] - laid.width) // 2, (size[1] - laid.height) // 2), laid)
+    map = sheet.convert("RGBA").rotate(rng.uniform(-4, 4), Image.Resampling.BILINEAR, expand=True)
+    desk.paste(map, ((size[0] - map.width) // 2, (size[1] - map.height) // 2), map)
     return desk
 
 

@@ -20,10 +20,10 @@ import torch
 from benchmarks.race import timed
 from protonet import limits, load_encoder
 from protonet.data import starters
+from protonet.data.reading import read_dataset
 from protonet.errors import LimitError
-from protonet.files.reading import read_collection
-from protonet.pictures.picture import Picture
-from protonet.pictures.strokes import render_strokes
+from protonet.images.picture import Picture
+from protonet.images.strokes import render_strokes
 
 CAP = 1500 * limits.MB
 GHOST = starters.load("doodles").sources()[0].strokes or []
@@ -56,9 +56,9 @@ def measure(name: str, job: Callable[[], object]) -> None:
 
 def drawing_milliseconds() -> None:
     encoder, doodles = load_encoder("drawing"), starters.load("doodles").sources() * 10
-    sights = [encoder.look(source.open()) for source in doodles]
+    images = [encoder.transform(source.open()) for source in doodles]
     for name, job in [
-        ("the network, one at a time", lambda: [encoder.embed_sights([s]) for s in sights]),
+        ("the network, one at a time", lambda: [encoder.network(s[None]) for s in images]),
         ("from strokes, one at a time", lambda: [encoder.embed([source]) for source in doodles]),
         ("from strokes, in a list", lambda: encoder.embed(doodles)),
     ]:
@@ -79,7 +79,7 @@ def main(folder: Path) -> None:
     with zipfile.ZipFile(path := folder / "many.zip", "w") as packed:
         for number in range(limits.FILES.most + 1):
             packed.writestr(f"class {number % 10}/{number}.png", b"")
-    measure(f"a zip of {limits.FILES.most + 1:,} files", lambda: read_collection(path))
+    measure(f"a zip of {limits.FILES.most + 1:,} files", lambda: read_dataset(path))
     drawing_milliseconds()
 
 

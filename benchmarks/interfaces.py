@@ -22,7 +22,7 @@ from benchmarks.race import timed
 from benchmarks.serving import Server, chromium_page
 from benchmarks.visiting import ask
 from protonet import PrototypeClassifier, classify, load_encoder
-from protonet.pictures.inputs import as_source
+from protonet.images.inputs import as_source
 
 LARGE = [(5, 10), (10, 50), (100, 50)]  # classes, and pictures in each
 PAGE = [(5, 5), (20, 20), (20, 50)]

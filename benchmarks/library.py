@@ -16,19 +16,18 @@ from safetensors.torch import load_file
 from torch.utils.data import DataLoader, Sampler
 from torchvision.datasets import ImageFolder
 
-from benchmarks.inputs import characters, phone_photos
-from benchmarks.race import Race, timed
+from benchmarks.inputs import PHONE, WEB, characters, write_photos
+from benchmarks.race import Comparison, timed
 from protonet import load_encoder
-from protonet.encoders.catalogue import DINOV2, DRAWING_WEIGHTS
+from protonet.classifier.task import Task
+from protonet.data.reading import read_dataset
 from protonet.encoders.networks import twin_lines_network
-from protonet.encoders.sights import ink_lines
-from protonet.episodes import Shape
-from protonet.files.reading import read_collection
-from protonet.measuring.evaluation import Labelled, accuracy, evaluate, measure_distances
-from protonet.pictures.picture import Picture
-from protonet.task import Task
+from protonet.encoders.registry import DINOV2, DRAWING_WEIGHTS
+from protonet.encoders.transforms import ink_lines
+from protonet.episodes import EpisodeShape
+from protonet.evaluation.scoring import LabelledEmbeddings, accuracy, evaluate, measure_distances
+from protonet.images.picture import Picture
 
-PHOTOS = 500
 CORES = os.cpu_count() or 1
 
 
@@ -41,7 +40,7 @@ class Tasks(TaskSampler, _AnySampler):
     pass
 
 
-def easyfsl_episodes(data: Any, shape: Shape, episodes: int) -> DataLoader:
+def easyfsl_episodes(data: Any, shape: EpisodeShape, episodes: int) -> DataLoader:
     tasks = Tasks(data, shape.way, shape.shot, shape.queries, episodes)  # type: ignore[call-arg]
     return DataLoader(data, batch_sampler=tasks, collate_fn=tasks.episodic_collate_fn)
 
@@ -51,10 +50,14 @@ def in_workers(data: Any, batch: int) -> DataLoader:
     return DataLoader(data, batch, num_workers=CORES, multiprocessing_context="fork")
 
 
-def photos(folder: Path) -> Iterator[Race]:
-    for number, (name, photo) in enumerate(phone_photos(PHOTOS)):
-        (folder / name).mkdir(exist_ok=True)
-        (folder / name / f"{number:03}.jpg").write_bytes(photo)
+def photos(scratch: Path) -> Iterator[Comparison]:
+    yield _photos(write_photos(200, WEB, scratch / "web"), "web-sized photos", with_workers=False)
+    yield _photos(
+        write_photos(500, PHONE, scratch / "phone"), "12-megapixel JPEGs", with_workers=True
+    )
+
+
+def _photos(folder: Path, what: str, with_workers: bool) -> Comparison:
     encoder = load_encoder("photo")
     model = timm.create_model(
         DINOV2.repo.removeprefix("timm/"), True, num_classes=0, **DINOV2.options
@@ -64,21 +67,25 @@ def photos(folder: Path) -> Iterator[Race]:
 
     @torch.inference_mode()
     def peer() -> torch.Tensor:
-        return torch.cat([model(batch) for batch, _ in in_workers(data, 16)])
+        batches = in_workers(data, 16) if with_workers else DataLoader(data, 16)
+        return torch.cat([model(batch) for batch, _ in batches])
 
     results = timed(peer), timed(lambda: encoder.embed([path for path, _ in data.samples]))
     scores = [
-        accuracy(measure_distances(labelled, Shape(5, 1, 5), 4000, seed=0)["euclidean"])["accuracy"]
+        accuracy(measure_distances(labelled, EpisodeShape(5, 1, 5), 4000, seed=0)["euclidean"])[
+            "accuracy"
+        ]
         for _, points in results
-        for labelled in [Labelled(points, torch.tensor(data.targets))]
+        for labelled in [LabelledEmbeddings(points, torch.tensor(data.targets))]
     ]
-    job, note = f"embed {len(data)} 12-megapixel JPEGs", "accuracy {:.1%} and {:.1%}"
-    yield Race(job, "timm and a DataLoader", results[0][0], results[1][0], 2, note.format(*scores))
+    job, note = f"embed {len(data)} {what}", "accuracy {:.1%} and {:.1%}".format(*scores)
+    against = "timm and a DataLoader" if with_workers else "the same model in plain timm"
+    return Comparison(job, against, results[0][0], results[1][0], 4, note)
 
 
-def evaluation(scratch: Path) -> Iterator[Race]:
+def evaluation(scratch: Path) -> Iterator[Comparison]:
     """Both sides have the `drawing` encoder's weights, and its way of looking at a picture."""
-    shape = Shape(20, 1, 15)
+    shape = EpisodeShape(20, 1, 15)
     for way in (20, 100):
         folder = characters(way, 20, scratch / str(way))
         their_reading, features = timed(partial(_easyfsl_features, folder))
@@ -91,7 +98,7 @@ def evaluation(scratch: Path) -> Iterator[Race]:
             f"accuracy {their_score:.1%} and {scores['euclidean']['accuracy']:.1%}"
         )
         totals = their_reading + theirs, our_reading + ours
-        yield Race(job, "easyfsl, features first", *totals, 5, note)
+        yield Comparison(job, "easyfsl, features first", *totals, 5, note)
 
 
 def _easyfsl_features(folder: Path) -> FeaturesDataset:
@@ -103,10 +110,10 @@ def _easyfsl_features(folder: Path) -> FeaturesDataset:
     return FeaturesDataset.from_dataframe(table)
 
 
-def _easyfsl_accuracy(features: FeaturesDataset, shape: Shape) -> float:
+def _easyfsl_accuracy(features: FeaturesDataset, shape: EpisodeShape) -> float:
     episodes = easyfsl_episodes(features, shape, 1000)
     return easyfsl.utils.evaluate(PrototypicalNetworks(), episodes, "cpu", use_tqdm=False)
 
 
 def _task(folder: Path) -> Task:
-    return Task.of(read_collection(folder), DRAWING_WEIGHTS)
+    return Task.fit(read_dataset(folder), DRAWING_WEIGHTS)

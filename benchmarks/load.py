@@ -18,10 +18,10 @@ from benchmarks.inputs import phone_photos, sketches
 from benchmarks.race import timed
 from benchmarks.serving import Server, session
 from benchmarks.visiting import Visitor
-from demo.lessons.catalogue import NAMES
-from protonet.encoders.catalogue import ENCODERS
-from protonet.files.collection import Collection
-from protonet.pictures.picture import Source
+from demo.lessons.registry import NAMES
+from protonet.data.dataset import Dataset
+from protonet.encoders.registry import ENCODERS
+from protonet.images.picture import Source
 
 PHOTOS = 200
 VISITORS = 80
@@ -63,10 +63,10 @@ def open_lessons(visitor: Visitor) -> None:
 
 
 def delays(
-    server: Server, support: Collection, queries: Iterator[Source], photos: list[bytes]
+    server: Server, support: Dataset, queries: Iterator[Source], photos: list[bytes]
 ) -> None:
     drawer = Visitor(server, support)
-    drawer.lay()
+    drawer.fit_map()
     others: dict[str, Callable[[Visitor], object]] = {
         "nothing": lambda _: time.sleep(10),
         f"importing {len(photos)} phone photos": lambda other: import_photos(other, photos),
@@ -79,25 +79,25 @@ def delays(
             laps = []
             while not busy.done():
                 query = next(queries)
-                laps.append(1000 * timed(lambda: drawer.decide(query))[0])  # noqa: B023
+                laps.append(1000 * timed(lambda: drawer.predict(query))[0])  # noqa: B023
                 time.sleep(0.03)
             busy.result()
         print("| {} | {:.1f} ms | {:.1f} ms |".format(name, *np.percentile(laps, [50, 95])))
 
 
-def draw_for_a_while(server: Server, support: Collection, queries: Iterator[Source]) -> None:
+def draw_for_a_while(server: Server, support: Dataset, queries: Iterator[Source]) -> None:
     for _ in range(VISITORS):
         visitor = Visitor(server, support)
-        visitor.lay()
+        visitor.fit_map()
         for _ in range(10):
-            visitor.decide(next(queries))
+            visitor.predict(next(queries))
 
 
-def use_everything(server: Server, support: Collection, photos: list[bytes]) -> None:
+def use_everything(server: Server, support: Dataset, photos: list[bytes]) -> None:
     for encoder in ENCODERS:
         visitor = Visitor(server, support, encoder)
-        visitor.lay()
-        visitor.decide(support.sources()[0])
+        visitor.fit_map()
+        visitor.predict(support.sources()[0])
     import_photos(visitor, photos[:20])
     open_lessons(visitor)
     train_lesson(visitor)
@@ -110,7 +110,7 @@ def use_everything(server: Server, support: Collection, photos: list[bytes]) -> 
 def main(folder: Path, rounds: int = 6) -> None:
     support, listed = sketches(5, 5, folder)
     queries, photos = fresh(listed), [photo for _, photo in phone_photos(PHOTOS)]
-    bare, libraries = bare_megabytes("demo.shell"), bare_megabytes("torch, gradio")
+    bare, libraries = bare_megabytes("demo.app"), bare_megabytes("torch, gradio")
     print(f"The server's imports: {bare:.0f} MB, of which torch and gradio: {libraries:.0f} MB")
     with Server(folder / "page") as server:
         drawing, mixed = [], []

@@ -13,11 +13,11 @@ from playwright.sync_api import Page
 from sklearn.manifold import TSNE
 
 from benchmarks.inputs import sketches
-from benchmarks.race import Race, timed
+from benchmarks.race import Comparison, timed
 from benchmarks.serving import Server, chromium_page
 from benchmarks.visiting import QUERIES, STOCK, Visitor, stock_seconds
-from protonet.pictures.picture import Source
-from protonet.task import Task
+from protonet.classifier.task import Task
+from protonet.images.picture import Source
 
 ADDITIONS = 9
 
@@ -68,7 +68,7 @@ def draw(page: Page, query: Source, rest: float = 0, flick: int = 0) -> np.ndarr
     return np.array(page.evaluate("window.lap")) / 1000
 
 
-def verdict(scratch: Path) -> Iterator[Race]:
+def verdict(scratch: Path) -> Iterator[Comparison]:
     for way, shot, target in [(5, 5, 25), (20, 20, 60)]:
         _, queries = sketches(way, shot, folder := scratch / str(way))
         with Server(folder / "page") as server, chromium_page() as page:
@@ -83,16 +83,16 @@ def verdict(scratch: Path) -> Iterator[Race]:
         ]:
             painted, changed = np.median(laps, axis=0)
             note = f"the page had changed after {1000 * changed:.1f} ms"
-            yield Race(job, STOCK, stock, painted, target, note)
+            yield Comparison(job, STOCK, stock, painted, target, note)
 
 
-def settled_map(scratch: Path) -> Iterator[Race]:
+def settled_map(scratch: Path) -> Iterator[Comparison]:
     for way, shot in [(5, 5), (20, 20)]:
         support, queries = sketches(way, shot, folder := scratch / str(way))
         added = [(number % way, query) for number, query in enumerate(queries[:ADDITIONS])]
         with Server(folder / "page") as server:
             visitor = Visitor(server, support)
-            visitor.lay()
+            visitor.fit_map()
             served = [timed(partial(_add_over_http, visitor, *new))[0] for new in added]
             with chromium_page() as page:
                 open_support(page, server, folder, way * shot)
@@ -100,19 +100,21 @@ def settled_map(scratch: Path) -> Iterator[Race]:
         theirs = []
         for label, query in added:
             support.add(list(support.classes)[label], [query])
-            points = Task.of(support).support.embeddings.numpy()
+            points = Task.fit(support).support.embeddings.numpy()
             theirs.append(timed(partial(_plot_from_scratch, points))[0])
         for job, laps in [
             (f"add an example, to the settled map over HTTP, {way * shot} examples", served),
             ("the same, from the click until painted", painted),
         ]:
-            yield Race(job, "t-SNE from scratch, and matplotlib", median(theirs), median(laps), 3)
+            yield Comparison(
+                job, "t-SNE from scratch, and matplotlib", median(theirs), median(laps), 3
+            )
 
 
 def _add_over_http(visitor: Visitor, label: int, example: Source) -> None:
     visitor.embed(label, [{"strokes": example.strokes}])
-    visitor.describe()
-    visitor.lay()
+    visitor.fit()
+    visitor.fit_map()
 
 
 def _add_in_page(page: Page, label: int, example: Source) -> float:

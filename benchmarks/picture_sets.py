@@ -23,12 +23,12 @@ from resvg_py import svg_to_bytes
 from sklearn.datasets import load_digits
 
 from benchmarks.serving import Server, chromium_page
-from demo.lessons.catalogue import NAMES as LESSONS
-from protonet.data import omniglot, photos, quickdraw
-from protonet.data.simulated.sets import coloured, redrawn, sketched
-from protonet.files.collection import Collection
-from protonet.pictures.inputs import as_source
-from protonet.pictures.picture import encode
+from demo.lessons.registry import NAMES as LESSONS
+from protonet.data.dataset import Dataset
+from protonet.data.public import omniglot, photos, quickdraw
+from protonet.experiments.simulated.sets import coloured, redrawn, sketched
+from protonet.images.inputs import as_source
+from protonet.images.picture import encode
 
 CACHE = pooch.os_cache("protonet") / "benchmarks"
 CLASSES, EXAMPLES = 16, 10
@@ -36,8 +36,8 @@ CLASSES, EXAMPLES = 16, 10
 Rng = np.random.Generator
 
 
-def _collection(classes: dict[str, Iterable[bytes]]) -> Collection:
-    return Collection({name: list(map(as_source, files)) for name, files in classes.items()})
+def _dataset(classes: dict[str, Iterable[bytes]]) -> Dataset:
+    return Dataset({name: list(map(as_source, files)) for name, files in classes.items()})
 
 
 def _half(names: Iterable[str], split: str) -> list[str]:
@@ -67,7 +67,7 @@ def _rendered(svg: bytes, rng: Rng) -> bytes:
 
 def _by_name(
     split: str, places: Sequence[tuple[str, str]], names: Iterable[str], fewest: int
-) -> Collection:
+) -> Dataset:
     """A class for each name, with a picture from every (package, path) that has the name."""
     found = {
         name: [
@@ -79,14 +79,14 @@ def _by_name(
     }
     rng = np.random.default_rng(0)
     chosen = _half((name for name, svgs in found.items() if len(svgs) >= fewest), split)
-    return _collection({name: [_rendered(svg, rng) for svg in found[name]] for name in chosen})
+    return _dataset({name: [_rendered(svg, rng) for svg in found[name]] for name in chosen})
 
 
 def _stems(package: str, folder: str) -> list[str]:
     return [Path(path).stem for path in _package(package) if Path(path).parent == Path(folder)]
 
 
-def flags(split: str) -> Collection:
+def flags(split: str) -> Dataset:
     places = [
         ("flag-icons@7.6.0", "flags/4x3/{0}.svg"),
         ("flag-icons@7.6.0", "flags/1x1/{0}.svg"),
@@ -97,7 +97,7 @@ def flags(split: str) -> Collection:
     return _by_name(split, places, _stems("flag-icons@7.6.0", "flags/4x3"), fewest=5)
 
 
-def icons(split: str) -> Collection:
+def icons(split: str) -> Dataset:
     places = [
         ("lucide-static@1.94.0", "icons/{0}.svg"),
         ("@tabler/icons@3.60.0", "icons/outline/{0}.svg"),
@@ -111,7 +111,7 @@ def icons(split: str) -> Collection:
     return _by_name(split, places, _stems("lucide-static@1.94.0", "icons"), fewest=7)
 
 
-def _openmoji(split: str, version: str) -> Collection:
+def _openmoji(split: str, version: str) -> Dataset:
     """A class is one of Unicode's subgroups, such as birds or tools."""
     files, groups = _package("openmoji@17.0.0"), defaultdict(list)
     for entry in json.loads(files["data/openmoji.json"]):
@@ -119,14 +119,14 @@ def _openmoji(split: str, version: str) -> Collection:
             groups[entry["subgroups"]].append(files[f"{version}/svg/{entry['hexcode']}.svg"])
     rng = np.random.default_rng(0)
     chosen = _half((name for name, svgs in groups.items() if len(svgs) >= EXAMPLES), split)
-    return _collection({n: [_rendered(svg, rng) for svg in groups[n][:EXAMPLES]] for n in chosen})
+    return _dataset({n: [_rendered(svg, rng) for svg in groups[n][:EXAMPLES]] for n in chosen})
 
 
-def tiny_digits(split: str) -> Collection:
+def tiny_digits(split: str) -> Dataset:
     """scikit-learn's, of 8 by 8 pixels."""
     digits = load_digits()
     pixels = (digits.images * 255 / 16).astype(np.uint8)
-    return _collection(
+    return _dataset(
         {
             str(digit): [encode(Image.fromarray(p)) for p in pixels[digits.target == digit][:160:5]]
             for digit in range(split == "test", 10, 2)
@@ -134,7 +134,7 @@ def tiny_digits(split: str) -> Collection:
     )
 
 
-def screenshots(split: str) -> Collection:
+def screenshots(split: str) -> Dataset:
     """This project's own pages, in several windows, themes and languages."""
     pages = ["playground", "classroom", *(f"lessons/{name}" for name in LESSONS)]
     windows = [(1366, 768), (1920, 1080), (1100, 800)]
@@ -153,14 +153,14 @@ def screenshots(split: str) -> Collection:
                     name = f"{theme}-{language}-{width}.png"
                     page.screenshot(path=folder / Path(address).name / name)
     names = _half((path.name for path in folder.iterdir()), split)
-    return _collection({n: map(Path.read_bytes, sorted((folder / n).iterdir())) for n in names})
+    return _dataset({n: map(Path.read_bytes, sorted((folder / n).iterdir())) for n in names})
 
 
-def _doodles(split: str) -> Collection:
+def _doodles(split: str) -> Dataset:
     return quickdraw.load(split).sample(CLASSES, EXAMPLES)
 
 
-SETS: dict[str, Callable[[str], Collection]] = {
+SETS: dict[str, Callable[[str], Dataset]] = {
     "doodles, as files": lambda split: redrawn(_doodles(split), lambda s, _: s.open().image),
     "characters": lambda split: omniglot.load(split).sample(CLASSES, EXAMPLES),
     "filled sketches": lambda split: coloured(_doodles(split)),

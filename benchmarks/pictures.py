@@ -11,17 +11,17 @@ import torch
 
 from benchmarks.forms import FORMS
 from protonet import load_encoder
-from protonet.choosing import CANDIDATES
-from protonet.data import omniglot, photos, quickdraw
-from protonet.episodes import Sampler, Shape
-from protonet.files.collection import Collection
-from protonet.measuring.evaluation import accuracy
+from protonet.classifier.selection import CANDIDATES
+from protonet.data.dataset import Dataset
+from protonet.data.public import omniglot, photos, quickdraw
+from protonet.episodes import EpisodeSampler, EpisodeShape
+from protonet.evaluation.scoring import accuracy
+from protonet.images.kind import Kind, overall_kind
+from protonet.images.picture import Picture
 from protonet.method import episode_distances, squared_euclidean
-from protonet.pictures.kind import Kind, overall_kind
-from protonet.pictures.picture import Picture
 
 QUERIES, EPISODES, SETS = 200, 4000, 1000
-SHAPE = Shape(way=5, shot=5, queries=0)
+SHAPE = EpisodeShape(way=5, shot=5, queries=0)
 
 
 def auto_is_right(kinds: Sequence[Kind], labels: torch.Tensor, truth: Kind) -> float:
@@ -30,18 +30,18 @@ def auto_is_right(kinds: Sequence[Kind], labels: torch.Tensor, truth: Kind) -> f
     sets = [
         s.flatten().tolist()
         for way in (2, min(5, len(labels.unique())))
-        for s in Sampler(labels, Shape(way, 1, 0)).draw(rng, SETS)
+        for s in EpisodeSampler(labels, EpisodeShape(way, 1, 0)).draw(rng, SETS)
     ]
-    chosen = [CANDIDATES[overall_kind(members, kinds.__getitem__)][0] for members in sets]
+    chosen = [CANDIDATES[overall_kind([kinds[n] for n in members])][0] for members in sets]
     return chosen.count(truth) / len(chosen)
 
 
 def main(split: str = "test") -> None:
     encoder, everything = load_encoder("drawing"), quickdraw.load(split).classes
     each = QUERIES // len(everything)
-    asked = Collection({name: sources[:each] for name, sources in everything.items()})
-    clean = Collection({name: sources[each:40] for name, sources in everything.items()})
-    episodes = Sampler(clean.labels(), SHAPE).draw(np.random.default_rng(0), EPISODES)
+    asked = Dataset({name: sources[:each] for name, sources in everything.items()})
+    clean = Dataset({name: sources[each:40] for name, sources in everything.items()})
+    episodes = EpisodeSampler(clean.labels(), SHAPE).draw(np.random.default_rng(0), EPISODES)
     support, classes = encoder.embed(clean.sources())[episodes], clean.labels()[episodes[..., 0]]
 
     def score(pictures: list[Picture]) -> float:
@@ -55,7 +55,7 @@ def main(split: str = "test") -> None:
         pictures = [Picture.from_bytes(form(s.strokes or [], rng), name) for s in asked.sources()]
         right = auto_is_right([picture.kind for picture in pictures], asked.labels(), "drawing")
         print(f"| {name} | {baseline - score(pictures):.1f} | {right:.1%} |", flush=True)
-    others: dict[str, tuple[Collection, Kind]] = {
+    others: dict[str, tuple[Dataset, Kind]] = {
         "Omniglot": (omniglot.load(split).sample(40, 5), "drawing"),
         "grocery photos": (photos.load_grocery(split), "photo"),
         "flower photos": (photos.load_flowers(split), "photo"),

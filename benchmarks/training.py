@@ -9,22 +9,21 @@ from easyfsl.methods import PrototypicalNetworks
 from torch import nn
 
 from benchmarks.library import easyfsl_episodes
-from benchmarks.race import Race, timed
-from protonet.data import omniglot
-from protonet.encoders.looking import Look
-from protonet.encoders.sights import cropped_page, grey_page
-from protonet.episodes import Shape
-from protonet.files.collection import Collection
-from protonet.measuring.evaluation import accuracy, measure_distances
-from protonet.training.episodic import Recipe, Sights, train
+from benchmarks.race import Comparison, timed
+from protonet.data.dataset import Dataset
+from protonet.data.public import omniglot
+from protonet.encoders.transforms import Transform, cropped_page, grey_page
+from protonet.episodes import EpisodeShape
+from protonet.evaluation.scoring import accuracy, measure_distances
+from protonet.training.episodic import ImageTensors, Recipe, train
 from protonet.training.hardware import Hardware
 
-PAPERS_EPISODE = Shape(way=60, shot=1, queries=5)
+PAPERS_EPISODE = EpisodeShape(way=60, shot=1, queries=5)
 QUICK = Recipe("quick", way=128, shot=1, queries=1, episodes=500)  # chosen on validation classes
 GOAL = 0.94
 
 
-def _easyfsl_training(data: Sights) -> Iterator[nn.Module]:
+def _easyfsl_training(data: ImageTensors) -> Iterator[nn.Module]:
     """The paper's recipe, written in the usual way. Yields the network after each episode."""
     torch.manual_seed(0)
     blocks = [
@@ -36,7 +35,7 @@ def _easyfsl_training(data: Sights) -> Iterator[nn.Module]:
     model = PrototypicalNetworks(network := nn.Sequential(*blocks, nn.Flatten()))
     optimiser = torch.optim.Adam(model.parameters(), lr=1e-3)
     halving = torch.optim.lr_scheduler.StepLR(optimiser, 2000, 0.5)
-    pictures = FeaturesDataset(data.labels.tolist(), data.sights / 255, [])
+    pictures = FeaturesDataset(data.labels.tolist(), data.images / 255, [])
     for support, labels, queries, truth, _ in easyfsl_episodes(pictures, PAPERS_EPISODE, 10**6):
         model.train()
         optimiser.zero_grad()
@@ -48,18 +47,18 @@ def _easyfsl_training(data: Sights) -> Iterator[nn.Module]:
         yield network
 
 
-def episodes(_scratch: Path) -> Iterator[Race]:
-    data, count = Sights.of(omniglot.load_vinyals("val"), grey_page), 100
+def episodes(_scratch: Path) -> Iterator[Comparison]:
+    data, count = ImageTensors.load(omniglot.load_vinyals("val"), grey_page), 100
     steps, hardware = _easyfsl_training(data), Hardware.choose("cpu")
     next(steps)
     theirs, _ = timed(lambda: [next(steps) for _ in range(count)])
     recipe = Recipe("paper", **vars(PAPERS_EPISODE), episodes=count, as_paper=True)
     ours, _ = timed(lambda: train(recipe, data, None, hardware))
     job, note = "a training episode, the paper's", "ours in bfloat16" * hardware.bfloat16
-    yield Race(job, "easyfsl", theirs / count, ours / count, 2, note)
+    yield Comparison(job, "easyfsl", theirs / count, ours / count, 2, note)
 
 
-def time_to_accuracy(_scratch: Path) -> Iterator[Race]:
+def time_to_accuracy(_scratch: Path) -> Iterator[Comparison]:
     """Only training is timed. The paper's recipe is scored every 100 episodes, and ours once."""
     training, test = _papers_split(grey_page)
     steps, theirs, done, their_score = _easyfsl_training(training), 0.0, 0, 0.0
@@ -72,14 +71,18 @@ def time_to_accuracy(_scratch: Path) -> Iterator[Race]:
     assert min(our_score, their_score) >= GOAL, (our_score, their_score)
     note = f"{their_score:.1%} after {done:,} episodes, and {our_score:.1%} after {QUICK.episodes}"
     job = f"train to {GOAL:.0%} on Omniglot, 20-way 1-shot"
-    yield Race(job, "the paper's recipe, in easyfsl", theirs, ours, 10, note)
+    yield Comparison(job, "the paper's recipe, in easyfsl", theirs, ours, 10, note)
 
 
-def _papers_split(look: Look) -> tuple[Sights, Sights]:
+def _papers_split(transform: Transform) -> tuple[ImageTensors, ImageTensors]:
     training = omniglot.load_vinyals("train").classes | omniglot.load_vinyals("val").classes
-    return Sights.of(Collection(training), look), Sights.of(omniglot.load_vinyals("test"), look)
+    return ImageTensors.load(Dataset(training), transform), ImageTensors.load(
+        omniglot.load_vinyals("test"), transform
+    )
 
 
-def _score(network: nn.Module, test: Sights) -> float:
-    distances = measure_distances(test.embedded(network.eval()), Shape(20, 1, 5), 1000, seed=0)
+def _score(network: nn.Module, test: ImageTensors) -> float:
+    distances = measure_distances(
+        test.embedded(network.eval()), EpisodeShape(20, 1, 5), 1000, seed=0
+    )
     return accuracy(distances["euclidean"])["accuracy"]

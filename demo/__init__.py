@@ -1,1 +1,1 @@
-"""The page: a Gradio shell, the routes that it calls, and its JavaScript under static/."""
+"""The Gradio app: a package of handlers for each tab, and the page's JavaScript in static/."""

@@ -4,23 +4,23 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from protonet.classifier import PrototypeClassifier
-    from protonet.encoders.catalogue import load_encoder
+    from protonet.classifier.estimator import PrototypeClassifier
+    from protonet.classifier.task import classify
+    from protonet.encoders.registry import load_encoder
     from protonet.errors import ProtoNetError
-    from protonet.task import classify
 
 __all__ = ["ProtoNetError", "PrototypeClassifier", "classify", "load_encoder"]
 
-_HOMES = {
+_MODULES = {
     "ProtoNetError": "errors",
-    "PrototypeClassifier": "classifier",
-    "classify": "task",
-    "load_encoder": "encoders.catalogue",
+    "PrototypeClassifier": "classifier.estimator",
+    "classify": "classifier.task",
+    "load_encoder": "encoders.registry",
 }
 
 
 def __getattr__(name: str) -> Any:
     # On first use, so that `protonet --help` does not wait for torch.
-    if name not in _HOMES:
+    if name not in _MODULES:
         raise AttributeError(f"module 'protonet' has no attribute {name!r}")
-    return getattr(import_module(f"protonet.{_HOMES[name]}"), name)
+    return getattr(import_module(f"protonet.{_MODULES[name]}"), name)

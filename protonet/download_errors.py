@@ -13,12 +13,12 @@ _NO_ROUTE = (errno.ENETDOWN, errno.ENETUNREACH, errno.EHOSTUNREACH)
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EACCES, errno.EROFS)
 
 
-class PassingError(DownloadError):
+class TransientError(DownloadError):
     """A failure that another try may mend."""
 
 
 def download_error(error: BaseException, name: str, host: str) -> DownloadError:
-    """The message for the user, as a `PassingError` if it is worth trying again."""
+    """The message for the user, as a `TransientError` if it is worth trying again."""
     causes = list(_causes(error))
     status = getattr(response_in(error), "status_code", HTTPStatus.OK)
 
@@ -26,36 +26,22 @@ def download_error(error: BaseException, name: str, host: str) -> DownloadError:
         return any(isinstance(cause, kinds) for cause in causes)
 
     if status == HTTPStatus.TOO_MANY_REQUESTS:
-        return PassingError(
-            f"could not download {name}: {host} has had too many requests from this network "
-            "(error 429). Wait some minutes and try again"
-        )
+        return TransientError("download_rate_limited", name=name, host=host)
     if status >= HTTPStatus.INTERNAL_SERVER_ERROR:
-        return PassingError(
-            f"could not download {name}: {host} is having trouble (error {status}). Try again later"
-        )
+        return TransientError("download_server_error", name=name, host=host, status=status)
     if status >= HTTPStatus.BAD_REQUEST:
-        return DownloadError(f"could not download {name}: {host} refused it (error {status})")
+        return DownloadError("download_refused", name=name, host=host, status=status)
     system_errors = [cause for cause in causes if isinstance(cause, OSError)]
     if full := next((cause for cause in system_errors if cause.errno in _NO_ROOM), None):
-        return DownloadError(f"could not download {name}: it could not be saved ({full.strerror})")
+        return DownloadError("download_not_saved", name=name, cause=full.strerror)
     if caused_by(ssl.SSLCertVerificationError):
-        return DownloadError(
-            f"could not download {name}: the certificate of {host} is not trusted. "
-            "A proxy or a Wi-Fi login page may be in the way"
-        )
+        return DownloadError("download_untrusted", name=name, host=host)
     if caused_by(TimeoutError):
-        return DownloadError(f"could not download {name}: {host} did not answer in time")
+        return DownloadError("download_timed_out", name=name, host=host)
     unreached = caused_by(socket.gaierror, ConnectionError) and not caused_by(ConnectionResetError)
     if unreached or any(cause.errno in _NO_ROUTE for cause in system_errors):
-        return DownloadError(
-            f"could not download {name} from {host}. Connect to the internet and try again; "
-            "the starter sets and the drawing encoder work offline"
-        )
-    return PassingError(
-        f"could not download {name}: what came from {host} was empty, cut short or had the "
-        "wrong checksum. Try again, and check that no proxy or Wi-Fi login page is in the way"
-    )
+        return DownloadError("download_offline", name=name, host=host)
+    return TransientError("download_damaged", name=name, host=host)
 
 
 def response_in(error: BaseException) -> Any:

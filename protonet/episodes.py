@@ -10,32 +10,32 @@ from protonet.errors import InputError
 
 
 @dataclass(frozen=True)
-class Shape:
+class EpisodeShape:
     way: int
     shot: int
     queries: int
 
 
-def fitting_shape(
+def largest_shape(
     labels: Tensor,
     way: int | None,
     shot: int,
     queries: int | None,
     most_way: int,
     most_queries: int,
-) -> Shape:
+) -> EpisodeShape:
     """What is left as None is as large as its `most`, or as most of the classes allow."""
     sizes = labels.bincount(minlength=2).sort(descending=True).values
     usable = int((sizes >= shot + (queries or 1)).sum())
     way = way or max(2, min(most_way, usable))
     typical = int(sizes[min(max(way - 1, usable * 9 // 10), max(usable - 1, 0))])
-    return Shape(way, shot, queries or max(1, min(most_queries, typical - shot)))
+    return EpisodeShape(way, shot, queries or max(1, min(most_queries, typical - shot)))
 
 
-class Sampler:
+class EpisodeSampler:
     """Draws episodes from the classes that have enough examples."""
 
-    def __init__(self, labels: Tensor, shape: Shape, purpose: str = "") -> None:
+    def __init__(self, labels: Tensor, shape: EpisodeShape, purpose: str = "") -> None:
         self.shape = shape
         self._order = labels.argsort(stable=True).numpy()
         sizes = labels.bincount(minlength=1).numpy()
@@ -44,10 +44,15 @@ class Sampler:
         self.classes, self.too_small = int(usable.sum()), int((~usable & (sizes > 0)).sum())
         if self.classes < shape.way:
             raise InputError(
-                f"{shape.way}-way {purpose}episodes need {shape.way} classes with "
-                f"{shape.shot + shape.queries} examples each ({shape.shot} support and "
-                f"{shape.queries} query), but only {self.classes} of "
-                f"{self.classes + self.too_small} have that many (the largest has {sizes.max()})"
+                "too_few_for_episodes",
+                way=shape.way,
+                purpose=purpose,
+                size=shape.shot + shape.queries,
+                shot=shape.shot,
+                queries=shape.queries,
+                usable=self.classes,
+                classes=self.classes + self.too_small,
+                largest=sizes.max(),
             )
 
     def draw(self, rng: np.random.Generator, episodes: int) -> Tensor:

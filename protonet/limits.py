@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from protonet.errors import LimitError
+from protonet.errors import LimitError, Message
 
 MB = 1_000_000
 
@@ -10,56 +10,57 @@ MB = 1_000_000
 @dataclass(frozen=True)
 class Limit:
     most: int
-    unit: str
+    code: str
+    """The message that says what is counted. A code that ends in "bytes" is worded in MB."""
 
     def check(self, amount: int, subject: str) -> None:
         if amount > self.most:
             raise self.error(subject)
 
     def error(self, subject: str) -> LimitError:
-        return LimitError(f"{subject}: over the limit of {self}")
+        return LimitError("over_limit", name=subject, limit=self.message)
 
-    def __str__(self) -> str:
-        if self.unit.startswith("bytes"):
-            return f"{self.most // MB:,} MB{self.unit.removeprefix('bytes')}"
-        return f"{self.most:,} {self.unit}"
+    @property
+    def message(self) -> Message:
+        most = self.most // MB if self.code.endswith("bytes") else self.most
+        return Message(self.code, most=f"{most:,}")
 
 
-PIXELS = Limit(80_000_000, "pixels in a picture")
-JPEG_PIXELS = Limit(260_000_000, "pixels in a camera's JPEG")
-PICTURE_BYTES = Limit(200 * MB, "bytes for a picture")
-UNPACKED_BYTES = Limit(4_000 * MB, "bytes unpacked")
-MANIFEST_BYTES = Limit(20 * MB, "bytes for project.json")
-FILES = Limit(50_000, "files in a folder or zip")
-CLASSES = Limit(5_000, "classes")
-JSON_VALUES = Limit(3_000_000, "values in a request or project.json")
-STROKES = Limit(1_000, "strokes in a drawing")
-POINTS = Limit(20_000, "points in a drawing")
-NAME = Limit(120, "characters in a class's name")
-TABLE_BYTES = Limit(20 * MB, "bytes for an attribute table")
-ATTRIBUTES = Limit(5_000, "attributes")
-MAP_EXAMPLES = Limit(10_000, "examples on a map")
+PIXELS = Limit(80_000_000, "limit_pixels")
+JPEG_PIXELS = Limit(260_000_000, "limit_jpeg_pixels")
+PICTURE_BYTES = Limit(200 * MB, "limit_picture_bytes")
+UNPACKED_BYTES = Limit(4_000 * MB, "limit_unpacked_bytes")
+MANIFEST_BYTES = Limit(20 * MB, "limit_manifest_bytes")
+FILES = Limit(50_000, "limit_files")
+CLASSES = Limit(5_000, "limit_classes")
+JSON_VALUES = Limit(3_000_000, "limit_json_values")
+STROKES = Limit(1_000, "limit_strokes")
+POINTS = Limit(20_000, "limit_points")
+NAME = Limit(120, "limit_name")
+TABLE_BYTES = Limit(20 * MB, "limit_table_bytes")
+ATTRIBUTES = Limit(5_000, "limit_attributes")
+MAP_EXAMPLES = Limit(10_000, "limit_map_examples")
 
-PAGE_CLASSES = Limit(20, "classes in the page")
-PAGE_EXAMPLES = Limit(1_000, "examples in the page")
-API_EXAMPLES = Limit(2_000, "examples in an API call")
-BATCH = Limit(100, "pictures in a request")
-UPLOAD_BYTES = Limit(400 * MB, "bytes for an upload")
-REQUEST_BYTES = Limit(16 * MB, "bytes for a request")
-HELD_BYTES = Limit(1_000 * MB, "bytes of uploads held at once")
-REQUESTS_AT_ONCE = Limit(256, "requests at once")
-SILENCE = Limit(30, "seconds of silence in a request")
-STATIC_AT_ONCE = Limit(1_000, "requests for the page's own files at once")
-LINK = Limit(80_000, "characters in a link")
+PAGE_CLASSES = Limit(20, "limit_page_classes")
+PAGE_EXAMPLES = Limit(1_000, "limit_page_examples")
+API_EXAMPLES = Limit(2_000, "limit_api_examples")
+BATCH = Limit(100, "limit_batch")
+UPLOAD_BYTES = Limit(400 * MB, "limit_upload_bytes")
+REQUEST_BYTES = Limit(16 * MB, "limit_request_bytes")
+HELD_BYTES = Limit(1_000 * MB, "limit_held_bytes")
+REQUESTS_AT_ONCE = Limit(256, "limit_requests_at_once")
+SILENCE = Limit(30, "limit_silence")
+STATIC_AT_ONCE = Limit(1_000, "limit_static_at_once")
+LINK = Limit(80_000, "limit_link")
 
-ROOMS = Limit(200, "rooms at once")
-SENDERS = Limit(200, "students in a room")
-ROOM_PICTURES = Limit(5_000, "pictures sent to a room")
-HELD_PICTURES = Limit(200, "pictures held for approval")
-OUTBOX = Limit(50, "pictures waiting on a student's device")
-SENDER_QUEUE = Limit(10, "pictures on their way from a student")
-ROOM_QUEUE_BYTES = Limit(30 * MB, "bytes on their way to a teacher")
-QUEUE_BYTES = Limit(200 * MB, "bytes on their way to all teachers")
+ROOMS = Limit(200, "limit_rooms")
+SENDERS = Limit(200, "limit_senders")
+ROOM_PICTURES = Limit(5_000, "limit_room_pictures")
+HELD_PICTURES = Limit(200, "limit_held_pictures")
+OUTBOX = Limit(50, "limit_outbox")
+SENDER_QUEUE = Limit(10, "limit_sender_queue")
+ROOM_QUEUE_BYTES = Limit(30 * MB, "limit_room_queue_bytes")
+QUEUE_BYTES = Limit(200 * MB, "limit_queue_bytes")
 
 
 def check_json(text: bytes, subject: str) -> None:

@@ -41,7 +41,7 @@ METRICS: dict[str, Distance] = {"euclidean": squared_euclidean, "cosine": cosine
 
 def check_metric(name: str) -> None:
     if name not in METRICS:
-        raise InputError(f"metric must be one of {list(METRICS)}, not {name!r}")
+        raise InputError("unknown_metric", known=list(METRICS), name=repr(name))
 
 
 def log_probabilities(distances: Tensor, temperature: float | Tensor = 1.0) -> Tensor:

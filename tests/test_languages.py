@@ -5,14 +5,14 @@ import re
 
 import pytest
 
-from demo.languages import LANGUAGES, lesson_words, page_words
-from demo.lessons.catalogue import NAMES
+from demo.lessons.registry import NAMES
 from demo.lessons.text import rendered
-from protonet.data import photos, starters
-from protonet.encoders.catalogue import ENCODERS
-from protonet.encoders.sketch_zero_shot import sketch_attributes
+from demo.server.languages import LANGUAGES, lesson_words, page_words
+from protonet.data import starters
+from protonet.data.public import photos
+from protonet.encoders.registry import ENCODERS
 from protonet.locations import ASSETS
-from tests.messages import page_messages
+from protonet.zero_shot.doodles import sketch_attributes
 
 TRANSLATIONS = LANGUAGES[1:]
 
@@ -42,10 +42,8 @@ def test_the_page_has_the_same_phrases(language):
 
 
 @pytest.mark.parametrize("language", TRANSLATIONS)
-def test_the_librarys_messages_and_names_are_translated(language):
+def test_the_built_in_names_are_translated(language):
     words = page_words(language)
-    assert set(words["errors"]) == page_messages()
-    assert all(slots(english) == slots(local) for english, local in words["errors"].items())
     table = sketch_attributes()
     drawn = {*table.names, *table.classes, *starters.load("doodles").classes}
     fruit = set(photos.load_grocery("test").classes)

@@ -7,7 +7,7 @@ import segno
 
 from protonet.errors import InputError
 
-from .messages import Address
+from .messages import QrReply, QrRequest
 
 _VIRTUAL = ("docker", "br-", "bridge", "veth", "virbr", "vmnet", "vbox", "tun", "utun", "tail")
 
@@ -29,11 +29,11 @@ def local_addresses(port: int) -> list[str]:
     return [f"http://{ip}:{port}/" for *_, ip in sorted(found)]
 
 
-def qr_code(request: Address) -> dict[str, str]:
+def qr_code(request: QrRequest) -> QrReply:
     try:
         code = segno.make_qr(request.link.encode(errors="replace"))
     except segno.DataOverflowError:
-        raise InputError("the address is too long for a QR code") from None
+        raise InputError("address_too_long") from None
     return {"image": code.svg_data_uri(light="#fff", border=2, omitsize=True)}
 
 

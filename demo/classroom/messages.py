@@ -1,15 +1,19 @@
-"""What teachers and students may send."""
+"""The requests and replies of the Classroom tab."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Required, Self, TypedDict
 
 from pydantic import BaseModel, Field, model_validator
 
 from protonet import limits
+from protonet.classifier.prototypes import VerdictResult
+from protonet.data.settings import EncoderChoice, Settings
+from protonet.errors import InputError
+from protonet.images.kind import Kind
 from protonet.method import METRICS
-from protonet.pictures.kind import Kind
-from protonet.settings import EncoderChoice, Settings
 
-from ..messages import Key, Named, Sent, Text, Visit
+from ..server.classifiers import Explained
+from ..server.messages import Key, NamedClass, PicturePayload, Text, VisitorRequest
+from ..server.replies import StoredPicture
 
 Round = Literal["examples", "challenge"]
 _Id = Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
@@ -19,7 +23,7 @@ _Vector = Annotated[
 _CLASSES = Field(max_length=limits.PAGE_CLASSES.most)
 
 
-class RoomClass(Named):
+class RoomClass(NamedClass):
     id: Key
 
 
@@ -39,9 +43,9 @@ class Classifier(BaseModel):
     def _is_regular(self) -> Self:
         counts = {len(self.classes), len(self.prototypes), len(self.shots), len(self.foreign)}
         if len(counts) > 1 or len(set(map(len, self.prototypes))) > 1:
-            raise ValueError("each class needs one prototype, of one length, and its shots")
+            raise InputError("irregular_prototypes")
         if self.spreads.keys() != METRICS.keys():
-            raise ValueError("each metric needs its spread")
+            raise InputError("spreads_missing")
         return self
 
 
@@ -55,11 +59,11 @@ class Board(BaseModel):
     classifier: Classifier | None
 
 
-class Secret(BaseModel):
+class TeacherRequest(BaseModel):
     secret: _Id
 
 
-class Hosting(Secret):
+class HostRequest(TeacherRequest):
     board: Board | None = None
     """None if it has not changed."""
     stored: Annotated[list[Key], Field(max_length=limits.BATCH.most)]
@@ -67,19 +71,74 @@ class Hosting(Secret):
     """How many more pictures the teacher's browser can take."""
 
 
-class Attending(Visit):
+class AttendRequest(VisitorRequest):
     waiting: Annotated[list[_Id], Field(max_length=limits.OUTBOX.most)]
 
 
-class Asking(Visit):
-    picture: Sent
+class RoomPredictRequest(VisitorRequest):
+    picture: PicturePayload
 
 
-class Sending(Asking):
+class SendRequest(RoomPredictRequest):
     id: _Id
     class_id: Key
     round: Round
 
 
-class Address(BaseModel):
+class QrRequest(BaseModel):
     link: Text
+
+
+class QrReply(TypedDict):
+    image: str
+
+
+class CodeReply(TypedDict):
+    code: str
+
+
+class PrototypesReply(TypedDict):
+    """The numbers of a `Classifier`, which the teacher's browser passes on to the room."""
+
+    prototypes: list[list[float]]
+    shots: list[int]
+    spreads: dict[str, float]
+    foreign: list[Kind | None]
+    kind: Kind
+
+
+class SentPicture(TypedDict):
+    id: str
+    sender: str
+    classId: str
+    round: Round
+    picture: StoredPicture
+
+
+class HostReply(TypedDict):
+    arrivals: list[SentPicture]
+    present: int
+
+
+Admission = Literal["open", "locked", "blocked", "full", "absent"]
+
+
+class AttendReply(TypedDict, total=False):
+    """An absent room gives only `state`, and one that is closed to the student no board."""
+
+    state: Required[Admission]
+    stored: list[str]
+    queued: list[str]
+    classes: list[RoomClass]
+    round: Round
+    revision: int
+    ready: bool
+
+
+class SendReply(TypedDict):
+    queued: bool
+
+
+class RoomPredictReply(Explained):
+    verdicts: dict[str, VerdictResult]
+    classes: list[RoomClass]

@@ -16,15 +16,31 @@ import torch
 from cachetools import LRUCache, TTLCache
 
 from protonet import limits
-from protonet.errors import InputError
-from protonet.support import Prototypes
+from protonet.classifier.prototypes import Prototypes
+from protonet.errors import InputError, Message
+from protonet.images.kind import overall_kind
 
-from ..fairness import Claim, who_gives_way
-from ..importing import as_kept
-from ..memory import ForgottenError, key_for
-from ..playground import Playground, answer
-from ..replies import Reply
-from .messages import Asking, Attending, Board, Hosting, Secret, Sending
+from ..server.cache import CacheMiss, key_for
+from ..server.classifiers import Classifiers, explained
+from ..server.fairness import Claim, choose_eviction
+from ..server.messages import SupportKeyRequest
+from ..server.replies import EmptyReply, stored_picture
+from .messages import (
+    Admission,
+    AttendReply,
+    AttendRequest,
+    Board,
+    CodeReply,
+    HostReply,
+    HostRequest,
+    PrototypesReply,
+    RoomPredictReply,
+    RoomPredictRequest,
+    SendReply,
+    SendRequest,
+    SentPicture,
+    TeacherRequest,
+)
 
 QUIET_SECONDS = 15 * 60
 """After this long without its teacher a room is dropped, and a silent sender is forgotten."""
@@ -40,13 +56,13 @@ def code_for(secret: str) -> str:
     return "".join(_LETTERS[byte % 32] for byte in digest[:_CODE_LENGTH])
 
 
-def room_code(request: Secret) -> Reply:
+def room_code(request: TeacherRequest) -> CodeReply:
     return {"code": code_for(request.secret)}
 
 
 @dataclass(frozen=True)
 class Queued:
-    arrival: Reply
+    arrival: SentPicture
     size: int
     since: float
 
@@ -72,12 +88,14 @@ class Room:
 
 
 class Rooms:
-    def __init__(self, playground: Playground, clock: Callable[[], float] = time.monotonic) -> None:
-        self.playground, self.clock = playground, clock
+    def __init__(
+        self, classifiers: Classifiers, clock: Callable[[], float] = time.monotonic
+    ) -> None:
+        self.classifiers, self.clock = classifiers, clock
         self._rooms = TTLCache[str, Room](limits.ROOMS.most, QUIET_SECONDS, clock)
         self._lock = threading.Lock()
 
-    def host(self, request: Hosting, code: str, address: str = "") -> Reply:
+    def host(self, request: HostRequest, code: str, address: str = "") -> HostReply:
         """Opens the room if it is not open, hears what is stored, and hands over what is not."""
         self._check_teacher(request.secret, code)
         with self._lock:
@@ -94,7 +112,7 @@ class Rooms:
                 for key, queued in room.queue.items()
                 if queued.arrival["sender"] not in room.board.blocked
             }
-            arrivals, size = list[Reply](), 0
+            arrivals, size = list[SentPicture](), 0
             for queued in room.queue.values():
                 if len(arrivals) == request.wanted or size > _REPLY_BYTES:
                     break
@@ -102,43 +120,46 @@ class Rooms:
                 size += queued.size
             return {"arrivals": arrivals, "present": len(self._present(room))}
 
-    def close(self, request: Secret, code: str) -> Reply:
+    def close(self, request: TeacherRequest, code: str) -> EmptyReply:
         self._check_teacher(request.secret, code)
         with self._lock:
             self._rooms.pop(code, None)
         return {}
 
-    def attend(self, request: Attending, code: str) -> Reply:
+    def attend(self, request: AttendRequest, code: str) -> AttendReply:
         with self._lock:
             room, sender, state = self._admit(request.token, code)
             if room is None:
                 return {"state": state}
             keys = {picture: _key(sender, picture) for picture in request.waiting}
-            reply = {
+            reply: AttendReply = {
                 "state": state,
                 "stored": [picture for picture, key in keys.items() if key in room.stored],
                 "queued": [picture for picture, key in keys.items() if key in room.queue],
             }
             if state == "blocked" or sender not in room.senders:
                 return reply
-            return (
-                reply
-                | room.board.model_dump(include={"classes", "round"})
-                | {"revision": room.revision, "ready": room.board.classifier is not None}
-            )
+            board, ready = room.board, room.board.classifier is not None
+            return {
+                **reply,
+                "classes": board.classes,
+                "round": board.round,
+                "revision": room.revision,
+                "ready": ready,
+            }
 
-    def send(self, request: Sending, code: str) -> Reply:
+    def send(self, request: SendRequest, code: str) -> SendReply:
         with self._lock:
             room, sender, state = self._admit(request.token, code)
         if room is None or state != "open":
             return {"queued": False}
         key = _key(sender, request.id)
-        arrival = {
+        arrival: SentPicture = {
             "id": key,
             "sender": sender,
             "classId": request.class_id,
             "round": request.round,
-            "picture": as_kept(request.picture.source()),
+            "picture": stored_picture(request.picture.source()),
         }
         size = len(json.dumps(arrival))
         with self._lock:
@@ -152,29 +173,45 @@ class Rooms:
                 room.queue[key] = Queued(arrival, size, self.clock())
         return {"queued": fits}
 
-    def decide(self, request: Asking, code: str) -> Reply:
+    def predict(self, request: RoomPredictRequest, code: str) -> RoomPredictReply | EmptyReply:
         """Both verdicts by the room's prototypes, if it has any."""
         with self._lock:
             room, _, state = self._admit(request.token, code)
         if room is None or state != "open" or not (classifier := room.board.classifier):
             return {}
-        if self.playground.encoders.still_loading(classifier.encoder):
-            raise InputError("the room's encoder is still loading")
-        encoder, settings = self.playground.encoders.get(classifier.encoder), classifier.settings
-        query = self.playground.query(request.token, encoder, request.picture)
-        if len(classifier.prototypes[0]) != len(query.embedding):
-            raise InputError("the room's prototypes are from another encoder")
+        if self.classifiers.encoders.still_loading(classifier.encoder):
+            raise InputError("room_encoder_loading")
+        encoder, settings = self.classifiers.encoders.get(classifier.encoder), classifier.settings
+        query = self.classifiers.query(request.token, encoder, request.picture)
+        if len(classifier.prototypes[0]) != len(query.embedding.vector):
+            raise InputError("room_encoder_differs")
         prototypes = Prototypes(
             torch.tensor(classifier.prototypes, dtype=torch.float64),
             classifier.shots,
             classifier.spreads,
             classifier.foreign,
-            encoder.scale(settings.normalise, classifier.kind),
+            encoder.calibration_for(settings.normalise, classifier.kind),
             settings.normalise,
             settings.unscaled,
             settings.strictness,
         )
-        return answer(prototypes, query) | classifier.model_dump(include={"classes"})
+        [prediction] = prototypes.predict([query.embedding])
+        verdicts = {metric: verdict.result() for metric, verdict in prediction.verdicts.items()}
+        return {
+            **explained(prototypes, query, prediction),
+            "verdicts": verdicts,
+            "classes": classifier.classes,
+        }
+
+    def prototypes(self, request: SupportKeyRequest) -> PrototypesReply:
+        whole = self.classifiers.fitted(request).whole
+        return {
+            "prototypes": whole.prototypes.tolist(),
+            "shots": whole.shots,
+            "spreads": whole.spreads,
+            "foreign": whole.foreign,
+            "kind": overall_kind(whole.kinds),
+        }
 
     def expire(self) -> None:
         with self._lock:
@@ -184,19 +221,19 @@ class Rooms:
         with self._lock:
             room = self._rooms.get(code)
         if not (hmac.compare_digest(secret, room.secret) if room else code_for(secret) == code):
-            raise InputError("only the browser that opened a room can run it")
+            raise InputError("not_the_teacher")
 
-    def _open(self, request: Hosting, address: str) -> Room:
+    def _open(self, request: HostRequest, address: str) -> Room:
         if request.board is None:
-            raise ForgottenError
+            raise CacheMiss
         if len(self._rooms) >= limits.ROOMS.most:
             # A room that gives way loses nothing: its teacher's browser opens it again.
             claims = (
                 Claim(code, room.address, None if self._present(room) else room.hosted_at)
                 for code, room in self._rooms.items()
             )
-            if (leaving := who_gives_way(claims, address)) is None:
-                raise limits.ROOMS.error("another room")
+            if (leaving := choose_eviction(claims, address)) is None:
+                raise limits.ROOMS.error(Message("another_room"))
             del self._rooms[leaving]
         senders = TTLCache[str, float](limits.SENDERS.most, QUIET_SECONDS, self.clock)
         return Room(request.secret, request.board, senders, address)
@@ -215,12 +252,12 @@ class Rooms:
             ]
             if sum(claim.size for claim in claims) + size <= limits.QUEUE_BYTES.most:
                 return True
-            leaving = who_gives_way(claims, room.address, size)
+            leaving = choose_eviction(claims, room.address, size)
             if leaving is None or leaving is room:
                 return False
             leaving.queue.clear()  # the students' devices still have them
 
-    def _admit(self, token: str, code: str) -> tuple[Room | None, str, str]:
+    def _admit(self, token: str, code: str) -> tuple[Room | None, str, Admission]:
         """The room, the sender's name in it, and whether it is open to them."""
         room, sender = self._rooms.get(code), key_for(token, code.encode())[:16]
         if room is None:

@@ -1,19 +1,19 @@
 """What matters in training."""
 
+from collections.abc import Sequence
 from operator import sub
-from typing import Literal
+from typing import Any, Literal, TypedDict
 
 from pydantic import NonNegativeInt
 
-from protonet.experiments.recorded import recorded
+from protonet.evaluation.recorded import recorded
 from protonet.matching import matching_distances
 from protonet.method import episode_loss
 
-from ..replies import Reply
 from .numerals import decimals, operands, printed, signed
-from .scene import Lesson, Scene, Visitor
+from .scene import Lesson, Printed, Scene, Visitor
 
-FACTORS = {
+FACTORS: dict[str, tuple[str | int | bool, ...]] = {
     "metric": ("cosine", "euclidean"),
     "way": (5, 20),
     "shot": (1, 5),
@@ -22,14 +22,30 @@ FACTORS = {
 }
 
 
+class ArmPair(TypedDict):
+    same: dict[str, str | int | bool]
+    ours: list[float]
+    intervals: list[float]
+    paper: list[float] | None
+    gain: float
+    paperGain: float | None
+
+
+class ArmsReply(Printed):
+    values: Sequence[str | int | bool]
+    pairs: list[ArmPair]
+    pair: int
+    scores: list[float]
+
+
 class Arms(Scene, frozen=True):
     factor: Literal["metric", "way", "shot", "method", "learn_temperature"] = "metric"
     pair: NonNegativeInt = 0
 
-    def show(self, visitor: Visitor) -> Reply:
+    def show(self, visitor: Visitor) -> ArmsReply:
         """Every two arms that differ in this factor alone."""
         rows, others = recorded("ablation")["rows"], [f for f in FACTORS if f != self.factor]
-        pairs = [
+        pairs: list[ArmPair] = [
             {
                 "same": {factor: before[factor] for factor in others},
                 "ours": [before["accuracy"], after["accuracy"]],
@@ -46,6 +62,7 @@ class Arms(Scene, frozen=True):
         ]
         pair = self.pair % len(pairs)
         chosen = pairs[pair]
+        compared = {"ours": chosen["ours"], "paper": chosen["paper"]}
         scores = [row[key] for row in rows for key in ("accuracy", "paper_on_miniimagenet")]
         return {
             "values": FACTORS[self.factor],
@@ -56,7 +73,7 @@ class Arms(Scene, frozen=True):
             "printed": printed(
                 episodes=rows[0]["episodes"],
                 interval=decimals(100 * max(chosen["intervals"]), 2),
-                **{name: _gain(*chosen[name]) for name in ("ours", "paper") if chosen[name]},
+                **{name: _gain(*both) for name, both in compared.items() if both},
             ),
         }
 
@@ -67,7 +84,7 @@ def _gain(before: float, after: float) -> str:
     return f"{end} − {start} = {signed(gain)}"
 
 
-def _published(*rows: Reply) -> list[float]:
+def _published(*rows: dict[str, Any]) -> list[float]:
     return [row["paper_on_miniimagenet"] for row in rows]
 
 

@@ -1,7 +1,7 @@
 """Why the mean: Bregman divergences."""
 
 from decimal import Decimal
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypedDict
 
 import torch
 from pydantic import Field
@@ -9,9 +9,20 @@ from pydantic import Field
 from protonet.bregman import DIVERGENCES, Bregman, best_centre, l1, recluster, total_divergence
 from protonet.method import Distance, class_means, cosine, log_probabilities, unit_length
 
-from ..replies import Reply
-from .numerals import bracketed, decimals, exponential, nearest, operands, printed, told_apart
-from .scene import Lesson, Scene, Tenths, Visitor, above, grid, tensor
+from .numerals import bracketed, decimals, distinguishable, exponential, nearest, operands, printed
+from .scene import (
+    Lesson,
+    Matrix,
+    Polygons,
+    Printed,
+    Scene,
+    Tenths,
+    Vector,
+    Visitor,
+    above,
+    grid,
+    tensor,
+)
 
 Divergence = Literal["euclidean", "kl", "itakura-saito"]
 # KL and Itakura-Saito are defined for positive numbers only.
@@ -27,16 +38,24 @@ _SCATTER = [
 ]  # fmt: skip
 
 
+class GapReply(Printed):
+    curve: Matrix
+    tangent: Matrix
+    atZ: float
+    atC: float
+    foot: float
+
+
 class Gap(Scene, frozen=True):
     divergence: Divergence = "euclidean"
     z: Annotated[Tenths, Field(ge=0.2, le=5)] = 3.9
     c: Annotated[Tenths, Field(ge=0.2, le=5)] = 1.5
 
-    def show(self, visitor: Visitor) -> Reply:
+    def show(self, visitor: Visitor) -> GapReply:
         d, z, c = DIVERGENCES[self.divergence], tensor([[self.z]]), tensor([[self.c]])
         xs = torch.linspace(0.1, 5.2, 103, dtype=torch.float64)
         ends = xs[[0, -1]]
-        gap, swapped = told_apart(torch.cat([d(z, c)[0], d(c, z)[0]]), 2)
+        gap, swapped = distinguishable(torch.cat([d(z, c)[0], d(c, z)[0]]), 2)
         given = [decimals(value, 2) for value in (d.phi(z), d.phi(c), z - c, d.slope(c))]
         at_z, at_c, step, slope = operands(lambda top, low, dz, m: top - low - dz * m, given, gap)
         return {
@@ -56,12 +75,19 @@ class Gap(Scene, frozen=True):
         }
 
 
+class CentreReply(Printed):
+    mean: Vector
+    bottom: Vector
+    meanIsBest: bool
+    bands: list[Polygons]
+
+
 class Centre(Scene, frozen=True):
     divergence: Divergence | Literal["cosine", "l1"] = "euclidean"
     points: Annotated[list[Place], Field(min_length=5, max_length=5)] = _LOPSIDED
     centre: Place = (6.0, 4.5)
 
-    def show(self, visitor: Visitor) -> Reply:
+    def show(self, visitor: Visitor) -> CentreReply:
         points, distance = tensor(self.points), DISTANCES[self.divergence]
         mean, bottom = points.mean(dim=0), best_centre(points, distance)
         if self.divergence == "cosine":  # its bottom is a whole ray, so show the mean's nearest
@@ -71,7 +97,7 @@ class Centre(Scene, frozen=True):
         )
         surface = total_divergence(points, _QUADRANT.flatten(0, 1), distance)
         levels = (-surface).quantile(tensor([0.3, 0.5, 0.67, 0.8, 0.9, 0.96, 0.99]))
-        yours, at_mean, at_bottom = told_apart(totals, 3)
+        yours, at_mean, at_bottom = distinguishable(totals, 3)
         return {
             "mean": mean,
             "bottom": bottom,
@@ -81,12 +107,19 @@ class Centre(Scene, frozen=True):
         }
 
 
+class ClustersReply(TypedDict):
+    labels: Vector
+    means: dict[int, Vector]
+    totals: Vector
+    settled: bool
+
+
 class Clusters(Scene, frozen=True):
     divergence: Divergence = "euclidean"
     points: Annotated[list[Place], Field(min_length=12, max_length=12)] = _SCATTER
     rounds: Annotated[int, Field(ge=0, le=8)] = 0
 
-    def show(self, visitor: Visitor) -> Reply:
+    def show(self, visitor: Visitor) -> ClustersReply:
         points, distance = tensor(self.points), DIVERGENCES[self.divergence]
         labels, totals = torch.arange(len(points)) // 4, []
         for done in range(self.rounds + 1):
@@ -102,12 +135,20 @@ class Clusters(Scene, frozen=True):
         }
 
 
+class MixtureReply(Printed):
+    z: float
+    counts: bool
+    xs: Vector
+    curves: Matrix
+    densities: Vector
+
+
 class Mixture(Scene, frozen=True):
     divergence: Divergence = "euclidean"
     means: tuple[Positive, Positive, Positive] = (2.0, 4.0, 7.0)
     z: Annotated[Tenths, Field(ge=0.2, le=10)] = 3.3
 
-    def show(self, visitor: Visitor) -> Reply:
+    def show(self, visitor: Visitor) -> MixtureReply:
         d, means = DIVERGENCES[self.divergence], tensor(self.means)[:, None]
         counts = self.divergence == "kl"  # a Poisson gives whole numbers only
         z = tensor([[int(self.z + 0.5) if counts else self.z]])
@@ -118,7 +159,7 @@ class Mixture(Scene, frozen=True):
         heights = operands(_shares, [exponential(value) for value in log_densities], *bayes)
         shared, *gaps = operands(
             lambda factor, *ds: [(-ds[0]).exp() * factor, *_shares(*((-d).exp() for d in ds))],
-            [exponential(log_densities[0] + divergences[0]), *told_apart(divergences, 3)],
+            [exponential(log_densities[0] + divergences[0]), *distinguishable(divergences, 3)],
             heights[0],
             *softmax,
         )

@@ -7,8 +7,8 @@ import numpy as np
 import torch
 from pydantic import Field
 
-from protonet.episodes import Sampler, Shape
-from protonet.explaining.projection import principal_axes
+from protonet.episodes import EpisodeSampler, EpisodeShape
+from protonet.explain.projection import principal_axes
 from protonet.method import (
     episode_distances,
     episode_loss,
@@ -16,10 +16,21 @@ from protonet.method import (
     squared_euclidean,
 )
 
-from ..replies import Reply
-from .cast import starter_sets
-from .numerals import added, decimals, figures, nearest, operands, printed, told_apart
-from .scene import Lesson, Scene, Seed, Visitor, most_shots
+from .numerals import added, decimals, distinguishable, figures, nearest, operands, printed
+from .sample_sets import Drawings, starter_sets
+from .scene import Lesson, Matrix, Polygons, Printed, Scene, Seed, Vector, Visitor, most_shots
+
+
+class StepsReply(Printed):
+    most: dict[str, int]
+    chosen: Matrix
+    classes: Vector
+    shadows: Polygons
+    means: Matrix
+    prototypes: Matrix
+    distances: list[list[str]]
+    winners: list[list[int]]
+    probabilities: Matrix
 
 
 class Steps(Scene, frozen=True):
@@ -30,13 +41,13 @@ class Steps(Scene, frozen=True):
     slip: bool = False
     own: bool = False
 
-    def show(self, visitor: Visitor) -> Reply:
+    def show(self, visitor: Visitor) -> StepsReply:
         pool = visitor.own or starter_sets().support
         # A visitor's classes may be too few or too small for the episode that was asked for.
         shot = min(self.shot, most_shots(pool))
         usable = sum(size > shot for size in pool.shots)
         way = min(self.way, usable)
-        sampler = Sampler(pool.labels, Shape(way, shot, queries=1))
+        sampler = EpisodeSampler(pool.labels, EpisodeShape(way, shot, queries=1))
         chosen = sampler.draw(np.random.default_rng(self.seed), 1)[0]
         support, queries = sampler.split(pool.examples[chosen])
         # Dividing the sum by N_C is the same as scaling every support vector by N_S / N_C.
@@ -58,7 +69,7 @@ class Steps(Scene, frozen=True):
             "shadows": pool.examples[chosen] @ axes,
             "means": means @ axes,
             "prototypes": factor * means @ axes,
-            "distances": [list(map(str, told_apart(row, places))) for row in distances],
+            "distances": [list(map(str, distinguishable(row, places))) for row in distances],
             "winners": list(map(nearest, distances)),
             "probabilities": log_p.exp(),
             "printed": printed(
@@ -75,9 +86,13 @@ class Steps(Scene, frozen=True):
         }
 
 
+def samples() -> Drawings:
+    return starter_sets().shown
+
+
 LESSON = Lesson(
     {"steps": Steps},
     check=[Steps(step=3, way=way, shot=3, slip=True) for way in (5, 4, 3)],
-    code=[Sampler.draw, episode_distances, episode_loss],
-    cast=lambda: starter_sets().shown,
+    code=[EpisodeSampler.draw, episode_distances, episode_loss],
+    samples=samples,
 )

@@ -1,44 +1,44 @@
 """Learning the embedding. A run moves only while its page keeps asking, so leaving stops it."""
 
 import time
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypedDict
 
 import numpy as np
 from pydantic import BaseModel, Field
 
-from protonet.explaining.projection import aligned, principal_components
+from protonet.explain.projection import aligned, principal_components
 from protonet.limits import MB
 from protonet.training.live import HANDS, LiveRun, unseen_letters
 
-from ..memory import Memory
-from ..replies import Reply
-from .scene import Lesson, Scene, Seed, Visitor
+from ..server.cache import Cache
+from .sample_sets import Drawings
+from .scene import Lesson, Matrix, Scalar, Scene, Seed, Visitor
 
 EPISODES = 300
 COMPARED = 100  # episodes after which the prediction compares two runs
 MOST_RUNS = 12
 SHOWN = 5  # classes on the chart
-_EXAMINED_EVERY = 5
+_EVALUATED_EVERY = 5
 _TURN_SECONDS = 0.25
 
 
-class Watched:
+class RecordedRun:
     def __init__(self, run: LiveRun) -> None:
         self.run = run
         self.accuracies: list[tuple[int, float]] = []
         self.shadows: list[np.ndarray] = []
-        self._examine()
+        self._evaluate()
 
     def advance(self, episodes: int) -> None:
         """Towards so many in all, but only for a moment, so that other visitors get a turn."""
         deadline = time.monotonic() + _TURN_SECONDS
         while len(self.run.losses) < episodes and time.monotonic() < deadline:
-            for _ in range(_EXAMINED_EVERY):
+            for _ in range(_EVALUATED_EVERY):
                 self.run.learn_from_episode()
-            self._examine()
+            self._evaluate()
 
-    def _examine(self) -> None:
-        accuracy, embeddings = self.run.examine()
+    def _evaluate(self) -> None:
+        accuracy, embeddings = self.run.evaluate()
         self.accuracies.append((len(self.run.losses), accuracy))
         shadow = principal_components(embeddings[: SHOWN * HANDS].double().numpy())
         if self.shadows:
@@ -46,7 +46,7 @@ class Watched:
         self.shadows.append(shadow)
 
 
-_runs = Memory[Watched](40 * MB, lambda _: MB // 2)
+_runs = Cache[RecordedRun](40 * MB, lambda _: MB // 2)
 
 
 class Run(BaseModel, frozen=True, extra="forbid"):
@@ -54,7 +54,14 @@ class Run(BaseModel, frozen=True, extra="forbid"):
     shot: Literal[1, 5] = 1
     metric: Literal["euclidean", "cosine"] = "euclidean"
     seed: Seed = 0
-    episodes: Annotated[int, Field(ge=0, le=EPISODES, multiple_of=_EXAMINED_EVERY)] = 0
+    episodes: Annotated[int, Field(ge=0, le=EPISODES, multiple_of=_EVALUATED_EVERY)] = 0
+
+
+class TrainingReply(TypedDict):
+    done: int
+    accuracies: list[tuple[int, float]]
+    loss: Scalar | None
+    shadow: Matrix
 
 
 class Training(Scene, Run, frozen=True):
@@ -66,27 +73,36 @@ class Training(Scene, Run, frozen=True):
 
     lane = "training"
 
-    def show(self, visitor: Visitor) -> Reply:
+    def show(self, visitor: Visitor) -> TrainingReply:
         key = f"{self.way} {self.shot} {self.metric} {self.seed}"
-        watched = _runs.get(visitor.token, key) or _runs.put(
-            visitor.token, key, Watched(LiveRun(self.way, self.shot, self.metric, self.seed))
+        recorded_run = _runs.get(visitor.token, key) or _runs.put(
+            visitor.token, key, RecordedRun(LiveRun(self.way, self.shot, self.metric, self.seed))
         )
-        watched.advance(self.episodes)
-        done = min(self.episodes, len(watched.run.losses))
-        examined = done // _EXAMINED_EVERY
+        recorded_run.advance(self.episodes)
+        done = min(self.episodes, len(recorded_run.run.losses))
+        evaluated = done // _EVALUATED_EVERY
         return {
             "done": done,
-            "accuracies": watched.accuracies[: examined + 1],
-            "loss": np.mean(watched.run.losses[done - _EXAMINED_EVERY : done]) if done else None,
-            "shadow": watched.shadows[examined],
+            "accuracies": recorded_run.accuracies[: evaluated + 1],
+            "loss": np.mean(recorded_run.run.losses[done - _EVALUATED_EVERY : done])
+            if done
+            else None,
+            "shadow": recorded_run.shadows[evaluated],
         }
 
 
-def cast() -> Reply:
+class TrainingSamples(Drawings):
+    episodes: int
+    stride: int
+    compared: int
+    mostRuns: int
+
+
+def samples() -> TrainingSamples:
     drawings = unseen_letters().drawings[: SHOWN * HANDS]
     return {
         "episodes": EPISODES,
-        "stride": _EXAMINED_EVERY,
+        "stride": _EVALUATED_EVERY,
         "compared": COMPARED,
         "mostRuns": MOST_RUNS,
         "names": [chr(ord("A") + label) for label in range(SHOWN)],
@@ -97,6 +113,6 @@ def cast() -> Reply:
 LESSON = Lesson(
     {"training": Training},
     check=[Training(way=way, episodes=COMPARED) for way in (2, 20)],
-    code=[LiveRun.learn_from_episode, LiveRun.examine],
-    cast=cast,
+    code=[LiveRun.learn_from_episode, LiveRun.evaluate],
+    samples=samples,
 )

@@ -73,7 +73,7 @@ def nearest(distances: Tensor) -> list[int]:
     return (distances - distances.min() < _NEGLIGIBLE).nonzero()[:, 0].tolist()
 
 
-def told_apart(distances: Tensor, count: int) -> list[Numeral]:
+def distinguishable(distances: Tensor, count: int) -> list[Numeral]:
     """The distances to so many decimals, or more if a loser would look as near as the winner."""
     winners, numerals = nearest(distances), [decimals(d, count) for d in distances]
     for _ in range(_MOST_EXTRA_DIGITS):

@@ -1,25 +1,28 @@
 """From distance to probability."""
 
 from decimal import Decimal
-from typing import Annotated
+from typing import Annotated, TypedDict
 
 import numpy as np
 from pydantic import Field
 
+from protonet.classifier.leave_one_out import leave_one_out_distances
 from protonet.errors import InputError
-from protonet.explaining.regions import cells, linear_scores, square
-from protonet.explaining.scoreboard import leave_one_out_distances
+from protonet.explain.regions import cells, linear_scores, square
 from protonet.method import linear_layer, log_probabilities, squared_euclidean
 
-from ..replies import Reply
-from .cast import letters
 from .numerals import added, bracketed, decimals, exponential, figures, operands, printed
+from .sample_sets import Drawings, letters
 from .scene import (
     REACH,
     Lesson,
+    Matrix,
+    Point,
+    Polygons,
+    Printed,
     Scene,
-    Spot,
-    ThreeSpots,
+    ThreePoints,
+    Vector,
     Visitor,
     above,
     another,
@@ -31,13 +34,18 @@ _PROTOTYPES = ((-2.5, 0.5), (2.0, 2.0), (1.5, -2.0))
 _PLANE = grid([-reach for reach in REACH], REACH, 61, 41)
 
 
+class SoftmaxReply(Printed):
+    probabilities: Vector
+    bands: list[list[Polygons]]
+
+
 class Softmax(Scene, frozen=True):
-    prototypes: ThreeSpots = _PROTOTYPES
-    query: Spot = (-0.6, 0.6)
+    prototypes: ThreePoints = _PROTOTYPES
+    query: Point = (-0.6, 0.6)
     temperature: Annotated[float, Field(ge=0.25, le=64)] = 4
     truth: Annotated[int, Field(ge=0, le=2)] = 0
 
-    def show(self, visitor: Visitor) -> Reply:
+    def show(self, visitor: Visitor) -> SoftmaxReply:
         prototypes = tensor(self.prototypes)
         distances = squared_euclidean(tensor([self.query]), prototypes)[0]
         log_p = log_probabilities(distances, self.temperature)
@@ -61,27 +69,36 @@ class Softmax(Scene, frozen=True):
         }
 
 
+class Ranking(TypedDict):
+    order: Vector
+    probabilities: Vector
+    distances: list[str]
+
+
+class ScaleReply(Printed):
+    example: int
+    another: int
+    euclidean: Ranking
+    cosine: Ranking
+
+
 class Scale(Scene, frozen=True):
     example: Annotated[int, Field(ge=0, le=9999)] = 0
     fitted: Annotated[float, Field(ge=0, le=1)] = 0
     """From temperature 1, at 0, to the fitted temperature, at 1."""
     own: bool = False
 
-    def show(self, visitor: Visitor) -> Reply:
+    def show(self, visitor: Visitor) -> ScaleReply:
         support = visitor.own or letters().support
         scored = (support.labels.bincount()[support.labels] > 1).nonzero()[:, 0]
         if not len(scored):
-            raise InputError("this needs a class with two examples or more")
+            raise InputError("needs_two_examples")
         turn = self.example % len(scored)
         example, shots = int(scored[turn]), list(support.shots)
         shots[support.labels[example]] -= 1
         # Cosine is surest when one distance is 0 and all the others are 2.
         surest = log_probabilities(tensor([0] + [2] * (len(shots) - 1)))[0].exp()
-        reply: Reply = {
-            "example": example,
-            "another": another(turn, len(scored)),
-            "printed": printed(classes=len(shots), ceiling=f"{surest:.0%}"),
-        }
+        texts, rankings = printed(classes=len(shots), ceiling=f"{surest:.0%}"), dict[str, Ranking]()
         for metric, everyones in leave_one_out_distances(support).items():
             distances, order = everyones[example].sort()
             temperature = support.fitted_temperature(metric, shots) ** self.fitted
@@ -89,25 +106,40 @@ class Scale(Scene, frozen=True):
             # A copy of its own prototype is at distance 0, give or take a float's error.
             given = [figures(temperature), *map(figures, distances.round(decimals=9))]
             t, *column = operands(_lead, given, odds)
-            reply[metric] = {
+            rankings[metric] = {
                 "order": order,
                 "probabilities": log_probabilities(distances, temperature).exp(),
-                **printed(distances=column),
+                "distances": list(map(str, column)),
             }
             lead = {"T": t, "Lead": f"{column[1]} − {column[0]}", "Odds": odds}
-            reply["printed"] |= {metric + name: str(value) for name, value in lead.items()}
-        return reply
+            texts |= {metric + name: str(value) for name, value in lead.items()}
+        return {
+            "example": example,
+            "another": another(turn, len(scored)),
+            "printed": texts,
+            "euclidean": rankings["euclidean"],
+            "cosine": rankings["cosine"],
+        }
 
 
 def _lead(temperature: Decimal, first: Decimal, second: Decimal, *_others: Decimal) -> Decimal:
     return (second - first) / temperature
 
 
-class Linear(Scene, frozen=True):
-    prototypes: ThreeSpots = _PROTOTYPES
-    query: Spot = (1.0, 0.5)
+class LinearReply(Printed):
+    weights: Matrix
+    biases: Vector
+    logits: Vector
+    byLayer: Vector
+    byDistance: Vector
+    cells: Polygons
 
-    def show(self, visitor: Visitor) -> Reply:
+
+class Linear(Scene, frozen=True):
+    prototypes: ThreePoints = _PROTOTYPES
+    query: Point = (1.0, 0.5)
+
+    def show(self, visitor: Visitor) -> LinearReply:
         prototypes, query = tensor(self.prototypes), tensor(self.query)
         weights, biases = linear_layer(prototypes)
         logits = weights @ query + biases
@@ -133,9 +165,13 @@ class Linear(Scene, frozen=True):
         }
 
 
+def samples() -> Drawings:
+    return letters().shown
+
+
 LESSON = Lesson(
     {"softmax": Softmax, "scale": Scale, "linear": Linear},
     check=[Softmax(temperature=temperature) for temperature in (1, 8, 64)],
     code=[log_probabilities, linear_layer],
-    cast=lambda: letters().shown,
+    samples=samples,
 )

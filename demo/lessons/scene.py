@@ -4,28 +4,50 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count, pairwise
 from math import gcd
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, NotRequired, TypedDict
 
 import torch
 from contourpy import contour_generator
-from pydantic import AfterValidator, BaseModel, Field
+from pydantic import AfterValidator, BaseModel, Field, GetPydanticSchema
 from torch import Tensor
 
+from protonet.classifier.prototypes import Support
 from protonet.errors import InputError
-from protonet.support import Support
 
-from ..replies import Reply
+from ..server.routes import Pool
 
 REACH = (6.0, 4.0)
 """Half the width and half the height of the plane in which points are dragged."""
 Tenths = Annotated[float, AfterValidator(lambda value: round(value, 1))]
 """A coordinate. Handles move by tenths, so the page prints their positions exactly."""
-Spot = tuple[
+Point = tuple[
     Annotated[Tenths, Field(ge=-REACH[0], le=REACH[0])],
     Annotated[Tenths, Field(ge=-REACH[1], le=REACH[1])],
 ]
-ThreeSpots = tuple[Spot, Spot, Spot]
+ThreePoints = tuple[Point, Point, Point]
 Seed = Annotated[int, Field(ge=0, le=9999)]
+
+
+def _sent_as(json_type: object) -> GetPydanticSchema:
+    return GetPydanticSchema(lambda _source, handler: handler.generate_schema(json_type))
+
+
+# In a reply, each of these may be a tensor, an array or a list. The page gets numbers and lists.
+Scalar = Annotated[Any, _sent_as(float)]
+Vector = Annotated[Any, _sent_as(list[float])]
+Matrix = Annotated[Any, _sent_as(list[list[float]])]
+Polygons = Annotated[Any, _sent_as(list[list[list[float]]])]
+
+
+class Accuracy(TypedDict):
+    accuracy: Scalar
+    ci95: NotRequired[float]
+
+
+class Printed(TypedDict):
+    """A reply with numbers that are already text. See `numerals.printed`."""
+
+    printed: dict[str, str | list[str]]
 
 
 @dataclass(frozen=True)
@@ -38,9 +60,9 @@ class Visitor:
 class Scene(BaseModel, frozen=True, extra="forbid", allow_inf_nan=False):
     """One picture. Its fields are its controls, and are what its URL carries."""
 
-    lane: ClassVar[str] = "quick"
+    lane: ClassVar[Pool] = "quick"
 
-    def show(self, visitor: Visitor) -> Reply:
+    def show(self, visitor: Visitor) -> Mapping[str, Any]:
         """The picture's numbers. Tensors are sent as lists.
 
         Two fields are read for every scene: "printed", from `numerals.printed`, and "most", the
@@ -55,14 +77,14 @@ class Lesson:
     check: Sequence[Scene]
     """Shown one after another, these answer the lesson's question to predict."""
     code: Sequence[Callable[..., Any]]
-    cast: Callable[[], Reply] = dict
+    samples: Callable[[], Mapping[str, Any]] | None = None
     """What its pictures need only once, such as the drawings in them."""
 
 
 def most_shots(support: Support) -> int:
     """The most shots that leave two classes a query each."""
     if (shots := sorted(support.shots)[-2] - 1) < 1:
-        raise InputError("this needs two classes with two examples or more each")
+        raise InputError("needs_two_classes_of_two")
     return shots
 
 

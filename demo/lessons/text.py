@@ -13,6 +13,8 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
+from .messages import Listing
+
 _LIVE = re.compile(r"@(\w+)@")
 _PROSE = ("text", "formula", "deeper", "ask", "feedback")
 
@@ -44,7 +46,7 @@ def rendered(words: Any, key: str = "") -> Any:
     return _LIVE.sub(r'<span data-live="\1"></span>', _MARKDOWN.render(words))
 
 
-def listing(function: Callable[..., Any]) -> dict[str, str]:
+def listing(function: Callable[..., Any]) -> Listing:
     source = textwrap.dedent(inspect.getsource(function))
     return {
         "file": f"{function.__module__.replace('.', '/')}.py",

@@ -1,6 +1,6 @@
 """How to read t-SNE."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypedDict
 
 import numpy as np
 import torch
@@ -10,20 +10,19 @@ from scipy.stats import spearmanr
 from torch import Tensor
 
 from protonet.errors import InputError
-from protonet.explaining.projection import neighbours, neighbours_kept, principal_components
-from protonet.explaining.tsne import neighbour_probabilities, tsne
+from protonet.explain.projection import neighbours, neighbours_kept, principal_components
+from protonet.explain.tsne import neighbour_probabilities, tsne
 from protonet.limits import MB
 
-from ..memory import Memory, key_for
-from ..replies import Reply
-from .cast import letters
+from ..server.cache import Cache, key_for
 from .numerals import decimals, operands, printed
-from .scene import Lesson, Scene, Seed, Visitor, another
+from .sample_sets import letters
+from .scene import Lesson, Matrix, Printed, Scalar, Scene, Seed, Vector, Visitor, another
 
 NEIGHBOURS = 3
 _MOST_POINTS = 150
 
-_layouts = Memory[np.ndarray](4 * MB, lambda layout: layout.nbytes)
+_layouts = Cache[np.ndarray](4 * MB, lambda layout: layout.nbytes)
 
 
 def _made(name: str) -> tuple[Tensor, Tensor]:
@@ -36,6 +35,23 @@ def _made(name: str) -> tuple[Tensor, Tensor]:
     return centres[labels] + noise * torch.tensor([[0.3], [0.3], [3.0]])[labels], labels
 
 
+class Projection(TypedDict):
+    layout: Matrix
+    kept: float
+    order: Scalar
+
+
+class ViewsReply(Printed):
+    labels: Vector
+    most: dict[str, int]
+    focus: int
+    another: int
+    true: Vector
+    neighbours: Vector
+    tsne: Projection
+    pca: Projection
+
+
 class Views(Scene, frozen=True):
     points: Literal["letters", "uneven", "noise"] = "letters"
     perplexity: Literal[2, 3, 5, 10, 20, 30, 50] = 10
@@ -45,13 +61,13 @@ class Views(Scene, frozen=True):
 
     lane = "heavy"
 
-    def show(self, visitor: Visitor) -> Reply:
+    def show(self, visitor: Visitor) -> ViewsReply:
         pool = visitor.own or (letters().support if self.points == "letters" else None)
         points, labels = (pool.examples, pool.labels) if pool else _made(self.points)
         shown = np.linspace(0, len(points) - 1, min(len(points), _MOST_POINTS)).astype(int)
         vectors = points.numpy()[shown]
         if len(np.unique(vectors, axis=0)) < NEIGHBOURS + 3:
-            raise InputError(f"this needs {NEIGHBOURS + 3} different examples or more")
+            raise InputError("needs_different_examples", least=NEIGHBOURS + 3)
         true, focus = squareform(pdist(vectors)), self.focus % len(shown)
         most = len(shown) - 2  # any more, and a point would pick all the others alike
         perplexity = min(self.perplexity, most)
@@ -77,7 +93,7 @@ class Views(Scene, frozen=True):
         }
 
 
-def _judged(layout: np.ndarray, true: np.ndarray) -> Reply:
+def _judged(layout: np.ndarray, true: np.ndarray) -> Projection:
     drawn = squareform(pdist(layout))
     return {
         "layout": layout,

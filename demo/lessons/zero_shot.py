@@ -1,30 +1,30 @@
 """Zero-shot."""
 
 from functools import cache
-from typing import Annotated
+from typing import Annotated, NotRequired, TypedDict
 
 import torch
 from pydantic import AfterValidator, Field
 from torch import Tensor
 
-from protonet.data import quickdraw
-from protonet.encoders.catalogue import load_encoder
-from protonet.encoders.sketch_zero_shot import sketch_attributes, sketch_model
-from protonet.experiments.recorded import recorded
-from protonet.explaining.projection import principal_axes
+from protonet.data.public import quickdraw
+from protonet.encoders.registry import load_encoder
+from protonet.errors import InputError
+from protonet.evaluation.recorded import recorded
+from protonet.explain.projection import principal_axes
+from protonet.images.picture import Picture
+from protonet.images.strokes import CheckedStrokes
 from protonet.method import log_probabilities, squared_euclidean
-from protonet.pictures.picture import Picture
-from protonet.pictures.strokes import CheckedStrokes
-from protonet.zero_shot import ZeroShot, ridge
+from protonet.zero_shot.doodles import sketch_attributes, sketch_model
+from protonet.zero_shot.model import ZeroShot, ridge
 
-from ..replies import Reply
-from .numerals import nearest, printed, told_apart
-from .scene import Lesson, Scene, Visitor
+from .numerals import distinguishable, nearest, printed
+from .scene import Lesson, Matrix, Scene, Vector, Visitor
 
 
 def _known(attribute: str) -> str:
     if attribute not in sketch_attributes().names:
-        raise ValueError("there is no such attribute")
+        raise InputError("unknown_attribute")
     return attribute
 
 
@@ -50,17 +50,27 @@ _OCTOPUS: list[list[tuple[float, float]]] = [
 ]
 
 
-class Described(Scene, frozen=True):
+class DescriptionsReply(TypedDict):
+    """The last three are there only while something is drawn."""
+
+    prototypes: Matrix
+    alike: list[list[str]]
+    printed: NotRequired[dict[str, str | list[str]]]
+    probabilities: NotRequired[Vector]
+    winners: NotRequired[list[int]]
+
+
+class Descriptions(Scene, frozen=True):
     classes: tuple[Ticks, Ticks, Ticks] = _CLASSES
     editing: Annotated[int, Field(ge=0, le=2)] = 0
     strokes: CheckedStrokes | None = _OCTOPUS
 
-    def show(self, visitor: Visitor) -> Reply:
+    def show(self, visitor: Visitor) -> DescriptionsReply:
         model, names = sketch_model(), sketch_attributes().names
         ticked = torch.tensor([[float(name in ticks) for name in names] for ticks in self.classes])
         prototypes = model.prototypes(ticked)
         seen, axes = _landmarks()
-        reply = {
+        reply: DescriptionsReply = {
             "prototypes": prototypes @ axes,
             "alike": [
                 [quickdraw.splits()["train"][n] for n in closest]
@@ -71,8 +81,9 @@ class Described(Scene, frozen=True):
             return reply
         embedding = load_encoder("drawing").embed([Picture.from_strokes(self.strokes)])
         distances = model(embedding, ticked)[0]
-        return reply | {
-            "printed": printed(distances=told_apart(distances, 2)),
+        return {
+            **reply,
+            "printed": printed(distances=distinguishable(distances, 2)),
             "probabilities": log_probabilities(distances, model.temperature).exp(),
             "winners": nearest(distances),
         }
@@ -85,20 +96,35 @@ def _landmarks() -> tuple[Tensor, Tensor]:
     return seen, torch.from_numpy(principal_axes(seen.numpy()))
 
 
-def vocabulary() -> Reply:
+class Vocabulary(TypedDict):
+    attributes: list[str]
+    presets: dict[str, list[str]]
+    landmarks: dict[str, Vector]
+    seen: int
+    doodleAccuracy: float
+    birdAccuracy: float
+    birdWay: int
+
+
+def vocabulary() -> Vocabulary:
     seen, axes = _landmarks()
     return {
         "attributes": sketch_attributes().names,
         "presets": {name: _ticks(name) for name in quickdraw.splits()["test"]},
         "landmarks": dict(zip(quickdraw.splits()["train"], seen @ axes, strict=True)),
-        "doodles": recorded("zero-shot"),
-        "birds": recorded("birds"),
+        "seen": recorded("zero-shot")["seen"],
+        "doodleAccuracy": recorded("zero-shot")["test"]["accuracy"],
+        "birdAccuracy": recorded("birds")["test"]["accuracy"],
+        "birdWay": recorded("birds")["test"]["way"],
     }
 
 
 LESSON = Lesson(
-    {"described": Described},
-    check=[Described(), Described(classes=(_CLASSES[1], _CLASSES[0], _CLASSES[2]), editing=1)],
+    {"described": Descriptions},
+    check=[
+        Descriptions(),
+        Descriptions(classes=(_CLASSES[1], _CLASSES[0], _CLASSES[2]), editing=1),
+    ],
     code=[ZeroShot.prototypes, ZeroShot.forward, ridge],
-    cast=vocabulary,
+    samples=vocabulary,
 )

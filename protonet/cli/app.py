@@ -2,9 +2,9 @@
 
 from argparse import Namespace
 
-from protonet.cli.importing import import_quickly
+from protonet.cli.imports import import_quickly
 from protonet.locations import DEMO_PACKAGE
 
 
 def run(arguments: Namespace) -> None:
-    import_quickly(f"{DEMO_PACKAGE}.shell").serve(arguments.encoder, arguments.classroom)
+    import_quickly(f"{DEMO_PACKAGE}.app").serve(arguments.encoder, arguments.classroom)

@@ -4,15 +4,16 @@ from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, N
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from protonet.data.registry import DATA_SETS
+
 _CLASSES = "a folder with a sub-folder per class, a zip of one, a project file, or a named set"
-_NAMED = (
-    "Named sets: quickdraw, omniglot, omniglot-vinyals (each with :train, :val or :test), "
-    "quickdraw:cat,dog,... grocery, flowers, objects, rubbish, starter:doodles and "
-    "starter:alphabet."
+_NAMED = "Named sets, as NAME or NAME:SPLIT: " + "; ".join(
+    f"{name} ({', '.join(entry.splits)}{', or categories, as cat,dog' * entry.takes_categories})"
+    for name, entry in DATA_SETS.items()
 )
 EXPERIMENTS = (
-    "encoder", "kinds", "calibration", "comparison", "outsiders", "omniglot", "ablation", "shots",
-    "zero-shot", "birds",
+    "encoder", "graphs", "kinds", "calibration", "comparison", "outsiders", "omniglot", "ablation",
+    "shots", "zero-shot", "birds",
 )  # fmt: skip
 
 
@@ -205,11 +206,11 @@ def _device_option(command: ArgumentParser) -> None:
 
 
 def _between(
-    kind: Callable[[str], float], least: float, most: float = 10**7
+    convert: Callable[[str], float], least: float, most: float = 10**7
 ) -> Callable[[str], float]:
     def number(text: str) -> float:
-        if not least <= kind(text) <= most:
+        if not least <= convert(text) <= most:
             raise ArgumentTypeError(f"must be from {least:,} to {most:,}, not {text}")
-        return kind(text)
+        return convert(text)
 
     return number

@@ -4,25 +4,25 @@ import json
 from argparse import Namespace
 from typing import Any
 
-from protonet.cli.opening import open_for_queries, open_queries
-from protonet.cli.printing import print_table, tell_errors
-from protonet.data.catalogue import load_data
+from protonet.cli.inputs import open_for_queries, open_queries
+from protonet.cli.printing import print_errors, print_table
+from protonet.data.reading import load_data
 from protonet.errors import InputError
 from protonet.method import METRICS
 
 
 def run(arguments: Namespace) -> int:
-    collection = load_data(arguments.support)
-    queries = open_queries(collection, arguments)
+    dataset = load_data(arguments.support)
+    queries = open_queries(dataset, arguments)
     if not queries:
-        raise InputError("name a picture to classify, or a folder of them")
-    report = open_for_queries(collection, arguments).report(queries)
+        raise InputError("no_query")
+    report = open_for_queries(dataset, arguments).report(queries)
     if arguments.json:
         print(json.dumps(report))
     else:
         titles = [metric.replace("euclidean", "Euclidean") for metric in METRICS]
         print_table([["query", *titles, ""], *map(_row, report["results"])])
-    return tell_errors([result["error"] for result in report["results"] if "error" in result])
+    return print_errors([result["error"] for result in report["results"] if "error" in result])
 
 
 def _row(result: dict[str, Any]) -> list[str]:

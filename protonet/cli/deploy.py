@@ -8,16 +8,16 @@ from huggingface_hub import HfApi, SpaceHardware
 from protonet.errors import InputError, ProtoNetError
 
 _CODE = ["protonet/*.py", "demo/*.py", "demo/static/*"]
-_ASSETS = [f"assets/*.{suffix}" for suffix in ("json", "toml", "csv", "txt")] + [
-    "assets/encoders/drawing.safetensors",
-    "assets/encoders/zero-shot.safetensors",
+_ASSETS = [
+    f"assets/*.{suffix}"
+    for suffix in ("json", "toml", "csv", "txt", "safetensors", "onnx", "otf", "woff2")
 ]
 _TOP = ["app.py", "requirements.txt", "README.md", "LICENSE"]
 
 
 def run(arguments: Namespace) -> None:
     if not all(Path(name).exists() for name in [*_TOP, "protonet", "demo", "assets"]):
-        raise InputError("run this in a checkout of ProtoNet Playground, beside app.py")
+        raise InputError("not_in_checkout")
     hub = HfApi()
     try:
         space = hub.create_repo(
@@ -30,7 +30,7 @@ def run(arguments: Namespace) -> None:
         )
         present = hub.list_repo_files(space.repo_id, repo_type="space")
         if "app.py" in present and "protonet/method.py" not in present:
-            raise InputError(f"{space.repo_id} already holds another app; choose a new name")
+            raise InputError("space_is_taken", space=space.repo_id)
         hub.upload_folder(
             repo_id=space.repo_id,
             repo_type="space",
@@ -43,8 +43,5 @@ def run(arguments: Namespace) -> None:
     except InputError:
         raise
     except Exception as error:  # the Hub's client passes on its HTTP library's errors too
-        raise ProtoNetError(
-            f"could not deploy: {error}\nLog in with `hf auth login`, with a token that can write. "
-            "If your account is offered only ZeroGPU, add --zero-gpu"
-        ) from error
+        raise ProtoNetError("deploy_failed", cause=error) from error
     print(f"Uploaded. The Space builds for some minutes, then runs at {space.url}")

@@ -5,15 +5,15 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from protonet.cli.opening import open_task
-from protonet.cli.printing import print_table, tell
-from protonet.data.catalogue import load_data
-from protonet.encoders.catalogue import load_encoder
-from protonet.episodes import Sampler, fitting_shape
-from protonet.measuring.evaluation import evaluate
-from protonet.measuring.lake import evaluate_lake_runs
+from protonet.cli.inputs import open_task
+from protonet.cli.printing import print_message, print_table
+from protonet.data.reading import load_data
+from protonet.data.settings import Settings
+from protonet.encoders.registry import load_encoder
+from protonet.episodes import EpisodeSampler, largest_shape
+from protonet.evaluation.lake import evaluate_lake_runs
+from protonet.evaluation.scoring import evaluate
 from protonet.method import METRICS
-from protonet.settings import Settings
 
 
 def run(arguments: Namespace) -> None:
@@ -35,7 +35,7 @@ def run(arguments: Namespace) -> None:
 
 def _lake(arguments: Namespace) -> dict[str, Any]:
     encoder = load_encoder("drawing" if arguments.encoder in (None, "auto") else arguments.encoder)
-    tell(f"encoder: {encoder.name}")
+    print_message(f"encoder: {encoder.name}")
     rules = Settings().overridden(
         normalise=arguments.normalise, unscaled=arguments.unscaled, strictness=arguments.strictness
     )
@@ -44,7 +44,7 @@ def _lake(arguments: Namespace) -> dict[str, Any]:
 
 
 def _episodes(arguments: Namespace) -> dict[str, Any]:
-    collection = load_data(arguments.data)
+    dataset = load_data(arguments.data)
     wishes = (
         arguments.way,
         arguments.shot,
@@ -53,10 +53,12 @@ def _episodes(arguments: Namespace) -> dict[str, Any]:
         arguments.most_queries,
     )
     # Counting files is enough to refuse a set that is too small, before embedding it.
-    Sampler(collection.labels(), fitting_shape(collection.labels(), *wishes))
-    task = open_task(collection, arguments)
-    shape = fitting_shape(task.support.labels, *wishes)
-    if too_small := Sampler(task.support.labels, shape).too_small:
-        tell(f"left out {too_small} classes with fewer than {shape.shot + shape.queries} examples")
+    EpisodeSampler(dataset.labels(), largest_shape(dataset.labels(), *wishes))
+    task = open_task(dataset, arguments)
+    shape = largest_shape(task.support.labels, *wishes)
+    if too_small := EpisodeSampler(task.support.labels, shape).too_small:
+        print_message(
+            f"left out {too_small} classes with fewer than {shape.shot + shape.queries} examples"
+        )
     results = evaluate(task.support, shape, arguments.episodes, arguments.seed)
     return {"encoder": task.encoder.name, "seed": arguments.seed} | results

@@ -5,8 +5,8 @@ import sys
 from collections.abc import Sequence
 
 from protonet.cli.arguments import parse
-from protonet.cli.importing import import_quickly
-from protonet.cli.printing import tell
+from protonet.cli.imports import import_quickly
+from protonet.cli.printing import print_message
 from protonet.errors import ProtoNetError
 
 
@@ -19,7 +19,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         command = import_quickly(f"protonet.cli.{arguments.command.replace('-', '_')}")
         return command.run(arguments) or 0
     except (ProtoNetError, OSError) as error:
-        tell(f"error: {error}")
+        print_message(f"error: {error}")
         return 1
     except KeyboardInterrupt:
         return 130

@@ -6,26 +6,26 @@ from collections.abc import Collection, Iterable, Sequence
 _MOST_ALIKE = 20
 
 
-def tell(message: str) -> None:
+def print_message(message: str) -> None:
     print("\n".join(map(_inert, message.split("\n"))), file=sys.stderr)
 
 
-def tell_skipped(messages: Iterable[str]) -> None:
+def print_skipped(messages: Iterable[str]) -> None:
     """A split of thousands of pictures must not scroll the results away."""
     by_reason: dict[str, list[str]] = {}
     for message in messages:
         by_reason.setdefault(message.rpartition(": ")[2], []).append(message)
     for reason, alike in by_reason.items():
         for message in alike[:_MOST_ALIKE]:
-            tell(f"skipped {message}")
+            print_message(f"skipped {message}")
         if len(alike) > _MOST_ALIKE:
-            tell(f"skipped {len(alike) - _MOST_ALIKE:,} more: {reason}")
+            print_message(f"skipped {len(alike) - _MOST_ALIKE:,} more: {reason}")
 
 
-def tell_errors(messages: Collection[str]) -> int:
+def print_errors(messages: Collection[str]) -> int:
     """Returns the exit code."""
     for message in messages:
-        tell(f"error: {message}")
+        print_message(f"error: {message}")
     return 1 if messages else 0
 
 

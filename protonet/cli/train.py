@@ -6,18 +6,17 @@ from argparse import Namespace
 from dataclasses import asdict
 from pathlib import Path
 
-from protonet.cli.printing import tell, tell_skipped
+from protonet.cli.printing import print_message, print_skipped
+from protonet.data.reading import read_dataset
 from protonet.encoders.trained import ARCHITECTURES
-from protonet.episodes import fitting_shape
+from protonet.episodes import largest_shape
 from protonet.errors import InputError
-from protonet.files.reading import read_collection
-from protonet.files.writing import check_outputs
 from protonet.method import check_metric
-from protonet.task import kind_of_sources
 from protonet.training.curve import curve_path
-from protonet.training.episodic import Recipe, Sights
+from protonet.training.episodic import ImageTensors, Recipe
 from protonet.training.hardware import Hardware
 from protonet.training.user_encoder import train_encoder, training_and_validation
+from protonet.writing import check_outputs
 
 
 def run(arguments: Namespace) -> None:
@@ -25,14 +24,14 @@ def run(arguments: Namespace) -> None:
     _check_outputs(arguments.data, arguments.out)
     hardware = Hardware.choose(arguments.device)
     learnt, held_out = training_and_validation(arguments.data, arguments.seed, arguments.way)
-    tell(f"{len(learnt.classes)} classes to learn from, {len(held_out.classes)} held out")
-    kind = kind_of_sources(learnt.sources())
+    print_message(f"{len(learnt.classes)} classes to learn from, {len(held_out.classes)} held out")
+    kind = learnt.kind()
     network = arguments.network or ("lines" if kind == "drawing" else "colour")
     training, validation = (
-        Sights.of(part, ARCHITECTURES[network].look) for part in (learnt, held_out)
+        ImageTensors.load(part, ARCHITECTURES[network].transform) for part in (learnt, held_out)
     )
-    tell_skipped([*training.skipped, *validation.skipped])
-    shape = fitting_shape(
+    print_skipped([*training.skipped, *validation.skipped])
+    shape = largest_shape(
         training.labels,
         arguments.way,
         arguments.shot,
@@ -42,7 +41,9 @@ def run(arguments: Namespace) -> None:
     )
     chosen = ("episodes", "metric", "method", "learn_temperature", "as_paper", "seed")
     recipe = Recipe(network, **asdict(shape), **{name: getattr(arguments, name) for name in chosen})
-    tell(f"{shape.way}-way {shape.shot}-shot, {shape.queries} queries, on {hardware.device}")
+    print_message(
+        f"{shape.way}-way {shape.shot}-shot, {shape.queries} queries, on {hardware.device}"
+    )
 
     history = train_encoder(recipe, training, validation, kind, hardware, arguments.out)
     best = max(score for _, score in history.accuracies)
@@ -54,8 +55,8 @@ def run(arguments: Namespace) -> None:
 
 
 def _check_outputs(data: str, out: Path) -> None:
-    inputs = [data, *(read_collection(data).files if Path(data).is_dir() else [])]
+    inputs = [data, *(read_dataset(data).files if Path(data).is_dir() else [])]
     check_outputs([out], inputs)  # first, as a folder such as "." has no name to build on
     check_outputs([out, curve_path(out), out.with_name(f"{out.name}.checkpoint")], inputs)
     if zipfile.is_zipfile(out):
-        raise InputError(f"{out}: this is a zip, and would be lost; name another output")
+        raise InputError("output_is_zip", name=out)

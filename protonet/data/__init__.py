@@ -1,1 +1,1 @@
-"""Public data sets, and the starter sets that the project drew itself."""
+"""Folders, zips, project files, links and public sets, each read into a `Dataset`."""

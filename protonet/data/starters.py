@@ -5,12 +5,12 @@ import tomllib
 import numpy as np
 
 from protonet.data.alphabet import Character, invent_character, write
-from protonet.files.collection import Collection
+from protonet.data.dataset import Dataset
+from protonet.images.picture import Source
 from protonet.locations import ASSETS
-from protonet.pictures.picture import Source
 
 
-def load(name: str) -> Collection:
+def load(name: str) -> Dataset:
     design = tomllib.loads((ASSETS / "starters" / f"{name}.toml").read_text(encoding="utf-8"))
     rng = np.random.default_rng(design["seed"])
 
@@ -26,7 +26,7 @@ def load(name: str) -> Collection:
     else:
         classes = {label: list(map(_parse, texts)) for label, texts in design["classes"].items()}
         query = _parse(design["query"])
-    return Collection(
+    return Dataset(
         {
             label: [drawn(f"{label}/{n}", character) for n, character in enumerate(characters, 1)]
             for label, characters in classes.items()

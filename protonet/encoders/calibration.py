@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from pydantic import BaseModel, Field
 
-from protonet.pictures.kind import Kind
+from protonet.images.kind import Kind
 
 Finite = Annotated[float, Field(allow_inf_nan=False)]
 Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
@@ -34,7 +34,7 @@ class Spread(BaseModel):
         return np.maximum(spread, self.least) / self.typical
 
 
-class Scale(BaseModel):
+class ShotCalibration(BaseModel):
     """Values fitted on validation classes, for each of a few numbers of shots."""
 
     shots: list[int]
@@ -85,10 +85,10 @@ class Scale(BaseModel):
         return float(np.interp(np.mean(1 / np.asarray(shots)), fitted_at, values[::-1]))
 
 
-class Scales(BaseModel):
-    raw: Scale
-    normalised: Scale
+class KindCalibration(BaseModel):
+    raw: ShotCalibration
+    normalised: ShotCalibration
 
 
-Calibration = dict[Kind, Scales]
+Calibration = dict[Kind, KindCalibration]
 """Each kind of picture spreads differently under one encoder. The first kind is its own."""

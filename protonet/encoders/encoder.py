@@ -1,71 +1,64 @@
-"""The paper's f: the one path from a picture to a vector."""
+"""The paper's f, which turns a picture into a vector."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from itertools import islice
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
-from protonet.encoders.calibration import Calibration, Scale
-from protonet.encoders.looking import Look, look_at
-from protonet.errors import InputError
+from protonet.encoders.calibration import Calibration, ShotCalibration
+from protonet.encoders.loading import map_pictures
+from protonet.encoders.transforms import Transform
+from protonet.errors import InputError, Message
+from protonet.images.inputs import PictureLike, as_source, is_one_picture
+from protonet.images.kind import Kind
+from protonet.images.picture import Picture, Source
 from protonet.method import check_metric
-from protonet.pictures.inputs import PictureLike, as_source, is_one_picture
-from protonet.pictures.kind import Kind
-from protonet.pictures.picture import Source
 from protonet.progress import progress_bar
-
-_BATCH_VALUES = 2**19  # of input; a larger batch's features no longer fit in the cache
-_MOST_IN_BATCH = 32
 
 
 @dataclass(frozen=True)
-class Embedded:
-    """The pictures that could be read, and why the others could not."""
+class Embedding:
+    """All that a verdict needs to know of a picture."""
 
-    sources: list[Source]
-    embeddings: Tensor
-    kinds: list[Kind]
-    positions: list[int]
-    """Where each of `sources` stood among the pictures given."""
-    errors: dict[int, str]
+    vector: np.ndarray
+    kind: Kind
+
+
+def stack(embeddings: Iterable[Embedding]) -> Tensor:
+    """Returns their vectors.  (N, D)"""
+    return torch.from_numpy(np.stack([embedding.vector for embedding in embeddings]))
 
 
 @dataclass(frozen=True, eq=False)
 class Encoder:
-    name: str
-    look: Look
-    network: nn.Module
-    calibration: Calibration
+    transform: Transform
+    network: Callable[[Tensor], Tensor]
+    """Embeds one transformed picture, without gradients.  (1, C, H, W) -> (1, D)"""
+    module: Callable[[], nn.Module]
+    """Builds the same network as a new torch module in float32, which can be trained."""
+    name: str = ""
+    calibration: Calibration = field(default_factory=dict)
 
     def embed(self, pictures: Iterable[PictureLike]) -> Tensor:
-        """Paths, bytes, open files, PIL images or arrays -> (N, D)"""
-        if is_one_picture(pictures):
-            raise InputError("embed takes a list of pictures; put the one picture in a list")
-        sources = map(as_source, pictures)
-        listed = list(sources) if isinstance(pictures, Sequence) else sources
-        return self.embed_sights(look_at(self.look, listed))
+        """Takes paths, bytes, open files, PIL images or arrays.  -> (N, D)"""
+        return _stacked(self.vector, pictures)
 
-    def embed_readable(self, sources: Sequence[Source]) -> Embedded:
-        errors: dict[int, str] = {}
-        kinds: list[Kind] = []
-        sights = look_at(self.look, sources, errors, kinds)
-        embeddings = self.embed_sights(
-            progress_bar(sights, "embedding", total=len(sources), unit=" pictures")
+    def preprocess(self, pictures: Iterable[PictureLike]) -> Tensor:
+        """Returns the pictures as `module()` takes them.  -> (N, C, H, W)"""
+        return _stacked(lambda picture: self.transform(picture).numpy(), pictures)
+
+    def try_embed(self, sources: Sequence[Source]) -> list[Embedding | Message]:
+        """Returns each picture's embedding, or the reason that it has none."""
+        outcomes = map_pictures(
+            lambda picture: Embedding(self.vector(picture), picture.kind), sources
         )
-        positions = [position for position in range(len(sources)) if position not in errors]
-        return Embedded([sources[n] for n in positions], embeddings, kinds, positions, errors)
+        bar = progress_bar(outcomes, "embedding", total=len(sources), unit=" pictures")
+        return [found.message if isinstance(found, InputError) else found for found in bar]
 
-    @torch.no_grad()
-    def embed_sights(self, sights: Iterable[Tensor]) -> Tensor:
-        """The results of `look` -> (N, D), holding only a batch of them at a time."""
-        remaining, batches = iter(sights), []
-        for first in remaining:
-            more = islice(remaining, min(_BATCH_VALUES // first.numel(), _MOST_IN_BATCH - 1))
-            # A copy, as the output may be a slice of every token's features.
-            batches.append(self.network(torch.stack([first, *more])).clone())
-        return torch.cat(batches) if batches else torch.empty(0, 0)
+    def vector(self, picture: Picture) -> np.ndarray:
+        return self.network(self.transform(picture)[None])[0].numpy()
 
     def temperature(
         self,
@@ -74,11 +67,23 @@ class Encoder:
         normalise: bool = False,
         kind: Kind | None = None,
     ) -> float:
-        """For a task of typical spread. `shots` is one number, or one for each class."""
+        """Suits a task of typical spread. `shots` is one number, or one for each class."""
         check_metric(metric)
-        return self.scale(normalise, kind).temperature(metric, shots)
+        return self.calibration_for(normalise, kind).temperature(metric, shots)
 
-    def scale(self, normalise: bool = False, kind: Kind | None = None) -> Scale:
+    def calibration_for(self, normalise: bool = False, kind: Kind | None = None) -> ShotCalibration:
+        """A kind of picture that was not calibrated gets the values of the encoder's own kind."""
         own = next(iter(self.calibration.values()))
-        scales = self.calibration.get(kind, own) if kind else own
-        return scales.normalised if normalise else scales.raw
+        fitted = self.calibration.get(kind, own) if kind else own
+        return fitted.normalised if normalise else fitted.raw
+
+
+def _stacked(function: Callable[[Picture], np.ndarray], pictures: Iterable[PictureLike]) -> Tensor:
+    if is_one_picture(pictures):
+        raise InputError("embed_needs_list")
+    sources, rows = map(as_source, pictures), []
+    for row in map_pictures(function, list(sources) if isinstance(pictures, Sequence) else sources):
+        if isinstance(row, InputError):
+            raise row
+        rows.append(row)
+    return torch.from_numpy(np.stack(rows)) if rows else torch.empty(0, 0)

@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,11 +12,15 @@ from torch import nn
 from tqdm import tqdm
 
 from protonet.download_errors import download_error
+from protonet.encoders.encoder import Encoder
+from protonet.encoders.export import cached_network, export_in_subprocess
+from protonet.encoders.transforms import colours_with_margins
 
 OnProgress = Callable[[int, int], None]
 """Told the bytes so far and the bytes in all."""
 
 _WEIGHTS = "model.safetensors"
+_SIDE = 224
 _DAY = 24 * 60 * 60
 
 
@@ -24,9 +29,23 @@ class HubModel:
     repo: str
     megabytes: int
     options: dict[str, Any] = field(default_factory=dict)
+    """Passed to `timm.create_model`."""
+    int8: bool = False
+    """Whether its matrix products run in int8. Check on validation classes before setting it."""
 
-    def load(self, on_progress: OnProgress | None = None) -> nn.Module:
-        weights = self._download(on_progress)
+    def encoder(self, on_progress: OnProgress | None = None) -> Encoder:
+        name = self.repo.removeprefix("timm/")
+
+        def export() -> bytes:
+            self.download(on_progress)
+            return export_in_subprocess(name, self.module, _SIDE, self.int8)
+
+        variant = [name, *map(str, self.options.values()), "int8" if self.int8 else "float32"]
+        network = cached_network("-".join(variant), export)
+        return Encoder(partial(colours_with_margins, side=_SIDE), network, self.module)
+
+    def module(self) -> nn.Module:
+        weights = self.download()
         # Seconds of imports that drawing does not need.
         import timm
         from torchvision.transforms.v2 import Normalize
@@ -39,9 +58,10 @@ class HubModel:
             **self.options,
         )
         config = timm.data.resolve_model_data_config(model)
-        return nn.Sequential(Normalize(config["mean"], config["std"]), model)
+        return nn.Sequential(Normalize(config["mean"], config["std"]), model).eval()
 
-    def _download(self, on_progress: OnProgress | None) -> str:
+    def download(self, on_progress: OnProgress | None = None) -> str:
+        """Returns the path of the weights."""
         from huggingface_hub import constants, hf_hub_download, try_to_load_from_cache
 
         # Once they are on disk, the network is not asked again.

@@ -1,10 +1,12 @@
 """The networks that are defined here rather than downloaded."""
 
+from typing import Self
+
 import torch
 from torch import Tensor, nn
 
+from protonet.images.lines import SIDE
 from protonet.method import unit_length
-from protonet.pictures.lines import SIDE
 
 LINES_DIMENSIONS = 128
 
@@ -39,7 +41,7 @@ def lines_network() -> nn.Sequential:
     return nn.Sequential(*layers, nn.Flatten(), nn.Dropout(0.1), head)
 
 
-class Tapped(nn.Module):
+class WithMidFeatures(nn.Module):
     """A trained `lines_network`, with an average over its middle layer added to its embedding.
 
     That layer is shaped less by the training classes, and so helps with new ones.
@@ -48,43 +50,43 @@ class Tapped(nn.Module):
     centre: Tensor
     length: Tensor
 
-    def __init__(self, tower: nn.Sequential) -> None:
+    def __init__(self, member: nn.Sequential) -> None:
         super().__init__()
-        self.early, self.late = tower[:5], tower[5:]
+        self.early, self.late = member[:5], member[5:]
         self.register_buffer("centre", torch.zeros(128))
         self.register_buffer("length", torch.ones(()))
 
-    def forward(self, sights: Tensor) -> Tensor:
-        middle = self.early(sights)
+    def forward(self, images: Tensor) -> Tensor:
+        middle = self.early(images)
         summary = self.length * unit_length(middle.mean(dim=(-2, -1)) - self.centre)
         return torch.cat([self.late(middle), summary], dim=-1)
 
     @torch.no_grad()
-    def fit(self, sights: Tensor) -> "Tapped":
+    def fit(self, images: Tensor) -> Self:
         """Centres the summary, and makes it half as long as the embedding."""
-        middle = self.eval().early(sights)
+        middle = self.eval().early(images)
         self.centre = middle.mean(dim=(0, -2, -1))
         self.length = self.late(middle).norm(dim=-1).mean() / 2
         return self
 
 
-class Towers(nn.ModuleList):
+class Ensemble(nn.ModuleList):
     """Networks side by side. Trained apart, they err apart, and the errors partly cancel."""
 
-    def forward(self, sights: Tensor) -> Tensor:
-        return torch.cat([tower(sights) for tower in self], dim=-1)
+    def forward(self, images: Tensor) -> Tensor:
+        return torch.cat([member(images) for member in self], dim=-1)
 
 
-def twin_lines_network() -> Towers:
+def twin_lines_network() -> Ensemble:
     """(N, 1, SIDE, SIDE) -> (N, 512)"""
-    return Towers(Tapped(lines_network()) for _ in range(2))
+    return Ensemble(WithMidFeatures(lines_network()) for _ in range(2))
 
 
 class Darkness(nn.Module):
     """No network at all: each pixel's darkness, so that blank paper is the origin."""
 
-    def forward(self, sights: Tensor) -> Tensor:
-        return 1 - sights.flatten(1)
+    def forward(self, images: Tensor) -> Tensor:
+        return 1 - images.flatten(1)
 
 
 class _OnSphere(nn.Module):

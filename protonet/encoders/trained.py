@@ -9,22 +9,25 @@ from typing import Annotated, Any
 from pydantic import BaseModel, Field, ValidationError
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
-from torch import nn
+from torch import Tensor, nn
 
-from protonet.encoders import networks, sights
+from protonet.encoders import networks, transforms
 from protonet.encoders.calibration import Calibration
 from protonet.encoders.encoder import Encoder
-from protonet.encoders.looking import Look
-from protonet.encoders.quickening import quickened
+from protonet.encoders.runtime import OnnxNetwork
+from protonet.encoders.transforms import Transform
 from protonet.errors import InputError, check_version, first_problem
-from protonet.files.writing import write_atomically
+from protonet.locations import ASSETS
+from protonet.writing import write_atomically
 
 VERSION = 2
+GRAPHS = ASSETS / "encoders" / "graphs"
+"""Each architecture as an ONNX graph without weights, from `protonet reproduce graphs`."""
 
 
 @dataclass(frozen=True)
 class Architecture:
-    look: Look
+    transform: Transform
     build: Callable[[], nn.Module]
 
 
@@ -32,13 +35,13 @@ _colour_network = partial(networks.paper_network, channels=3)
 
 # Saved files name these, so changing an entry takes a new version and a migration.
 ARCHITECTURES = {
-    "lines": Architecture(sights.ink_lines, networks.lines_network),
-    "thin-lines": Architecture(sights.thin_ink_lines, networks.lines_network),
-    "twin-lines": Architecture(sights.ink_lines, networks.twin_lines_network),
-    "paper": Architecture(sights.grey_page, partial(networks.paper_network, channels=1)),
-    "quick": Architecture(sights.cropped_page, networks.quick_network),
-    "colour": Architecture(partial(sights.colours, side=48), _colour_network),
-    "colour-middle": Architecture(partial(sights.middle_colours, side=48), _colour_network),
+    "lines": Architecture(transforms.ink_lines, networks.lines_network),
+    "thin-lines": Architecture(transforms.thin_ink_lines, networks.lines_network),
+    "twin-lines": Architecture(transforms.ink_lines, networks.twin_lines_network),
+    "paper": Architecture(transforms.grey_page, partial(networks.paper_network, channels=1)),
+    "quick": Architecture(transforms.cropped_page, networks.quick_network),
+    "colour": Architecture(partial(transforms.colours, side=48), _colour_network),
+    "colour-middle": Architecture(partial(transforms.middle_colours, side=48), _colour_network),
 }
 _FROM_VERSION_1 = {"colour": "colour-middle", "lines": "thin-lines"}
 """These are still shown pictures just as they were in training."""
@@ -74,20 +77,26 @@ def save_encoder(
     write_atomically(path, save(weights, {"protonet": description.model_dump_json()}))
 
 
-def open_encoder(path: Path, name: str) -> Encoder:
+def open_encoder(path: Path) -> Encoder:
     try:
         with safe_open(path, framework="pt") as file:
             description = _description((file.metadata() or {}).get("protonet", "{}"), path)
             weights = {key: file.get_tensor(key) for key in file.keys()}  # noqa: SIM118
         architecture = ARCHITECTURES[description.architecture]
-        network = architecture.build()
-        network.load_state_dict(weights)
+        state = _module(architecture, weights).state_dict()
     except (SafetensorError, OSError, KeyError, RuntimeError, ValidationError) as error:
         cause = first_problem(error) if isinstance(error, ValidationError) else repr(error)[:200]
-        raise InputError(
-            f"{path}: not a safetensors encoder written by `protonet train` ({cause})"
-        ) from error
-    return Encoder(name, architecture.look, quickened(network), description.calibration)
+        raise InputError("bad_encoder_file", name=path, cause=cause) from error
+    arrays = {name: tensor.numpy() for name, tensor in state.items() if tensor.is_floating_point()}
+    network = OnnxNetwork((GRAPHS / f"{description.architecture}.onnx").read_bytes(), arrays)
+    module = partial(_module, architecture, weights)
+    return Encoder(architecture.transform, network, module, calibration=description.calibration)
+
+
+def _module(architecture: Architecture, weights: dict[str, Tensor]) -> nn.Module:
+    module = architecture.build()
+    module.load_state_dict(weights)
+    return module.eval()
 
 
 def _description(text: str, path: Path) -> Description:

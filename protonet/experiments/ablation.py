@@ -4,12 +4,12 @@ from dataclasses import asdict
 from itertools import product
 from pathlib import Path
 
-from protonet.data import quickdraw
-from protonet.encoders.sights import grey_page
-from protonet.episodes import Shape
-from protonet.experiments.bench import TEST_EPISODES, Bench
-from protonet.measuring.evaluation import accuracy, measure_distances
-from protonet.training.episodic import METHODS, Recipe, Sights, train
+from protonet.data.public import quickdraw
+from protonet.encoders.transforms import grey_page
+from protonet.episodes import EpisodeShape
+from protonet.evaluation.scoring import accuracy, measure_distances
+from protonet.experiments.workspace import TEST_EPISODES, Workspace
+from protonet.training.episodic import METHODS, ImageTensors, Recipe, train
 
 EPISODES = 800
 QUERIES = 15
@@ -39,15 +39,17 @@ def arms(episodes: int) -> list[tuple[Recipe, float | None]]:
     return listed
 
 
-def run(bench: Bench) -> Path:
-    training, test = (Sights.of(quickdraw.load(split), grey_page) for split in ("train", "test"))
+def run(workspace: Workspace) -> Path:
+    training, test = (
+        ImageTensors.load(quickdraw.load(split), grey_page) for split in ("train", "test")
+    )
     rows = []
-    for number, (recipe, published) in enumerate(arms(bench.episodes(EPISODES))):
+    for number, (recipe, published) in enumerate(arms(workspace.episodes(EPISODES))):
         network, _ = train(
-            recipe, training, None, bench.hardware, bench.checkpoint(f"ablation-{number}")
+            recipe, training, None, workspace.hardware, workspace.checkpoint(f"ablation-{number}")
         )
         _, head = METHODS[recipe.method]
-        shape = Shape(5, recipe.shot, QUERIES)
+        shape = EpisodeShape(5, recipe.shot, QUERIES)
         distances = measure_distances(test.embedded(network), shape, TEST_EPISODES, 0, head)
         rows.append(
             asdict(recipe)
@@ -61,4 +63,4 @@ def run(bench: Bench) -> Path:
         "queries": QUERIES,
         "seed": 0,
     }
-    return bench.write("ablation", {"test": test_settings, "rows": rows})
+    return workspace.write("ablation", {"test": test_settings, "rows": rows})

@@ -2,14 +2,14 @@
 
 from pathlib import Path
 
-from protonet.data import birds
-from protonet.described import Described
-from protonet.experiments.bench import Bench
-from protonet.task import Task
+from protonet.classifier.task import Task
+from protonet.data.public import birds
+from protonet.experiments.workspace import Workspace
+from protonet.zero_shot.task import ZeroShotTask
 
 
-def run(bench: Bench) -> Path:
+def run(workspace: Workspace) -> Path:
     photos, table, unseen = birds.load()
-    described = Described.of(Task.of(photos, "photo"), table, unseen)
+    zero_shot = ZeroShotTask.fit(Task.fit(photos, "photo"), table, unseen)
     settings = {"encoder": "photo", "attributes": len(table.names)}
-    return bench.write("birds", settings | described.scores)
+    return workspace.write("birds", settings | zero_shot.scores)

@@ -6,19 +6,19 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from protonet.data import omniglot, photos, quickdraw
-from protonet.data.simulated import sets
+from protonet.data.dataset import Dataset
+from protonet.data.public import omniglot, photos, quickdraw
 from protonet.encoders.calibration import Calibration
-from protonet.encoders.catalogue import CALIBRATIONS, ENCODERS, FIXED, load_uncalibrated
-from protonet.encoders.encoder import Encoder
-from protonet.experiments.bench import Bench
-from protonet.files.collection import Collection
-from protonet.files.writing import write_atomically
-from protonet.measuring.calibrating import calibrate
-from protonet.measuring.evaluation import Labelled
-from protonet.pictures.kind import KINDS, Kind
+from protonet.encoders.encoder import Embedding, Encoder, stack
+from protonet.encoders.registry import CALIBRATIONS, ENCODERS
+from protonet.evaluation.calibration import calibrate
+from protonet.evaluation.scoring import LabelledEmbeddings
+from protonet.experiments.simulated import sets
+from protonet.experiments.workspace import Workspace
+from protonet.images.kind import Kind
+from protonet.writing import write_atomically
 
-VALIDATION: dict[Kind, Callable[[], list[Collection]]] = {
+VALIDATION: dict[Kind, Callable[[], list[Dataset]]] = {
     "drawing": lambda: [
         quickdraw.load("val").sample(30, 36),
         omniglot.load("val").sample(60, 12),
@@ -37,19 +37,20 @@ VALIDATION: dict[Kind, Callable[[], list[Collection]]] = {
 }
 
 
-def embedded(encoder: Encoder, collection: Collection) -> Labelled:
-    found = encoder.embed_readable(collection.sources())
-    return Labelled(found.embeddings, collection.labels()[found.positions])
+def embedded(encoder: Encoder, dataset: Dataset) -> LabelledEmbeddings:
+    outcomes = enumerate(encoder.try_embed(dataset.sources()))
+    found = {index: e for index, e in outcomes if isinstance(e, Embedding)}
+    return LabelledEmbeddings(stack(found.values()), dataset.labels()[list(found)])
 
 
-def run(bench: Bench) -> Path:
+def run(workspace: Workspace) -> Path:
     calibrations, validation = {}, cache(lambda kind: VALIDATION[kind]())
-    for name in ENCODERS:
-        encoder = load_uncalibrated(name)
+    for name, entry in ENCODERS.items():
+        encoder = entry.load(None)
         calibrations[name] = {
             kind: calibrate([embedded(encoder, data) for data in validation(kind)])
-            for kind in (FIXED[name].kinds if name in FIXED else KINDS)
+            for kind in entry.kinds
         }
-    path = bench.file("encoders", CALIBRATIONS.name)
+    path = workspace.file("encoders", CALIBRATIONS.name)
     write_atomically(path, TypeAdapter(dict[str, Calibration]).dump_json(calibrations) + b"\n")
     return path

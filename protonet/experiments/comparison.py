@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from protonet.data.catalogue import load_data
-from protonet.encoders.catalogue import ENCODERS, FIXED, load_encoder
-from protonet.episodes import Shape
-from protonet.experiments.bench import TEST_EPISODES, Bench
-from protonet.measuring.evaluation import evaluate, length_spread
-from protonet.measuring.lake import evaluate_lake_runs
-from protonet.task import Task
+from protonet.classifier.task import Task
+from protonet.data.reading import load_data
+from protonet.encoders.registry import ENCODERS, load_encoder
+from protonet.episodes import EpisodeShape
+from protonet.evaluation.lake import evaluate_lake_runs
+from protonet.evaluation.scoring import evaluate, length_spread
+from protonet.experiments.workspace import TEST_EPISODES, Workspace
 
 
 @dataclass(frozen=True)
@@ -26,16 +26,17 @@ TRIALS = [
     Trial("omniglot-vinyals:test", (5, 20), 5, (81, 10)),
     Trial("grocery:test", (5,), 5),
 ]
-_LARGE = [name for name, fixed in FIXED.items() if fixed.large]
 
 
-def run(bench: Bench) -> Path:
+def run(workspace: Workspace) -> Path:
     rows = []
     for trial in TRIALS:
         whole = load_data(trial.data)
         for encoder in ENCODERS:
-            data = whole.sample(*trial.sample) if trial.sample and encoder in _LARGE else whole
-            pool = Task.of(data, encoder).support
+            data = (
+                whole.sample(*trial.sample) if trial.sample and ENCODERS[encoder].large else whole
+            )
+            pool = Task.fit(data, encoder).support
             about = {
                 "encoder": encoder,
                 "data": trial.data,
@@ -43,10 +44,12 @@ def run(bench: Bench) -> Path:
                 "pictures": len(pool.labels),
                 "length_spread": length_spread(pool.examples),
             }
-            shapes = [Shape(way, shot, trial.queries) for way in trial.ways for shot in (1, 5)]
+            shapes = [
+                EpisodeShape(way, shot, trial.queries) for way in trial.ways for shot in (1, 5)
+            ]
             rows += [about | evaluate(pool, shape, TEST_EPISODES, seed=0) for shape in shapes]
     rows += [
         {"encoder": name, "data": "lake"} | evaluate_lake_runs(load_encoder(name))
         for name in ENCODERS
     ]
-    return bench.write("comparison", {"seed": 0, "rows": rows})
+    return workspace.write("comparison", {"seed": 0, "rows": rows})

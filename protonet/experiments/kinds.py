@@ -11,15 +11,15 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy
 from torch.utils.data import DataLoader, Dataset
 
-from protonet.data import photos, quickdraw
-from protonet.data.simulated.drawings import drawing
-from protonet.data.simulated.effects import saved
-from protonet.data.simulated.graphics import graphic
-from protonet.data.simulated.photos import photo
-from protonet.experiments.bench import Bench
-from protonet.files.writing import write_atomically
-from protonet.pictures.kind import KIND_WEIGHTS, KINDS, KindNetwork, kind_input
+from protonet.data.public import photos, quickdraw
+from protonet.experiments.simulated.drawings import drawing
+from protonet.experiments.simulated.effects import saved
+from protonet.experiments.simulated.graphics import graphic
+from protonet.experiments.simulated.photos import photo
+from protonet.experiments.workspace import Workspace
+from protonet.images.kind import KIND_WEIGHTS, KINDS, KindNetwork, kind_input
 from protonet.progress import progress_bar
+from protonet.writing import write_atomically
 
 PICTURES, STEPS, BATCH = 60_000, 16_000, 128
 _MAKERS = {"drawing": drawing, "graphic": graphic, "photo": photo}
@@ -50,19 +50,19 @@ def _small(image: Image.Image) -> Image.Image:
     return small
 
 
-def run(bench: Bench) -> Path:
+def run(workspace: Workspace) -> Path:
     torch.manual_seed(0)
-    simulated = Simulated(max(BATCH, bench.episodes(PICTURES)))
+    simulated = Simulated(max(BATCH, workspace.episodes(PICTURES)))
     loader = DataLoader(simulated, BATCH, num_workers=os.cpu_count() or 1)
     batches = [
         # Copied, as what a worker hands over lies in shared memory, which is small.
-        [part.to(bench.hardware.device, copy=True) for part in batch]
+        [part.to(workspace.hardware.device, copy=True) for part in batch]
         for batch in progress_bar(loader, "simulating", unit=" batches")
     ]
     inputs, labels = map(torch.cat, zip(*batches, strict=True))
 
-    network, steps = KindNetwork(), bench.episodes(STEPS)
-    forward = bench.hardware.runner(network)
+    network, steps = KindNetwork(), workspace.episodes(STEPS)
+    forward = workspace.hardware.prepare(network)
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 5e-3, total_steps=steps)
     for step in progress_bar(range(steps), "training", unit=" steps"):
@@ -74,6 +74,6 @@ def run(bench: Bench) -> Path:
         loss.backward()
         optimiser.step()
         schedule.step()
-    path = bench.file("encoders", KIND_WEIGHTS.name)
+    path = workspace.file("encoders", KIND_WEIGHTS.name)
     write_atomically(path, save({k: v.cpu().contiguous() for k, v in network.state_dict().items()}))
     return path

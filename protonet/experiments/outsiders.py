@@ -6,15 +6,15 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from protonet.data.catalogue import load_data
-from protonet.encoders.catalogue import load_encoder
-from protonet.encoders.encoder import Embedded
-from protonet.episodes import Sampler, Shape
-from protonet.experiments.bench import TEST_EPISODES, Bench
-from protonet.files.collection import Collection
-from protonet.pictures.kind import Kind
-from protonet.support import Support
-from protonet.task import Task, calibrated_support
+from protonet.classifier.fitting import calibrated_support
+from protonet.classifier.task import Task
+from protonet.data.dataset import Dataset
+from protonet.data.reading import load_data
+from protonet.encoders.encoder import Embedding
+from protonet.encoders.registry import load_encoder
+from protonet.episodes import EpisodeSampler, EpisodeShape
+from protonet.experiments.workspace import TEST_EPISODES, Workspace
+from protonet.images.kind import Kind
 
 SETS: dict[str, Kind] = {
     "quickdraw:test": "drawing",
@@ -27,46 +27,44 @@ SETS: dict[str, Kind] = {
 WAY, QUERIES = 5, 3
 
 
-def run(bench: Bench) -> Path:
+def run(workspace: Workspace) -> Path:
     data = {name: load_data(name) for name in SETS}
     rows = []
     for name, kind in SETS.items():
-        task = Task.of(data[name].sample(100, 100), kind)
+        task = Task.fit(data[name].sample(100, 100), kind)
         others = [data[other].sample(20, 5) for other in SETS if SETS[other] != kind]
         foreigners = _embedded(kind, others)
         for shot in (1, 3, 5):
-            shares = measure(task, foreigners, shot, bench.episodes(TEST_EPISODES))
+            shares = measure(task, foreigners, shot, workspace.episodes(TEST_EPISODES))
             rows.append({"data": name, "encoder": kind, "shot": shot} | shares)
-    return bench.write("outsiders", {"seed": 0, "rows": rows})
+    return workspace.write("outsiders", {"seed": 0, "rows": rows})
 
 
-def _embedded(encoder: str, collections: list[Collection]) -> Embedded:
-    sources = [source for collection in collections for source in collection.sources()]
-    return load_encoder(encoder).embed_readable(sources)
+def _embedded(encoder: str, datasets: list[Dataset]) -> list[Embedding]:
+    sources = [source for dataset in datasets for source in dataset.sources()]
+    return [e for e in load_encoder(encoder).try_embed(sources) if isinstance(e, Embedding)]
 
 
-def measure(task: Task, foreigners: Embedded, shot: int, episodes: int) -> dict[str, float]:
+def measure(task: Task, foreigners: list[Embedding], shot: int, episodes: int) -> dict[str, float]:
     """An episode draws one class more than it is shown, and that class gives the outsiders."""
     pool = task.support
     way = min(WAY, len(pool.shots) - 1)
     labels = [label for label in range(way) for _ in range(shot)]
-    sampler = Sampler(pool.labels, Shape(way + 1, shot, QUERIES))
-    flags = defaultdict(list)
+    sampler = EpisodeSampler(pool.labels, EpisodeShape(way + 1, shot, QUERIES))
+    flags = defaultdict[str, list[bool]](list)
+    examples = list(map(Embedding, pool.embeddings.numpy(), pool.kinds))
 
-    def judged(support: Support, indices: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
-        verdicts = support.verdicts(support.place(pool.embeddings[indices]))
-        unfamiliar = support.unfamiliar(verdicts, [pool.kinds[n] for n in indices.tolist()])
-        return unfamiliar, verdicts["euclidean"].probabilities.amax(dim=-1) > 0.9
+    def at(indices: torch.Tensor) -> list[Embedding]:
+        return [examples[index] for index in indices.flatten().tolist()]
 
     for episode in sampler.draw(np.random.default_rng(0), episodes):
-        shown = episode[:way, :shot].flatten().tolist()
-        kinds = [pool.kinds[index] for index in shown]
-        embeddings = pool.embeddings[shown]
-        support = calibrated_support(task.encoder, task.settings, embeddings, labels, kinds)
-        caught, sure = judged(support, episode[way])
-        flags["fair_queries_flagged"].append(judged(support, episode[:way, shot:].flatten())[0])
-        flags["outsiders_flagged"].append(caught)
-        flags["outsiders_accepted_confidently"].append(sure & ~caught)
-        verdicts = support.verdicts(support.place(foreigners.embeddings))
-        flags["other_kind_flagged"].append(support.unfamiliar(verdicts, foreigners.kinds))
-    return {"way": way} | {name: torch.cat(f).double().mean().item() for name, f in flags.items()}
+        support = calibrated_support(task.encoder, task.settings, at(episode[:way, :shot]), labels)
+        flags["fair_queries_flagged"] += [
+            p.unfamiliar for p in support.predict(at(episode[:way, shot:]))
+        ]
+        for outsider in support.predict(at(episode[way])):
+            sure = bool(outsider.verdicts["euclidean"].probabilities.max() > 0.9)
+            flags["outsiders_flagged"].append(outsider.unfamiliar)
+            flags["outsiders_accepted_confidently"].append(sure and not outsider.unfamiliar)
+        flags["other_kind_flagged"] += [p.unfamiliar for p in support.predict(foreigners)]
+    return {"way": way} | {name: float(np.mean(found)) for name, found in flags.items()}

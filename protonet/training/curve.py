@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 from matplotlib.figure import Figure
 
-from protonet.files.writing import write_atomically
 from protonet.training.loop import History
+from protonet.writing import write_atomically
 
 
 def curve_path(out: Path) -> Path:

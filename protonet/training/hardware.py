@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Self
 
 import torch
 from torch import Tensor, nn
 
-from protonet.allocator import keep_freed_memory
 from protonet.errors import InputError
 
 
@@ -15,7 +15,7 @@ class Hardware:
     device: torch.device
 
     @classmethod
-    def choose(cls, device: str = "auto") -> "Hardware":
+    def choose(cls, device: str = "auto") -> Self:
         """`auto` never means Apple's GPU, where batch norm has had wrong gradients."""
         present = {
             "cuda": torch.cuda.is_available(),
@@ -24,7 +24,7 @@ class Hardware:
         }
         available = [name for name, there in present.items() if there]
         if device not in ("auto", *available):
-            raise InputError(f"there is no {device} device here, only {' and '.join(available)}")
+            raise InputError("no_such_device", device=device, available=" and ".join(available))
         return cls(torch.device(available[0] if device == "auto" else device))
 
     @property
@@ -32,22 +32,21 @@ class Hardware:
         """Twice as fast where the hardware has it, and much slower where it is emulated."""
         if self.device.type == "cuda":
             return torch.cuda.is_bf16_supported(including_emulation=False)
-        return self.device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+        return self.device.type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16", False)
 
     @property
     def memory_format(self) -> torch.memory_format:
         """Channels last is faster, but is what goes wrong on Apple's GPU (pytorch issue 175189)."""
         return torch.contiguous_format if self.device.type == "mps" else torch.channels_last
 
-    def runner(self, network: nn.Module) -> Callable[[Tensor], Tensor]:
+    def prepare(self, network: nn.Module) -> Callable[[Tensor], Tensor]:
         """Moves the network here, and gives (..., C, H, W) -> (..., D) in full precision."""
-        keep_freed_memory()
         network.to(self.device, memory_format=self.memory_format)  # type: ignore[call-overload]
 
-        def run(sights: Tensor) -> Tensor:
+        def run(images: Tensor) -> Tensor:
             with torch.autocast(self.device.type, torch.bfloat16, enabled=self.bfloat16):
-                batch = sights.to(self.device).flatten(0, -4)
+                batch = images.to(self.device).flatten(0, -4)
                 embeddings = network(batch.contiguous(memory_format=self.memory_format))
-            return embeddings.float().unflatten(0, sights.shape[:-3])
+            return embeddings.float().unflatten(0, images.shape[:-3])
 
         return run

@@ -11,16 +11,15 @@ from torch.nn.functional import avg_pool2d
 
 from protonet.data.alphabet import invent_character, write
 from protonet.encoders.networks import paper_network
-from protonet.episodes import Sampler, Shape
-from protonet.measuring.evaluation import Labelled, accuracy, measure_distances
+from protonet.episodes import EpisodeSampler, EpisodeShape
+from protonet.evaluation.scoring import LabelledEmbeddings, accuracy, measure_distances
+from protonet.images.lines import densify, redraw
+from protonet.images.strokes import Strokes
 from protonet.method import METRICS, episode_loss
-from protonet.pictures.lines import redraw
-from protonet.pictures.strokes import Strokes
-from protonet.training.augmenting import along
 
 QUERIES = 3
 HANDS = 10  # examples of each letter
-TEST = Shape(way=5, shot=1, queries=5)
+TEST = EpisodeShape(way=5, shot=1, queries=5)
 
 _FILTERS = 24
 _SLANT = 0.6  # radians either way: a nuisance that random weights do not see past
@@ -30,11 +29,11 @@ _SEEDING = threading.Lock()
 @dataclass(frozen=True)
 class Letters:
     drawings: list[Strokes]
-    sights: Tensor  # (N, 1, 24, 24)
+    images: Tensor  # (N, 1, 24, 24)
     labels: Tensor
 
 
-def sloppy_letters(classes: int, seed: int) -> Letters:
+def slanted_letters(classes: int, seed: int) -> Letters:
     rng = np.random.default_rng(seed)
     drawings: list[Strokes] = []
     for _ in range(classes):
@@ -42,22 +41,22 @@ def sloppy_letters(classes: int, seed: int) -> Letters:
         for angle in rng.uniform(-_SLANT, _SLANT, HANDS):
             turn = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
             drawings.append([(s @ turn * 100).round().tolist() for s in write(character, rng)])
-    sights = np.stack([redraw(np.concatenate(along(drawing))) for drawing in drawings])
+    images = np.stack([redraw(np.concatenate(densify(drawing))) for drawing in drawings])
     labels = torch.arange(classes).repeat_interleave(HANDS)
-    return Letters(drawings, avg_pool2d(torch.from_numpy(sights)[:, None], 2), labels)
+    return Letters(drawings, avg_pool2d(torch.from_numpy(images)[:, None], 2), labels)
 
 
 @cache
 def training_letters() -> tuple[Tensor, Tensor]:
     """Sights and labels. Each letter makes eight classes, turned and mirrored."""
-    sights = sloppy_letters(60, seed=1).sights
-    turned = [side.rot90(n, (-2, -1)) for side in (sights, sights.flip(-1)) for n in range(4)]
-    return torch.cat(turned), torch.arange(8 * len(sights)) // HANDS
+    images = slanted_letters(60, seed=1).images
+    turned = [side.rot90(n, (-2, -1)) for side in (images, images.flip(-1)) for n in range(4)]
+    return torch.cat(turned), torch.arange(8 * len(images)) // HANDS
 
 
 @cache
 def unseen_letters() -> Letters:
-    return sloppy_letters(20, seed=2)
+    return slanted_letters(20, seed=2)
 
 
 class LiveRun:
@@ -65,8 +64,8 @@ class LiveRun:
 
     def __init__(self, way: int, shot: int, metric: str, seed: int) -> None:
         self.metric, self.losses = metric, list[float]()
-        self.sights, labels = training_letters()
-        self.sampler = Sampler(labels, Shape(way, shot, QUERIES))
+        self.images, labels = training_letters()
+        self.sampler = EpisodeSampler(labels, EpisodeShape(way, shot, QUERIES))
         self.rng = np.random.default_rng(seed)
         with _SEEDING:
             torch.manual_seed(seed)
@@ -75,7 +74,7 @@ class LiveRun:
         self.optimiser = torch.optim.Adam(self.network.parameters(), lr=3e-3, fused=True)
 
     def learn_from_episode(self) -> None:
-        pictures = self.sights[self.sampler.draw(self.rng, 1)[0]]  # (way, shot + queries, ...)
+        pictures = self.images[self.sampler.draw(self.rng, 1)[0]]  # (way, shot + queries, ...)
         embeddings = self.network(pictures.flatten(0, 1)).unflatten(0, pictures.shape[:2])
         support, queries = self.sampler.split(embeddings)
         loss = episode_loss(support, queries, METRICS[self.metric])
@@ -85,10 +84,12 @@ class LiveRun:
         self.losses.append(loss.item())
 
     @torch.no_grad()
-    def examine(self) -> tuple[float, Tensor]:
+    def evaluate(self) -> tuple[float, Tensor]:
         """Accuracy on the unseen letters under the run's metric, and their embeddings."""
         unseen = unseen_letters()
-        embeddings = self.network.eval()(unseen.sights)
+        embeddings = self.network.eval()(unseen.images)
         self.network.train()
-        distances = measure_distances(Labelled(embeddings, unseen.labels), TEST, 100, seed=0)
+        distances = measure_distances(
+            LabelledEmbeddings(embeddings, unseen.labels), TEST, 100, seed=0
+        )
         return accuracy(distances[self.metric])["accuracy"], embeddings

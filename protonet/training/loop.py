@@ -15,14 +15,14 @@ from safetensors.torch import save
 from torch import Tensor, nn
 
 from protonet.errors import InputError
-from protonet.files.writing import write_atomically
 from protonet.progress import progress_bar
+from protonet.writing import write_atomically
 
 _CHECKPOINT_SECONDS = 10
 
 
 @dataclass(frozen=True)
-class Plan:
+class Schedule:
     episodes: int
     learning_rate: Callable[[int], float]
     weight_decay: float
@@ -53,24 +53,30 @@ class History:
 def fit(
     model: nn.Module,
     episode_loss: Callable[[np.random.Generator], Tensor],
-    plan: Plan,
+    schedule: Schedule,
     validate: Callable[[], float] | None = None,
     checkpoint: Path | None = None,
 ) -> History:
     """Leaves the model with the weights that validated best, or else with the last."""
-    optimiser = torch.optim.AdamW(model.parameters(), weight_decay=plan.weight_decay, fused=True)
+    optimiser = torch.optim.AdamW(
+        model.parameters(), weight_decay=schedule.weight_decay, fused=True
+    )
     history, best = History(), dict[str, Tensor]()
     if checkpoint and checkpoint.exists():
-        history, best = _resume(checkpoint, model, optimiser, plan)
+        history, best = _resume(checkpoint, model, optimiser, schedule)
     done, saved = len(history.losses), time.monotonic()
     bar = progress_bar(
-        range(done, plan.episodes), "training", initial=done, total=plan.episodes, unit=" episodes"
+        range(done, schedule.episodes),
+        "training",
+        initial=done,
+        total=schedule.episodes,
+        unit=" episodes",
     )
     for step in bar:
         # Seeded by step, so that a resumed run is the very run that was stopped.
-        rng = np.random.default_rng([plan.seed, step])
+        rng = np.random.default_rng([schedule.seed, step])
         torch.manual_seed(int(rng.integers(2**32)))
-        optimiser.param_groups[0]["lr"] = plan.learning_rate(step)
+        optimiser.param_groups[0]["lr"] = schedule.learning_rate(step)
         model.train()
         loss = episode_loss(rng)
         optimiser.zero_grad()
@@ -78,8 +84,8 @@ def fit(
         optimiser.step()
         history.losses.append(round(loss.item(), 4))
 
-        last = step + 1 == plan.episodes
-        if validate and (last or (step + 1) % max(10, plan.episodes // 20) == 0):
+        last = step + 1 == schedule.episodes
+        if validate and (last or (step + 1) % max(10, schedule.episodes // 20) == 0):
             model.eval()
             score = validate()
             if all(score >= earlier for _, earlier in history.accuracies):
@@ -87,7 +93,7 @@ def fit(
             history.accuracies.append((step + 1, score))
             bar.set_postfix_str(f"loss {np.mean(history.losses[-50:]):.3f}, validation {score:.1%}")
         if checkpoint and (last or time.monotonic() - saved > _CHECKPOINT_SECONDS):
-            _save(checkpoint, model, optimiser, plan, history, best)
+            _save(checkpoint, model, optimiser, schedule, history, best)
             saved = time.monotonic()
     if best:
         model.load_state_dict(best)
@@ -99,7 +105,7 @@ def _save(
     path: Path,
     model: nn.Module,
     optimiser: torch.optim.Optimizer,
-    plan: Plan,
+    schedule: Schedule,
     history: History,
     best: dict[str, Tensor],
 ) -> None:
@@ -109,12 +115,12 @@ def _save(
         for group, members in groups.items()
         for name, tensor in members.items()
     }
-    notes = {"identity": json.dumps(plan.identity), "history": json.dumps(vars(history))}
+    notes = {"identity": json.dumps(schedule.identity), "history": json.dumps(vars(history))}
     write_atomically(path, save(tensors, notes))
 
 
 def _resume(
-    path: Path, model: nn.Module, optimiser: torch.optim.Optimizer, plan: Plan
+    path: Path, model: nn.Module, optimiser: torch.optim.Optimizer, schedule: Schedule
 ) -> tuple[History, dict[str, Tensor]]:
     groups: dict[str, dict[str, Tensor]] = {"best": {}}
     try:
@@ -125,12 +131,9 @@ def _resume(
                 groups.setdefault(group, {})[name] = file.get_tensor(key)
         earlier, history = json.loads(notes["identity"]), History(**json.loads(notes["history"]))
     except (SafetensorError, KeyError) as error:
-        raise InputError(f"{path}: not a checkpoint; delete it to start afresh") from error
-    if changed := [name for name, value in plan.identity.items() if earlier.get(name) != value]:
-        raise InputError(
-            f"{path} is from a run with other {', '.join(changed)}. "
-            "Use that run's settings to resume it, or delete the file to start afresh"
-        )
+        raise InputError("bad_checkpoint", name=path) from error
+    if changed := [name for name, value in schedule.identity.items() if earlier.get(name) != value]:
+        raise InputError("checkpoint_differs", name=path, settings=", ".join(changed))
     model.load_state_dict(groups.pop("model"))
     best = groups.pop("best")
     # Fused Adam needs each moment laid out in memory like its parameter.

@@ -6,7 +6,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from demo.lessons.catalogue import NAMES
+from demo.lessons.registry import NAMES
 from tests.browser.driving import open_lesson
 from tests.browser.rooms import PHONE, join, open_room, send
 from tests.making import SAMPLES, UP

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from benchmarks.serving import APP, Server
 from protonet.data import starters
-from protonet.files.reading import read_collection
+from protonet.data.reading import read_dataset
 from tests.browser.rooms import (
     KITE,
     PHONE,
@@ -52,7 +52,7 @@ def test_a_class_builds_a_classifier_that_the_teacher_moderates(visit, server):
     expect(ann.by("delivered")).to_contain_text("1 on the way")
     teacher.page.get_by_label("Lock").uncheck()
     teacher.button("Accept").click()
-    saved = read_collection(teacher.download(teacher.by("save-project").click))
+    saved = read_dataset(teacher.download(teacher.by("save-project").click))
     assert [len(sources) for sources in saved.classes.values()] == [4, 4, 5, 5]
 
     close_room(teacher)
@@ -74,7 +74,7 @@ def test_the_challenge_is_judged_and_adds_no_examples(visit, server):
     expect(row.locator("td")).to_have_text(["1", "1"])
     teacher.expect_winner("kite")
     teacher.expect_classes(STARTER)
-    assert read_collection(teacher.download(teacher.by("save-project").click)).query is None
+    assert read_dataset(teacher.download(teacher.by("save-project").click)).query is None
     teacher.button("Reset the score").click()
     teacher.expect_winner("ghost")  # the teacher's own pad again
 
@@ -195,7 +195,7 @@ def test_a_link_hands_out_the_classes_once_and_can_be_undone(visit, server):
 def test_a_set_that_fits_no_link_is_saved_as_a_file(app):
     app.card(0).get_by_test_id("upload-examples").set_input_files(UP_FILE)
     app.expect_classes(STARTER | {"ghost": 5})
-    assert len(read_collection(app.download(lambda: app.choose("More", "Share as a link")))) == 17
+    assert len(read_dataset(app.download(lambda: app.choose("More", "Share as a link")))) == 17
     expect(app.notice("saved as a file")).to_be_visible()
 
 

@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from demo.lessons.catalogue import NAMES
+from demo.lessons.registry import NAMES
 from tests.browser.driving import open_lesson, settle_lesson
 from tests.browser.lessons import checked, faults, live
 from tests.browser.rooms import PHONE
@@ -18,7 +18,7 @@ def middle(locator):
 def test_a_lesson_costs_nothing_until_it_is_opened(app):
     def fetched():
         names = app.page.evaluate("performance.getEntriesByType('resource').map(r => r.name)")
-        return [name for name in names if re.search("lesson|math.ttf", name)]
+        return [name for name in names if re.search("lesson|STIX", name)]
 
     assert fetched() == []
     app.page.get_by_role("tab", name="Lessons").click()

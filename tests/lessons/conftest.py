@@ -1,6 +1,6 @@
 import pytest
 
-from demo.lessons.catalogue import lesson
+from demo.lessons.registry import lesson
 from demo.lessons.scene import Visitor
 
 

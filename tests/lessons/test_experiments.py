@@ -8,10 +8,10 @@ from sklearn.decomposition import PCA
 from demo.lessons.ablation import Arms
 from demo.lessons.learning import LESSON as LEARNING
 from demo.lessons.tsne import Views
-from demo.lessons.zero_shot import Described, vocabulary
-from protonet.data import quickdraw
-from protonet.experiments.recorded import recorded
-from protonet.explaining.projection import principal_components
+from demo.lessons.zero_shot import Descriptions, vocabulary
+from protonet.data.public import quickdraw
+from protonet.evaluation.recorded import recorded
+from protonet.explain.projection import principal_components
 from protonet.training.live import LiveRun, training_letters, unseen_letters
 
 
@@ -30,9 +30,9 @@ def test_a_run_is_repeatable_and_never_sees_its_exam():
     for run in runs:
         run.learn_from_episode()
     assert runs[0].losses == runs[1].losses != runs[2].losses
-    sights, labels = training_letters()
+    images, labels = training_letters()
     assert len(labels.unique()) == 480
-    assert torch.cdist(unseen_letters().sights.flatten(1), sights.flatten(1)).min() > 0.5
+    assert torch.cdist(unseen_letters().images.flatten(1), images.flatten(1)).min() > 0.5
 
 
 @pytest.mark.parametrize(
@@ -64,7 +64,7 @@ def test_a_class_is_nothing_but_its_ticks(show, checked):
     before, swapped = checked("zero-shot")
     assert (before["winners"], swapped["winners"]) == ([0], [1])
     assert torch.allclose(before["probabilities"][[1, 0, 2]], swapped["probabilities"], atol=1e-5)
-    twins = show(Described(classes=[Described().classes[0]] * 3))
+    twins = show(Descriptions(classes=[Descriptions().classes[0]] * 3))
     assert twins["probabilities"].tolist() == pytest.approx([1 / 3] * 3, abs=1e-4)
     assert twins["winners"] == [0, 1, 2]
 

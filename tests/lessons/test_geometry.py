@@ -10,11 +10,11 @@ from scipy.special import softmax
 from scipy.stats import spearmanr
 
 from demo.lessons.bregman import Centre, Clusters, Gap, Mixture
-from demo.lessons.cast import letters, starter_sets
 from demo.lessons.episode import Steps
 from demo.lessons.mean import Points, Shots
 from demo.lessons.metrics import Measured, Regions
 from demo.lessons.probability import Linear, Scale, Softmax
+from demo.lessons.sample_sets import letters, starter_sets
 from demo.lessons.scene import another, tensor
 from protonet.bregman import DIVERGENCES
 from protonet.errors import InputError

@@ -9,16 +9,16 @@ from itertools import pairwise, product
 import pytest
 import torch
 
-from demo.languages import lesson_words
 from demo.lessons.ablation import FACTORS, Arms
 from demo.lessons.bregman import Centre, Gap, Mixture
-from demo.lessons.catalogue import NAMES, lesson
 from demo.lessons.episode import Steps
 from demo.lessons.mean import Points
 from demo.lessons.metrics import Regions
-from demo.lessons.numerals import decimals, exponential, figures, operands, told_apart
+from demo.lessons.numerals import decimals, distinguishable, exponential, figures, operands
 from demo.lessons.probability import Linear, Scale, Softmax
+from demo.lessons.registry import NAMES, lesson
 from demo.lessons.tsne import Views
+from demo.server.languages import lesson_words
 from protonet.bregman import DIVERGENCES
 from tests.lessons.classes import own_classes
 
@@ -166,4 +166,4 @@ def test_numerals_show_neither_a_false_zero_nor_a_false_tie():
     assert str(exponential(-800)) == "3.67\N{MULTIPLICATION SIGN}10⁻³⁴⁸"
     assert str(decimals(-0.001, 2)) == "0.00"
     close = torch.tensor([6.5012, 6.5034, 9], dtype=torch.float64)
-    assert list(map(str, told_apart(close, 2))) == ["6.501", "6.503", "9.00"]
+    assert list(map(str, distinguishable(close, 2))) == ["6.501", "6.503", "9.00"]

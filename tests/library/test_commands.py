@@ -163,7 +163,7 @@ def test_a_write_that_fails_leaves_the_old_file_whole(tmp_path, monkeypatch):
 
 
 def test_reproduce_writes_over_shipped_files_only_when_asked(monkeypatch):
-    monkeypatch.setattr("protonet.experiments.shots.run", lambda bench: bench.assets)
+    monkeypatch.setattr("protonet.experiments.shots.run", lambda workspace: workspace.assets)
     assert command("reproduce", "shots").out == "Wrote reproduced\n"
     assert command("reproduce", "shots", "--replace").out == f"Wrote {ASSETS}\n"
 

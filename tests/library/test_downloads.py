@@ -18,9 +18,9 @@ import torch
 from safetensors.torch import save
 
 from benchmarks.serving import ROOT
-from demo.importing import import_set
-from demo.messages import PublicSet
-from protonet.data import download, omniglot, photos, quickdraw
+from demo.playground.importing import import_set
+from demo.playground.messages import SetRequest
+from protonet.data.public import download, omniglot, photos, quickdraw
 from protonet.encoders.hub import HubModel
 from protonet.errors import DownloadError, InputError
 from tests.making import ARROWS, UP, UP_FILE, png, zipped
@@ -162,15 +162,16 @@ def test_weights_that_are_cut_short_do_not_stay_in_the_cache(tmp_path, monkeypat
     monkeypatch.setattr("huggingface_hub.hf_hub_download", arrive)
     weights.write_bytes(whole[:-9])
     with pytest.raises(DownloadError, match="empty, cut short"):
-        HubModel("ours/model", 1)._download(None)
+        HubModel("ours/model", 1).download()
     assert not weights.exists()
-    assert Path(HubModel("ours/model", 1)._download(None)).read_bytes() == whole
+    assert Path(HubModel("ours/model", 1).download()).read_bytes() == whole
 
 
 def test_a_mirrors_endless_timeout_does_not_stop_a_download(site, tmp_path, monkeypatch):
     monkeypatch.setenv("HF_ENDPOINT", quickdraw.ADDRESS.rstrip("/"))
     monkeypatch.setenv("HF_HUB_ETAG_TIMEOUT", "1500000000")
     monkeypatch.setenv("HF_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.delenv("HF_HUB_CACHE", raising=False)
     asking = [sys.executable, "-m", "protonet", "classify", ARROWS, UP_FILE, "--encoder", "photo"]
     assert "(error 404)" in subprocess.run(asking, capture_output=True, text=True, cwd=ROOT).stderr
@@ -203,7 +204,7 @@ def test_after_fetching_nothing_needs_the_internet(public_data, photo, site, mon
     assert command("fetch").code == 0
     shutil.rmtree(site)
     for name in ("quickdraw", "omniglot", "grocery"):
-        assert sum("picture" in line for line in import_set(PublicSet(name=name))) == 21
+        assert sum("picture" in line for line in import_set(SetRequest(name=name))) == 21
 
 
 def test_train_among_other_categories_is_the_vehicle(monkeypatch):

@@ -3,7 +3,10 @@
 import torch
 
 from protonet import PrototypeClassifier
-from protonet.encoders import catalogue
+from protonet.data.registry import DATA_SETS, DatasetEntry
+from protonet.encoders import registry
+from protonet.encoders.encoder import Encoder
+from protonet.encoders.transforms import grey_page
 from protonet.experiments import calibration
 from protonet.method import METRICS
 from tests.making import ARROWS, UP_FILE
@@ -26,16 +29,20 @@ def test_a_new_metric_is_one_entry(monkeypatch, tmp_path):
 
 
 def test_a_new_encoder_is_one_entry_and_its_calibration(public_data, monkeypatch, tmp_path):
-    grey = catalogue.Fixed(catalogue.sights.grey_page, lambda _: torch.nn.Flatten(), ("drawing",))
-    monkeypatch.setitem(catalogue.FIXED, "grey", grey)
-    monkeypatch.setattr(catalogue, "ENCODERS", [*catalogue.ENCODERS, "grey"])
-    monkeypatch.setattr(catalogue, "_loaded", {})
+    grey = Encoder(grey_page, torch.nn.Flatten(), torch.nn.Flatten)
+    entry = registry.EncoderEntry(lambda _: grey, ("drawing",))
+    monkeypatch.setitem(registry.ENCODERS, "grey", entry)
     asking = ["classify", ARROWS, UP_FILE, "--encoder", "grey", "--json"]
     assert "protonet reproduce calibration" in command(*asking).err
 
-    monkeypatch.setattr(calibration, "ENCODERS", ["grey"])  # the others would take minutes
+    monkeypatch.setattr(calibration, "ENCODERS", {"grey": entry})  # the others would take minutes
     assert command("reproduce", "calibration", "--out", tmp_path).code == 0
-    monkeypatch.setattr(catalogue, "CALIBRATIONS", tmp_path / "encoders" / "calibration.json")
-    monkeypatch.setattr(catalogue, "load_calibration", catalogue.load_calibration.__wrapped__)
+    monkeypatch.setattr(registry, "CALIBRATIONS", tmp_path / "encoders" / "calibration.json")
     probabilities = command(*asking).json["results"][0]["euclidean"]["probabilities"]
     assert max(probabilities, key=probabilities.get) == "up"
+
+
+def test_a_new_data_set_is_one_entry(monkeypatch):
+    monkeypatch.setitem(DATA_SETS, "letters", DatasetEntry("starters:load", ("alphabet",)))
+    assert command("evaluate", "letters", "--episodes", 5, "--json").json["way"] == 5
+    assert "the splits of letters are alphabet" in command("evaluate", "letters:test").err

@@ -11,9 +11,9 @@ from matplotlib.transforms import Bbox
 from PIL import Image
 
 from protonet import limits
-from protonet.explaining import figures
-from protonet.explaining.map import fit_map
-from tests.library.test_explaining import clusters, plane_of
+from protonet.explain import figures
+from protonet.explain.map import fit_map
+from tests.library.test_explain import clusters, plane_of, predicted
 from tests.memory import memory_cap
 
 NAMES = {
@@ -73,7 +73,9 @@ def test_nothing_on_the_map_is_covered_cut_off_or_misnamed(script, way, shot, qu
     rng = np.random.default_rng(0)
     support, legend = clusters(rng, way, shot), legend_of(script, way)
     asked = support.examples[rng.integers(way * shot, size=queries)]  # each is on a thumbnail
-    figure = figures.map_figure(fit_map(support), legend, list(asked), [THUMBNAIL] * way * shot)
+    figure = figures.map_figure(
+        fit_map(support), legend, [predicted(support, at) for at in asked], [THUMBNAIL] * way * shot
+    )
     assert len(figure.axes[0].images) == way * shot
     check_legible(figure, legend, range(way))
 
@@ -106,7 +108,7 @@ def test_figures_take_any_name_with_no_missing_glyph(kind, start):
     with warnings.catch_warnings():
         warnings.filterwarnings("error", "Glyph")
         for figure in (
-            figures.map_figure(fit_map(support), legend, [query]),
+            figures.map_figure(fit_map(support), legend, [predicted(support, query)]),
             figures.plane_figure(plane_of(support, query)[0], legend),
         ):
             assert figures.render(figure, kind).startswith(start)

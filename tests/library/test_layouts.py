@@ -8,11 +8,11 @@ import zipfile
 
 import pytest
 
-from demo.importing import arrange_folder
-from demo.messages import Paths
+from demo.playground.importing import arrange_folder
+from demo.playground.messages import LayoutRequest
+from protonet.data.folders.zips import zip_tree
+from protonet.data.reading import dataset_in, pictures_in, read_dataset
 from protonet.errors import InputError
-from protonet.files.reading import collection_in, pictures_in, read_collection
-from protonet.files.zips import zip_tree
 from tests.making import SAMPLES, UP, png, zipped
 from tests.running import command
 
@@ -51,10 +51,10 @@ def sizes(classes):
 def in_the_page(files):
     """A browser puts the chosen folder's name before each path."""
     files = {f"chosen/{path}": data for path, data in files.items()}
-    reply = arrange_folder(Paths(paths=list(files)))
+    reply = arrange_folder(LayoutRequest(paths=list(files)))
     if "read" in reply:
         sent = {path: base64.b64encode(files[path]) for path in reply["read"]}
-        reply = arrange_folder(Paths(paths=list(files), files=sent))
+        reply = arrange_folder(LayoutRequest(paths=list(files), files=sent))
     return dict(reply["classes"]), reply["skipped"]
 
 
@@ -160,7 +160,7 @@ LAYOUTS = {
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_a_layout_gives_its_true_classes_and_lists_every_other_file(layout, tmp_path):
     files = files_of(layout)
-    found = [read_collection(write(tmp_path, files)), collection_in(zip_tree(zipped(files), "it"))]
+    found = [read_dataset(write(tmp_path, files)), dataset_in(zip_tree(zipped(files), "it"))]
     for classes, skipped in [*((c.classes, c.skipped) for c in found), in_the_page(files)]:
         assert list(sizes(classes).items()) == list(LAYOUTS[layout].items())
         assert len(skipped) == len(files) - sum(LAYOUTS[layout].values())
@@ -189,7 +189,7 @@ def test_a_layout_gives_its_true_classes_and_lists_every_other_file(layout, tmp_
 )
 def test_a_layout_that_is_unclear_gets_a_message_that_names_it(layout, message, tmp_path):
     with pytest.raises(InputError, match=message):
-        read_collection(write(tmp_path, files_of(layout)))
+        read_dataset(write(tmp_path, files_of(layout)))
     with pytest.raises(InputError, match=message):
         in_the_page(files_of(layout))
 
@@ -200,12 +200,12 @@ def test_a_layout_that_is_unclear_gets_a_message_that_names_it(layout, message, 
 )
 def test_the_names_that_cameras_give_are_not_classes(layout, tmp_path):
     with pytest.raises(InputError, match="no classes found"):
-        read_collection(write(tmp_path, files_of(layout)))
+        read_dataset(write(tmp_path, files_of(layout)))
 
 
 def test_a_split_that_is_left_aside_is_kept_with_its_classes(tmp_path):
     layout = "train/{cat,dog}/1.png|val/{cat,dog}/{2,3}.png|test/4.png"
-    pets = read_collection(write(tmp_path, files_of(layout)))
+    pets = read_dataset(write(tmp_path, files_of(layout)))
     assert {split: sizes(c) for split, c in pets.left_aside.items()} == {
         "test": {"": 1},
         "val": PETS,
@@ -215,7 +215,7 @@ def test_a_split_that_is_left_aside_is_kept_with_its_classes(tmp_path):
 
 def test_examples_and_queries_are_in_natural_order(tmp_path):
     write(tmp_path, files_of("{a,b}/{10,2,x,Y}.png"))
-    for sources in (read_collection(tmp_path).classes["a"], pictures_in(tmp_path / "a")):
+    for sources in (read_dataset(tmp_path).classes["a"], pictures_in(tmp_path / "a")):
         assert [os.path.split(s.name)[1] for s in sources] == expanded("{2,10,x,Y}.png")
 
 
@@ -231,9 +231,9 @@ def test_links_are_followed_unless_they_lead_back(tmp_path):
     }.items():
         (pets / link).symlink_to(target)
     (pets / "owl").mkdir()
-    collection = read_collection(pets)
-    assert sizes(collection.classes) == PETS
-    reasons = [message.split(": ")[1] for message in collection.skipped]
+    dataset = read_dataset(pets)
+    assert sizes(dataset.classes) == PETS
+    reasons = [message.split(": ")[1] for message in dataset.skipped]
     assert reasons == ["an empty folder", *["a link back into the same folders"] * 4]
 
 
@@ -255,14 +255,14 @@ def test_a_folder_whose_name_is_not_utf_8_is_listed(tmp_path):
     ],
 )
 def test_other_programs_archives_open(archive, classes):
-    collection = read_collection(SAMPLES / "layouts" / archive)
-    assert sizes(collection.classes) == classes
-    assert all(source.open().name.encode() for source in collection.sources())
+    dataset = read_dataset(SAMPLES / "layouts" / archive)
+    assert sizes(dataset.classes) == classes
+    assert all(source.open().name.encode() for source in dataset.sources())
 
 
 def test_names_in_a_windows_code_page_are_not_guessed():
     with pytest.raises(InputError, match="names are not in UTF-8"):
-        read_collection(SAMPLES / "layouts" / "gbk-silent.zip")
+        read_dataset(SAMPLES / "layouts" / "gbk-silent.zip")
 
 
 @pytest.mark.parametrize(("system", "name"), [(3, "è"), (3, "猫"), (0, "猫")])
@@ -272,4 +272,4 @@ def test_utf_8_names_that_are_not_marked_as_such_are_read(system, name):
     member.create_system = system
     data = zipped({"dog/1.png": PICTURE, member: PICTURE})
     data = data.replace(f"{stand_in}/1".encode(), f"{name}/1".encode())
-    assert list(collection_in(zip_tree(data, "it")).classes) == ["dog", name]
+    assert list(dataset_in(zip_tree(data, "it")).classes) == ["dog", name]

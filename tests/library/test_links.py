@@ -5,12 +5,12 @@ from hypothesis import strategies as st
 
 from protonet import limits
 from protonet.data import starters
+from protonet.data.dataset import Dataset
+from protonet.data.link import read_link, write_link
+from protonet.data.reading import read_dataset
+from protonet.data.settings import Settings
 from protonet.errors import InputError
-from protonet.files.collection import Collection
-from protonet.files.link import read_link, write_link
-from protonet.files.reading import read_collection
-from protonet.pictures.picture import Source
-from protonet.settings import Settings
+from protonet.images.picture import Source
 from tests.making import ARROWS, SAMPLES
 
 
@@ -24,8 +24,8 @@ def test_a_link_carries_the_drawings_and_the_settings():
     assert points(opened) == points(doodles)
 
 
-def points(collection):
-    drawings = [*collection.sources(), collection.query]
+def points(dataset):
+    drawings = [*dataset.sources(), dataset.query]
     return [[list(map(tuple, stroke)) for stroke in drawing.strokes] for drawing in drawings]
 
 
@@ -35,9 +35,7 @@ coordinates = st.floats(-1e6, 1e6) | st.integers(-4000, 4000).map(lambda tenths:
 @given(st.lists(st.lists(st.tuples(coordinates, coordinates), min_size=1), min_size=1))
 def test_a_link_carries_any_strokes_exactly(strokes):
     drawing = Source.of_strokes("a", strokes)
-    assert (
-        points(read_link(write_link(Collection({"a": [drawing]}, query=drawing)))) == [strokes] * 2
-    )
+    assert points(read_link(write_link(Dataset({"a": [drawing]}, query=drawing)))) == [strokes] * 2
 
 
 def test_a_version_1_link_keeps_names_that_differ_in_case_as_one_class():
@@ -64,8 +62,8 @@ def test_a_version_1_link_opens():
 
 def test_files_and_large_sets_get_no_link():
     scribble = np.random.default_rng(0).uniform(0, 99, (1, 9000, 2)).tolist()
-    assert write_link(Collection({"a": [Source.of_strokes("a", scribble)]})) is None
-    assert write_link(read_collection(ARROWS)) is None
+    assert write_link(Dataset({"a": [Source.of_strokes("a", scribble)]})) is None
+    assert write_link(read_dataset(ARROWS)) is None
 
 
 def test_a_bad_link_gets_a_message():

@@ -13,26 +13,29 @@ from hypothesis import strategies as st
 from PIL import Image, ImageDraw
 
 from protonet import ProtoNetError, classify
+from protonet.classifier.leave_one_out import TIED, leave_one_out
+from protonet.classifier.prototypes import Prediction, Support, spread
+from protonet.classifier.task import Task
 from protonet.data import starters
-from protonet.data.catalogue import load_data
+from protonet.data.project import write_project
+from protonet.data.reading import load_data, read_dataset
+from protonet.data.settings import Settings
 from protonet.experiments.outsiders import measure
-from protonet.explaining.map import fit_map
-from protonet.explaining.placing import place_query
-from protonet.explaining.scoreboard import TIED, leave_one_out
-from protonet.explaining.tables import results_csv
-from protonet.explaining.tiles import lay_tiles
-from protonet.files.project import write_project
-from protonet.files.reading import read_collection
+from protonet.explain.map import fit_map
+from protonet.explain.placement import place_query
+from protonet.explain.tables import results_csv
+from protonet.explain.tiles import arrange_tiles
+from protonet.images.kind import foreign_kinds
 from protonet.locations import ASSETS
 from protonet.method import squared_euclidean
-from protonet.pictures.kind import foreign_kinds
-from protonet.settings import Settings
-from protonet.support import Support, spread
-from protonet.task import Task
 from tests.making import ARROWS, SQUARE, UP_FILE, png, snapshot
 from tests.running import command
 
 LABELS = torch.arange(4).repeat_interleave(5)
+
+
+def outsider(support, point):
+    return Prediction(point, support.verdicts(point[None]), unfamiliar=True)
 
 
 def clusters(seed, width=1.0):
@@ -53,7 +56,7 @@ def test_strictness_only_adds_flags_and_never_changes_the_nearest(drawing, seed,
     nearest = torch.cdist(queries, points.unflatten(0, (4, 5)).mean(dim=1)).argmin(dim=1)
     flags = []
     for strictness in (0, 0.01, 0.1, 0.5):
-        support = Support.of(points, LABELS, drawing.scale(), strictness=strictness)
+        support = Support.fit(points, LABELS, drawing.calibration_for(), strictness=strictness)
         verdicts = support.verdicts(queries)
         assert verdicts["euclidean"].winners.equal(nearest)
         assert verdicts["euclidean"].probabilities.argmax(dim=1).equal(nearest)
@@ -63,7 +66,7 @@ def test_strictness_only_adds_flags_and_never_changes_the_nearest(drawing, seed,
 
 
 def test_a_tighter_task_gets_a_nearer_threshold_and_a_lower_temperature(drawing):
-    scale = drawing.scale()
+    scale = drawing.calibration_for()
     typical = scale.spreads[scale.far_metric].typical
     tight, loose = scale.far([5, 5], [typical / 2, typical], 0.08)[:, 0]
     assert tight < 0.9 * loose
@@ -75,8 +78,8 @@ def test_a_tighter_task_gets_a_nearer_threshold_and_a_lower_temperature(drawing)
 def test_the_recorded_figures_are_what_the_encoder_scores(public_data, drawing):
     rows = json.loads((ASSETS / "results" / "outsiders.json").read_bytes())["rows"]
     [row] = [row for row in rows if (row["data"], row["shot"]) == ("quickdraw:test", 5)]
-    task = Task.of(load_data("quickdraw:test").sample(100, 100), drawing)
-    photos = drawing.embed_readable(load_data("rubbish:test").sources())
+    task = Task.fit(load_data("quickdraw:test").sample(100, 100), drawing)
+    photos = drawing.try_embed(load_data("rubbish:test").sources())
     measured = measure(task, photos, shot=5, episodes=1000)
     assert measured.pop("other_kind_flagged") == 1
     assert measured == pytest.approx({name: row[name] for name in measured}, abs=0.003)
@@ -104,7 +107,7 @@ def test_it_is_the_headline_and_one_control_sets_it_everywhere(tmp_path):
     assert "none of these; nearest is " in command("classify", ARROWS, query).out
     assert "none of these" not in command("classify", ARROWS, query, "--strictness", 0).out
     assert not classify(ARROWS, query, strictness=0)["results"][0]["unfamiliar"]
-    lenient = read_collection(ARROWS)
+    lenient = read_dataset(ARROWS)
     lenient.settings = Settings(strictness=0)
     (project := tmp_path / "project.zip").write_bytes(write_project(lenient))
     assert not classify(project, query)["results"][0]["unfamiliar"]
@@ -114,11 +117,11 @@ def test_it_is_the_headline_and_one_control_sets_it_everywhere(tmp_path):
 
 @pytest.mark.parametrize("aspect", [0.7, 1.6])
 def test_the_map_keeps_an_outsider_away_from_every_example(drawing, aspect):
-    support = Task.of(starters.load("doodles")).support
+    support = Task.fit(starters.load("doodles")).support
     fitted = fit_map(support)
-    tiles = lay_tiles(fitted, aspect)
+    tiles = arrange_tiles(fitted, aspect)
     for query in support.examples[::4]:
-        spot = place_query(fitted, tiles, query, unfamiliar=True)
+        spot = place_query(fitted, tiles, outsider(support, query))
         assert abs(tiles.centres - spot).max(axis=1).min() > tiles.side
         nearest = np.linalg.norm(fitted.prototypes - spot, axis=1).argmin()
         assert nearest == support.verdicts(query[None])["euclidean"].winners
@@ -137,14 +140,16 @@ def test_one_picture_in_two_classes_is_a_tie_and_is_pointed_out(tmp_path):
 
 def test_rounding_does_not_win_a_tie(drawing):
     points = clusters(0)[:1].repeat(4, 1) + 1e-7 * clusters(1)[:4]
-    support = Support.of(points, torch.tensor([0, 0, 1, 1]), drawing.scale())
+    support = Support.fit(points, torch.tensor([0, 0, 1, 1]), drawing.calibration_for())
     assert support.verdicts(clusters(2))["euclidean"].nearest.all()
     assert (leave_one_out(support)["cosine"] == TIED).all()
 
 
 def test_the_results_table_shows_a_tie_and_none_of_these(drawing):
-    support = Support.of(clusters(0)[:1].repeat(4, 1), torch.tensor([0, 0, 1, 1]), drawing.scale())
-    table = results_csv(support, ["a", "b"], clusters(1)[0], unfamiliar=True).decode("utf-8-sig")
+    support = Support.fit(
+        clusters(0)[:1].repeat(4, 1), torch.tensor([0, 0, 1, 1]), drawing.calibration_for()
+    )
+    table = results_csv(support, ["a", "b"], outsider(support, clusters(1)[0])).decode("utf-8-sig")
     rows = list(csv.DictReader(io.StringIO(table)))
     assert {row["verdict"] for row in rows} == {"a = b"}
     assert [row["none of these"] for row in rows] == 2 * ["yes"] + 8 * [""]

@@ -10,8 +10,8 @@ from sklearn.datasets import load_digits
 from sklearn.manifold import TSNE, trustworthiness
 from sklearn.manifold._t_sne import _joint_probabilities
 
-from protonet.explaining.projection import principal_components
-from protonet.explaining.tsne import divergence, neighbour_probabilities, tsne
+from protonet.explain.projection import principal_components
+from protonet.explain.tsne import divergence, neighbour_probabilities, tsne
 
 rngs = st.integers(0, 2**32).map(np.random.default_rng)
 

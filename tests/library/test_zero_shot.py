@@ -6,9 +6,9 @@ from scipy.spatial.distance import cdist
 from sklearn.linear_model import Ridge
 
 from protonet import limits
+from protonet.data.tables.attributes import read_attributes
 from protonet.errors import InputError
-from protonet.files.attributes import read_attributes
-from protonet.zero_shot import learn, ridge
+from protonet.zero_shot.model import learn, ridge
 from tests.making import SAMPLES
 from tests.running import command
 
@@ -135,13 +135,13 @@ def test_unseen_classes_are_found_from_their_attributes_in_any_unit():
     points += torch.tensor(rng.normal(0, 0.3, points.shape), dtype=torch.float32)
     seen = labels < 40
     answers = []
-    for described in (attributes, torch.logspace(-2, 3, 12) * attributes + 1):
-        model = learn(points[seen], labels[seen], described[:40], standardise=True)
-        answers.append(model(points[~seen], described[40:]))
+    for zero_shot in (attributes, torch.logspace(-2, 3, 12) * attributes + 1):
+        model = learn(points[seen], labels[seen], zero_shot[:40], standardise=True)
+        answers.append(model(points[~seen], zero_shot[40:]))
     assert (answers[0].argmin(dim=-1) + 40 == labels[~seen]).double().mean() > 0.9
     assert torch.allclose(*answers, rtol=0.02)
 
-    g = described[40:].numpy() @ model.g.weight.numpy().T + model.g.bias.numpy()
+    g = zero_shot[40:].numpy() @ model.g.weight.numpy().T + model.g.bias.numpy()
     unit = g / np.linalg.norm(g, axis=1, keepdims=True)
     expected = cdist(model.head(points[~seen]), unit, "sqeuclidean")
     assert answers[1].numpy() == pytest.approx(expected, rel=1e-3)

@@ -7,8 +7,8 @@ from anyio import to_thread
 from starlette.requests import Request
 from starlette.responses import Response
 
-from demo.fairness import Claim, Lane, who_gives_way
-from demo.guard import Guard
+from demo.server.fairness import Claim, WorkerPool, choose_eviction
+from demo.server.guard import Guard
 from protonet import limits
 
 
@@ -16,11 +16,11 @@ def test_the_greediest_address_gives_way_starting_with_what_is_idle():
     busy = [Claim(f"busy {n}", "greedy", None) for n in range(3)]
     idle = [Claim("newer", "greedy", 2), Claim("older", "greedy", 1)]
     modest = [Claim("modest", "school", 0)]
-    assert who_gives_way(modest + busy + idle, "other") == "older"
-    assert who_gives_way(modest + busy + idle, "greedy") == "older"
-    assert who_gives_way(modest + busy, "other") == "busy 0"
-    assert who_gives_way(modest + busy, "greedy") is None
-    assert who_gives_way(busy[:1], "other") is None
+    assert choose_eviction(modest + busy + idle, "other") == "older"
+    assert choose_eviction(modest + busy + idle, "greedy") == "older"
+    assert choose_eviction(modest + busy, "other") == "busy 0"
+    assert choose_eviction(modest + busy, "greedy") is None
+    assert choose_eviction(busy[:1], "other") is None
 
 
 async def echo(scope, receive, send):
@@ -52,7 +52,7 @@ def run(scenario):
 
 
 def test_a_silent_request_is_ended(monkeypatch):
-    monkeypatch.setattr(limits, "SILENCE", limits.Limit(0.05, "seconds"))
+    monkeypatch.setattr(limits, "SILENCE", limits.Limit(0.05, "limit_silence"))
 
     async def scenario(guard):
         assert await post(guard, "a", b"", finished=False) == 408
@@ -72,7 +72,7 @@ def test_an_address_that_fills_the_server_with_work_makes_room_only_for_others()
 
 
 def test_a_stalled_upload_gives_up_its_memory(monkeypatch):
-    monkeypatch.setattr(limits, "HELD_BYTES", limits.Limit(3 * limits.MB, "bytes"))
+    monkeypatch.setattr(limits, "HELD_BYTES", limits.Limit(3 * limits.MB, "limit_held_bytes"))
 
     async def scenario(guard):
         stalled = post(guard, "a", bytes(2 * limits.MB), finished=False)
@@ -84,7 +84,7 @@ def test_a_stalled_upload_gives_up_its_memory(monkeypatch):
 
 
 def test_a_flood_from_one_page_does_not_queue_ahead_of_others():
-    lane, order = Lane(1), []
+    lane, order = WorkerPool(1), []
 
     async def ask(address, page):
         async with lane.turn(address, page) as limiter:

@@ -5,12 +5,20 @@ from types import SimpleNamespace
 
 import pytest
 
-from demo.classroom.messages import Asking, Attending, Hosting, Secret, Sending
+from demo.classroom.messages import (
+    AttendRequest,
+    HostRequest,
+    RoomPredictRequest,
+    SendRequest,
+    TeacherRequest,
+)
 from demo.classroom.rooms import QUIET_SECONDS, Rooms, code_for
-from demo.encoders import Encoders
-from demo.memory import ForgottenError
-from demo.messages import Decide, Describe, Embed, OnSupport
-from demo.playground import Playground
+from demo.playground.handlers import Playground
+from demo.playground.messages import PredictRequest
+from demo.server.cache import CacheMiss
+from demo.server.classifiers import Classifiers
+from demo.server.encoders import Encoders
+from demo.server.messages import EmbedRequest, SupportKeyRequest, SupportRequest
 from protonet import limits
 from protonet.errors import InputError, LimitError
 from tests.making import CROSS, SQUARE, UP, snapshot
@@ -31,20 +39,20 @@ ANN, BOB = "a" * 32, "b" * 32
 class Relay:
     def __init__(self):
         self.now = 0
-        self.rooms = Rooms(Playground(Encoders()), lambda: self.now)
+        self.rooms = Rooms(Classifiers(Encoders()), lambda: self.now)
 
     def host(self, stored=(), secret=SECRET, code=CODE, address="school", **board):
-        request = Hosting(secret=secret, board=BOARD | board, stored=stored, wanted=100)
+        request = HostRequest(secret=secret, board=BOARD | board, stored=stored, wanted=100)
         return self.rooms.host(request, code, address)["arrivals"]
 
     def send(self, token, number=0, code=CODE, **picture):
         fields = {"id": f"{number:032x}", "class_id": "a", "round": "examples"}
-        request = Sending(token=token, picture=picture or {"strokes": UP}, **fields)
+        request = SendRequest(token=token, picture=picture or {"strokes": UP}, **fields)
         return self.rooms.send(request, code)["queued"]
 
     def attend(self, token):
         return SimpleNamespace(
-            **self.rooms.attend(Attending(token=token, waiting=["0" * 32]), CODE)
+            **self.rooms.attend(AttendRequest(token=token, waiting=["0" * 32]), CODE)
         )
 
 
@@ -89,9 +97,9 @@ def test_only_the_secret_reads_runs_closes_or_reopens_a_room(relay):
         with pytest.raises(InputError, match="only the browser"):
             server.host(secret="0" * 32)
         with pytest.raises(InputError, match="only the browser"):
-            server.rooms.close(Secret(secret="0" * 32), CODE)
+            server.rooms.close(TeacherRequest(secret="0" * 32), CODE)
     assert relay.attend(ANN).state == "open"
-    relay.rooms.close(Secret(secret=SECRET), CODE)
+    relay.rooms.close(TeacherRequest(secret=SECRET), CODE)
     assert vars(relay.attend(ANN)) == {"state": "absent"}
 
 
@@ -117,17 +125,17 @@ def test_queues_senders_and_rooms_have_limits(relay, monkeypatch):
     assert [relay.send(ANN, n) for n in range(most + 1)] == [True] * most + [False]
     for name in ("ROOM_QUEUE_BYTES", "QUEUE_BYTES"):
         with monkeypatch.context() as patch:
-            patch.setattr(limits, name, limits.Limit(1000, "bytes"))
+            patch.setattr(limits, name, limits.Limit(1000, "limit_held_bytes"))
             assert not relay.send(BOB)
     states = [relay.attend(f"{n:032}").state for n in range(limits.SENDERS.most - 1)]
     assert states[-2:] == ["open", "full"] and relay.send(BOB)
-    monkeypatch.setattr(limits, "ROOMS", limits.Limit(1, "rooms at once"))
-    with pytest.raises(LimitError, match="rooms at once"):
+    monkeypatch.setattr(limits, "ROOMS", limits.Limit(1, "limit_rooms"))
+    with pytest.raises(LimitError, match="limit_rooms"):
         relay.host(secret=ANN, code=code_for(ANN))
 
 
 def test_empty_rooms_give_way_and_a_room_with_students_does_not(relay, monkeypatch):
-    monkeypatch.setattr(limits, "ROOMS", limits.Limit(3, "rooms at once"))
+    monkeypatch.setattr(limits, "ROOMS", limits.Limit(3, "limit_rooms"))
     relay.attend(ANN)
     for secret in (f"{n:032}" for n in range(5)):
         relay.host(secret=secret, code=code_for(secret))
@@ -136,7 +144,7 @@ def test_empty_rooms_give_way_and_a_room_with_students_does_not(relay, monkeypat
 
 def test_pictures_that_no_teacher_collects_make_way_for_another_rooms(relay, monkeypatch):
     assert relay.send(ANN)
-    monkeypatch.setattr(limits, "QUEUE_BYTES", limits.Limit(300, "bytes"))
+    monkeypatch.setattr(limits, "QUEUE_BYTES", limits.Limit(300, "limit_held_bytes"))
     relay.host(secret=BOB, code=code_for(BOB))
     assert relay.send(BOB, code=code_for(BOB))
     assert relay.attend(ANN).queued == relay.attend(ANN).stored == []
@@ -150,8 +158,8 @@ def test_silent_senders_give_way_and_silent_rooms_expire(relay):
     assert relay.attend(ANN).state == "open"
     relay.now += QUIET_SECONDS
     assert relay.attend(ANN).state == "absent"
-    with pytest.raises(ForgottenError):
-        relay.rooms.host(Hosting(secret=SECRET, stored=[], wanted=1), CODE)
+    with pytest.raises(CacheMiss):
+        relay.rooms.host(HostRequest(secret=SECRET, stored=[], wanted=1), CODE)
 
 
 def test_an_expired_rooms_pictures_are_freed_with_no_request(relay):
@@ -164,22 +172,26 @@ def test_an_expired_rooms_pictures_are_freed_with_no_request(relay):
 
 @pytest.mark.parametrize("settings", [{}, {"normalise": True}, {"unscaled": True}])
 def test_a_student_gets_the_teachers_verdicts(relay, settings):
-    playground, token = relay.rooms.playground, secrets.token_hex(16)
+    classifiers, token = relay.rooms.classifiers, secrets.token_hex(16)
     pictures = [{"strokes": strokes} for strokes in (UP, CROSS, SQUARE)]
-    keys = playground.embed(Embed(token=token, encoder="drawing", pictures=pictures))["keys"]
+    keys = classifiers.embed(EmbedRequest(token=token, encoder="drawing", pictures=pictures))[
+        "keys"
+    ]
     examples = [{"label": min(n, 1), "kind": "drawing", "key": key} for n, key in enumerate(keys)]
-    support = playground.describe(Describe(token=token, settings=settings, examples=examples))[
+    support = classifiers.fit(SupportRequest(token=token, settings=settings, examples=examples))[
         "key"
     ]
-    asking = Asking(token=ANN, picture={"strokes": UP[:1] + CROSS})
-    assert relay.rooms.decide(asking, CODE) == {}
+    asking = RoomPredictRequest(token=ANN, picture={"strokes": UP[:1] + CROSS})
+    assert relay.rooms.predict(asking, CODE) == {}
 
-    published = playground.prototypes(OnSupport(token=token, support=support))
+    published = relay.rooms.prototypes(SupportKeyRequest(token=token, support=support))
     relay.host(
         classifier=published | {"classes": CLASSES, "encoder": "drawing", "settings": settings}
     )
-    theirs = relay.rooms.decide(asking, CODE)
-    teachers = playground.decide(Decide(token=token, support=support, picture=asking.picture))
+    theirs = relay.rooms.predict(asking, CODE)
+    teachers = Playground(classifiers).predict(
+        PredictRequest(token=token, support=support, picture=asking.picture)
+    )
     for metric, verdict in theirs["verdicts"].items():
         assert verdict == {name: teachers["verdicts"][metric][name] for name in verdict}
     assert theirs["unfamiliar"] == teachers["unfamiliar"]

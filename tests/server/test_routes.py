@@ -158,7 +158,7 @@ def test_pictures_leave_no_location_and_no_file(server):
     ],
 )
 def test_input_past_a_limit_is_refused_by_name(server, route, message, limit):
-    assert str(limit) in server.post(route, **prepare(server)[route] | message).json()["error"]
+    assert limit.message in server.post(route, **prepare(server)[route] | message).json()["error"]
 
 
 @pytest.mark.parametrize(
@@ -175,7 +175,7 @@ def test_a_large_request_is_refused_before_it_is_sent(server, path, limit):
             f"POST /{path} HTTP/1.1\r\nHost: 127.0.0.1\r\nConnection: close\r\n"
             f"Content-Length: {limit.most + 1}\r\n\r\n".encode()
         )
-        assert str(limit).encode() in connection.makefile("rb").read()
+        assert limit.message.encode() in connection.makefile("rb").read()
 
 
 def test_a_request_that_hides_its_size_is_refused_too(server):

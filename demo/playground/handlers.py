@@ -1,0 +1,80 @@
+"""Answers the Playground tab's requests for a map, verdicts and a disagreement."""
+
+import numpy as np
+
+from protonet import limits
+from protonet.errors import InputError
+from protonet.explain.disagreement import unfinished_disagreement
+from protonet.explain.map import Map, fit_map
+from protonet.explain.placement import place_query
+from protonet.explain.tiles import Tiles, arrange_tiles
+from protonet.method import METRICS
+
+from ..server.cache import Cache, key_for
+from ..server.classifiers import VERSIONS, Classifiers, explained
+from ..server.messages import SupportKeyRequest
+from .messages import (
+    DisagreementReply,
+    DisagreementRequest,
+    MapReply,
+    MapRequest,
+    PredictReply,
+    PredictRequest,
+    VerdictWithExamples,
+)
+
+_NEAREST_SHOWN = 3
+
+
+class Playground:
+    def __init__(self, classifiers: Classifiers) -> None:
+        self.classifiers = classifiers
+        self._maps = Cache[tuple[Map, Tiles]](
+            32 * limits.MB, lambda m: m[0].support.nbytes, VERSIONS
+        )
+
+    def fit_map(self, request: MapRequest) -> MapReply:
+        support = self.classifiers.fitted(request).support
+        if len(request.previous) != len(support.labels):
+            raise InputError("map_needs_positions")
+        previous = np.array([at or (np.nan, np.nan) for at in request.previous])
+        fitted = fit_map(support, request.perplexity, previous)
+        key = key_for(request.token, request.model_dump_json().encode())
+        tiles = arrange_tiles(fitted, request.aspect)
+        self._maps.put(request.token, request.support + key, (fitted, tiles))
+        return {
+            "key": key,
+            "examples": fitted.examples.tolist(),
+            "prototypes": fitted.prototypes.tolist(),
+            "tiles": tiles.centres.tolist(),
+            "side": tiles.side,
+            "view": tiles.view,
+            "perplexity": fitted.perplexity,
+            "mostPerplexity": fitted.most_perplexity,
+        }
+
+    def predict(self, request: PredictRequest) -> PredictReply:
+        fitted, drawn = self.classifiers.fitted(request), self.cached_map(request, request.map)
+        query = self.classifiers.query(request.token, fitted.encoder, request.picture)
+        [prediction] = fitted.support.predict([query.embedding])
+
+        def with_examples(metric: str) -> VerdictWithExamples:
+            distances = METRICS[metric](prediction.point[None], fitted.support.examples)[0]
+            nearest = distances.argsort(stable=True)[:_NEAREST_SHOWN].tolist()
+            return {**prediction.verdicts[metric].result(), "nearest": nearest}
+
+        return {
+            **explained(fitted.support, query, prediction),
+            "key": query.key,
+            "verdicts": {metric: with_examples(metric) for metric in METRICS},
+            "point": place_query(*drawn, prediction).tolist() if drawn else None,
+        }
+
+    def find_disagreement(self, request: DisagreementRequest) -> DisagreementReply:
+        fitted = self.classifiers.fitted(request)
+        return {
+            "strokes": unfinished_disagreement(fitted.encoder, fitted.support, request.drawings)
+        }
+
+    def cached_map(self, request: SupportKeyRequest, key: str | None) -> tuple[Map, Tiles] | None:
+        return None if key is None else self._maps.require(request.token, request.support + key)

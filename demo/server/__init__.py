@@ -1,0 +1,1 @@
+"""What every tab uses: routing, the guard, caches, encoders and verdicts."""

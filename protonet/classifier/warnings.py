@@ -1,0 +1,76 @@
+"""What is amiss with a support set, and would make its verdicts mislead."""
+
+import math
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Literal
+
+import numpy as np
+import torch
+
+from protonet.classifier.duplicates import unique_rows
+from protonet.classifier.prototypes import Support
+from protonet.images.kind import Kind
+from protonet.method import squared_euclidean
+
+_MOST_OF_EACH = 3
+_LEAST_ODDS = 2
+_BELOW_CHANCE, _NEAR_CHANCE = 0.7, 1.5  # these warn on at most 2% of validation tasks
+_LEAST_MINORITY = 0.03  # a smaller share may be mistakes of the judge of kinds
+
+
+@dataclass(frozen=True)
+class SupportWarning:
+    about: Literal["twice", "alike", "mixed"]
+    """One picture is in two classes, two classes look the same, or drawings mix with photos."""
+    labels: tuple[int, ...] = ()
+    example: int | None = None
+    """The index of an example that shows it."""
+
+
+def support_warnings(support: Support, content: Callable[[int], Hashable]) -> list[SupportWarning]:
+    """`content` is equal for two examples if they are the same picture."""
+    twice = list(islice(_twice(support, content), _MOST_OF_EACH))
+    explained = {warning.labels for warning in twice}
+    alike = (warning for warning in _alike(support) if warning.labels not in explained)
+    return [*twice, *islice(alike, _MOST_OF_EACH), *_mixed(support.kinds)]
+
+
+def _twice(support: Support, content: Callable[[int], Hashable]) -> Iterator[SupportWarning]:
+    """Equal embeddings are not enough: to `drawing`, a red circle and a blue one are equal."""
+    firsts, groups = unique_rows(support.examples.numpy())
+    labels = support.labels.numpy()
+    disputed = np.isin(groups, groups[labels != labels[firsts[groups]]])
+    homes: dict[Hashable, int] = {}
+    told = set()
+    for index in np.flatnonzero(disputed).tolist():
+        label = int(labels[index])
+        pair = tuple(sorted({homes.setdefault(content(index), label), label}))
+        if len(pair) == 2 and pair not in told:
+            told.add(pair)
+            yield SupportWarning("twice", pair, index)
+
+
+def _alike(support: Support) -> Iterator[SupportWarning]:
+    """Judged by the gap between their prototypes, beside what chance puts between two means.
+
+    A gap is close if even a query on one prototype would not be twice as likely that as the other.
+    Tight classes are told apart all the same, so a close gap must also be near chance, or tiny.
+    """
+    close = support.fitted_temperature("euclidean", support.shots) * math.log(_LEAST_ODDS)
+    noise = support.spreads["euclidean"] / torch.tensor(support.shots)
+    for label, prototype in enumerate(support.prototypes):
+        gaps = squared_euclidean(prototype[None], support.prototypes[label + 1 :])[0]
+        chance = noise[label] + noise[label + 1 :]
+        unclear = (gaps < _NEAR_CHANCE * chance) | (gaps < close / 10) | (max(support.shots) == 1)
+        alike = ((gaps < close) & unclear) | (gaps < _BELOW_CHANCE * chance)
+        for later in alike.nonzero()[:, 0].tolist():
+            yield SupportWarning("alike", (label, label + 1 + later))
+
+
+def _mixed(kinds: Sequence[Kind]) -> Iterator[SupportWarning]:
+    opposites: tuple[Kind, Kind] = ("drawing", "photo")
+    rarer = min(opposites, key=kinds.count)
+    if kinds.count(rarer) > _LEAST_MINORITY * len(kinds):
+        yield SupportWarning("mixed", example=kinds.index(rarer))

@@ -1,0 +1,1 @@
+"""Finds the classes in a folder or a zip, whatever its layout."""

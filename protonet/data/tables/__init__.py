@@ -1,0 +1,1 @@
+"""Reads CSV files as spreadsheets save them."""

@@ -1,0 +1,90 @@
+"""Exports a torch module to ONNX, and keeps the result in the user's cache."""
+
+import os
+import pickle
+import subprocess
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import pooch
+import torch
+from torch import Tensor, nn
+
+from protonet.encoders.runtime import OnnxNetwork
+from protonet.errors import ProtoNetError
+from protonet.progress import progress_bar
+from protonet.writing import write_atomically
+
+_VERSION = 1
+"""Part of each cached file's name. Raise it when a change here alters what is exported."""
+_STEPS = 3  # loading, tracing and saving
+
+
+def cached_network(name: str, export: Callable[[], bytes]) -> OnnxNetwork:
+    """Opens the cached graph of this name, calling `export` if it is missing or damaged.
+
+    Processes that start together each export, and each replaces the file in one step.
+    """
+    path = pooch.os_cache("protonet") / "encoders" / f"{name}-v{_VERSION}.onnx"
+    with suppress(Exception):  # ONNX Runtime's errors have no base class of their own
+        return OnnxNetwork(path)
+    graph = export()
+    with suppress(OSError, ProtoNetError):  # a read-only cache only costs an export at each start
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(path, graph)
+    return OnnxNetwork(graph)
+
+
+def export_in_subprocess(name: str, build: Callable[[], nn.Module], side: int, int8: bool) -> bytes:
+    """Returns the graph of a module for colour pictures. `build` must be picklable.
+
+    Tracing patches `nn.Module` for the whole process, which would break other threads' work.
+    """
+    with TemporaryDirectory() as folder:
+        job, log = Path(folder, "job"), Path(folder, "log")
+        job.write_bytes(pickle.dumps((build, side, int8)))
+        command = [sys.executable, "-P", "-m", __name__, str(job)]
+        env = os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
+        with (
+            log.open("wb") as errors,
+            subprocess.Popen(command, stdout=subprocess.PIPE, stderr=errors, env=env) as child,
+        ):
+            for _ in progress_bar(child.stdout, f"preparing {name}, once", total=_STEPS):
+                pass
+        if child.returncode:
+            cause = log.read_text(errors="replace").strip().rpartition("\n")[2]
+            raise ProtoNetError("export_failed", name=name, cause=cause or child.returncode)
+        return job.with_suffix(".onnx").read_bytes()
+
+
+def trace(module: nn.Module, example: Tensor, optimize: bool = True) -> Any:
+    """Returns the module as an `onnx.ModelProto` with one input, "image"."""
+    options: dict[str, Any] = {"input_names": ["image"], "opset_version": 20, "optimize": optimize}
+    program = torch.onnx.export(module.eval(), (example,), verbose=False, **options)
+    assert program is not None
+    return program.model_proto
+
+
+def _run_job(job: Path) -> None:
+    """Does the subprocess's part. It prints a line after each step."""
+    from onnxruntime.quantization import quantize_dynamic
+
+    build, side, int8 = pickle.loads(job.read_bytes())
+    module, out = build(), job.with_suffix(".onnx")
+    print(flush=True)
+    model = trace(module, torch.zeros(1, 3, side, side))
+    print(flush=True)
+    if int8:
+        # With 7-bit weights no sum can saturate, as it would on x86 processors without VNNI.
+        quantize_dynamic(model, out, ["MatMul"], per_channel=True, reduce_range=True)
+    else:
+        out.write_bytes(model.SerializeToString())
+    print(flush=True)
+
+
+if __name__ == "__main__":
+    _run_job(Path(sys.argv[1]))

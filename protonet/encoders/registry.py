@@ -1,0 +1,61 @@
+"""The table of named encoders."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from pydantic import TypeAdapter
+
+from protonet.encoders.calibration import Calibration
+from protonet.encoders.encoder import Encoder
+from protonet.encoders.hub import HubModel, OnProgress
+from protonet.encoders.networks import Darkness
+from protonet.encoders.trained import open_encoder
+from protonet.encoders.transforms import colours
+from protonet.errors import InputError
+from protonet.images.kind import KINDS, Kind
+from protonet.locations import ASSETS
+
+DRAWING_WEIGHTS = ASSETS / "encoders" / "drawing.safetensors"
+CALIBRATIONS = ASSETS / "encoders" / "calibration.json"
+DINOV2 = HubModel("timm/vit_small_patch14_dinov2.lvd142m", 88, {"img_size": 224}, int8=True)
+
+
+@dataclass(frozen=True)
+class EncoderEntry:
+    load: Callable[[OnProgress | None], Encoder]
+    """Gives the encoder without its name and calibration."""
+    kinds: tuple[Kind, ...] = ("photo", "graphic", "drawing")
+    """The kinds of picture to calibrate it for, with its own first."""
+    large: bool = True
+    """Whether it is too slow to score on whole test sets."""
+
+
+ENCODERS = {
+    "drawing": EncoderEntry(lambda _: open_encoder(DRAWING_WEIGHTS), KINDS, large=False),
+    "photo": EncoderEntry(DINOV2.encoder),
+    "resnet18": EncoderEntry(HubModel("timm/resnet18.a1_in1k", 47).encoder),
+    "pixels": EncoderEntry(
+        lambda _: Encoder(partial(colours, side=16), Darkness(), Darkness), KINDS, large=False
+    ),
+}
+
+_loaded: dict[str, Encoder] = {}
+
+
+def load_encoder(name: str | os.PathLike[str], on_progress: OnProgress | None = None) -> Encoder:
+    """Takes a name from `ENCODERS`, or a file written by `protonet train`."""
+    name = os.fspath(name)
+    if name not in ENCODERS:
+        if not Path(name).is_file():
+            raise InputError("unknown_encoder", known=list(ENCODERS), name=repr(name))
+        return replace(open_encoder(Path(name)), name=name)
+    if name not in _loaded:
+        calibrations = TypeAdapter(dict[str, Calibration]).validate_json(CALIBRATIONS.read_bytes())
+        if name not in calibrations:
+            raise InputError("not_calibrated", name=name)
+        encoder = ENCODERS[name].load(on_progress)
+        _loaded[name] = replace(encoder, name=name, calibration=calibrations[name])
+    return _loaded[name]

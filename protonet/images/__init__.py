@@ -1,0 +1,1 @@
+"""Turns files, arrays and pen strokes into clean images."""

@@ -1,1 +1,0 @@
-"""From files and pen strokes to what an encoder looks at."""

@@ -1,0 +1,1 @@
+"""Zero-shot learning, in which a class's prototype comes from its attributes."""
