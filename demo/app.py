@@ -39,7 +39,7 @@ STATIC = Path(__file__).parent / "static"
 
 
 class _FreshFiles(StaticFiles):
-    """Checked at each load, so that an update never mixes old modules with new."""
+    """Has the browser check its copies at each load, so old modules never mix with new."""
 
     def file_response(self, *arguments: Any, **options: Any) -> Response:
         response = super().file_response(*arguments, **options)

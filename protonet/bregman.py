@@ -22,20 +22,26 @@ class Bregman:
     """The matching exponential family's member with a given mean."""
 
     def __call__(self, queries: Tensor, centres: Tensor) -> Tensor:
-        """How far phi(z) lies above the tangent at c.  (..., Q, D), (..., K, D) -> (..., Q, K)"""
+        """Returns how far phi(z) lies above the tangent at c.
+
+        (..., Q, D), (..., K, D) -> (..., Q, K)
+        """
         z, c = queries[..., :, None, :], centres[..., None, :, :]
         return (self.phi(z) - self.tangent(z, c)).sum(dim=-1)
 
     def tangent(self, z: Tensor, c: Tensor) -> Tensor:
-        """The height at z of the line that touches phi at c."""
+        """Returns the height at z of the line that touches phi at c."""
         return self.phi(c) + (z - c) * self.slope(c)
 
     def densities(self, queries: Tensor, means: Tensor) -> Tensor:
-        """log p(z | class).  (Q, D), (K, D) -> (Q, K)"""
+        """Returns log p(z | class).  (Q, D), (K, D) -> (Q, K)"""
         return self.family(means).log_prob(queries[:, None]).sum(dim=-1)
 
     def posterior(self, queries: Tensor, means: Tensor) -> Tensor:
-        """Bayes' rule, with every class equally likely beforehand.  (Q, D), (K, D) -> (Q, K)"""
+        """Returns bayes' rule, with every class equally likely beforehand.
+
+        (Q, D), (K, D) -> (Q, K)
+        """
         joint = self.densities(queries, means).exp() / len(means)
         return joint / joint.sum(dim=-1, keepdim=True)
 
@@ -48,17 +54,20 @@ DIVERGENCES = {
 
 
 def l1(queries: Tensor, centres: Tensor) -> Tensor:
-    """Not a Bregman divergence, and nor is cosine.  (..., Q, D), (..., K, D) -> (..., Q, K)"""
+    """L1 is not a Bregman divergence, and nor is cosine.
+
+    (..., Q, D), (..., K, D) -> (..., Q, K)
+    """
     return torch.cdist(queries, centres, p=1)
 
 
 def total_divergence(points: Tensor, centres: Tensor, distance: Distance) -> Tensor:
-    """From all the points to each candidate centre.  (N, D), (K, D) -> (K,)"""
+    """Sums the divergences from all points to each centre.  (N, D), (K, D) -> (K,)"""
     return distance(points, centres).sum(dim=0)
 
 
 def best_centre(points: Tensor, distance: Distance) -> Tensor:
-    """Found by searching ever finer grids, so it owes nothing to the theorem.  (N, 2) -> (2,)"""
+    """Finds the best centre by grid search, without using the theorem.  (N, 2) -> (2,)"""
     low, high = points.aminmax(dim=0)
     centre, reach = (low + high) / 2, (high - low) / 2
     offsets = torch.cartesian_prod(*[torch.linspace(-1, 1, 21, dtype=points.dtype)] * 2)
@@ -70,6 +79,6 @@ def best_centre(points: Tensor, distance: Distance) -> Tensor:
 
 
 def recluster(points: Tensor, labels: Tensor, distance: Distance) -> Tensor:
-    """A round of hard clustering: take means, then move each point to the nearest.  -> (N,)"""
+    """Takes each cluster's mean, then moves each point to the nearest.  -> (N,)"""
     present, packed = labels.unique(return_inverse=True)
     return present[distance(points, class_means(points, packed)).argmin(dim=-1)]

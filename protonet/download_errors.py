@@ -18,12 +18,12 @@ class TransientError(DownloadError):
 
 
 def download_error(error: BaseException, name: str, host: str) -> DownloadError:
-    """The message for the user, as a `TransientError` if it is worth trying again."""
+    """Returns the message for the user, as a `TransientError` if it is worth trying again."""
     causes = list(_causes(error))
     status = getattr(response_in(error), "status_code", HTTPStatus.OK)
 
-    def caused_by(*kinds: type[BaseException]) -> bool:
-        return any(isinstance(cause, kinds) for cause in causes)
+    def caused_by(*types: type[BaseException]) -> bool:
+        return any(isinstance(cause, types) for cause in causes)
 
     if status == HTTPStatus.TOO_MANY_REQUESTS:
         return TransientError("download_rate_limited", name=name, host=host)
@@ -45,7 +45,7 @@ def download_error(error: BaseException, name: str, host: str) -> DownloadError:
 
 
 def response_in(error: BaseException) -> Any:
-    """The server's answer, if the failure was one."""
+    """Returns the server's answer, if the failure was one."""
     responses = (getattr(cause, "response", None) for cause in _causes(error))
     return next((response for response in responses if response is not None), None)
 

@@ -24,7 +24,7 @@ def largest_shape(
     most_way: int,
     most_queries: int,
 ) -> EpisodeShape:
-    """What is left as None is as large as its `most`, or as most of the classes allow."""
+    """Returns a shape in which each None is as large as its `most` and the classes allow."""
     sizes = labels.bincount(minlength=2).sort(descending=True).values
     usable = int((sizes >= shot + (queries or 1)).sum())
     way = way or max(2, min(most_way, usable))
@@ -56,7 +56,7 @@ class EpisodeSampler:
             )
 
     def draw(self, rng: np.random.Generator, episodes: int) -> Tensor:
-        """Indices of examples: support first, then queries.  (episodes, way, shot + queries)"""
+        """Returns examples' indices, support first.  (episodes, way, shot + queries)"""
         classes = rng.random((episodes, self.classes)).argsort()[:, : self.shape.way]
         sizes = self._sizes[classes][..., None]
         lots = rng.random((*classes.shape, sizes.max()))
@@ -65,5 +65,5 @@ class EpisodeSampler:
         return torch.from_numpy(self._order[self._starts[classes][..., None] + members])
 
     def split(self, episodes: Tensor) -> tuple[Tensor, Tensor]:
-        """(..., way, shot + queries, D) -> support, queries"""
+        """Splits (..., way, shot + queries, D) into support and queries."""
         return episodes[..., : self.shape.shot, :], episodes[..., self.shape.shot :, :]

@@ -64,5 +64,5 @@ QUEUE_BYTES = Limit(200 * MB, "limit_queue_bytes")
 
 
 def check_json(text: bytes, subject: str) -> None:
-    """Before parsing, which takes a hundred bytes of memory for each small value."""
+    """Refuses too many values before parsing, which takes a hundred bytes for each."""
     JSON_VALUES.check(text.count(b","), subject)

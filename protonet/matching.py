@@ -11,7 +11,7 @@ from protonet.method import Distance, log_probabilities, true_class_loss
 def matching_distances(
     support: Tensor, queries: Tensor, distance: Distance, temperature: float | Tensor = 1.0
 ) -> Tensor:
-    """-log p(class): a softmax over single examples, summed per class."""
+    """Returns -log p(class): a softmax over single examples, summed per class."""
     attention = log_probabilities(_to_examples(support, queries, distance), temperature)
     return -attention.unflatten(-1, support.shape[-3:-1]).logsumexp(dim=-1)
 
@@ -19,16 +19,16 @@ def matching_distances(
 def matching_loss(
     support: Tensor, queries: Tensor, distance: Distance, temperature: float | Tensor = 1.0
 ) -> Tensor:
-    """The mean of -log p(true class).  (..., K, S, D), (..., K, Q, D) -> ()"""
+    """Returns the mean of -log p(true class).  (..., K, S, D), (..., K, Q, D) -> ()"""
     return true_class_loss(-matching_distances(support, queries, distance, temperature))
 
 
 def nearest_neighbour(support: Tensor, queries: Tensor, distance: Distance) -> Tensor:
-    """To each class's nearest example."""
+    """Returns the distance to each class's nearest example."""
     return _to_examples(support, queries, distance).unflatten(-1, support.shape[-3:-1]).amin(dim=-1)
 
 
 def _to_examples(support: Tensor, queries: Tensor, distance: Distance) -> Tensor:
-    """(..., K, Q, K * S)"""
+    """Returns the distances to single examples.  (..., K, Q, K * S)"""
     distances = distance(queries.flatten(-3, -2), support.flatten(-3, -2))
     return distances.unflatten(-2, queries.shape[-3:-1])

@@ -51,7 +51,7 @@ def check_outputs(outputs: Sequence[Path], inputs: Iterable[str | os.PathLike[st
 
 
 def _identity(path: str | os.PathLike[str]) -> tuple[int, int] | None:
-    """What every spelling of a file, and every link to it, has in common."""
+    """Returns what every spelling of a file, and every link to it, has in common."""
     try:
         # A folder that is yet to be made may still lead back to the file: new/../query.png
         status = Path(os.path.realpath(path)).stat()

@@ -66,7 +66,9 @@ def test_the_space_front_matter_fits_the_project():
     )
     [gradio] = [
         r
-        for r in map(Requirement, re.findall(r"(?m)^\w\S*", (ROOT / "requirements.txt").read_text()))
+        for r in map(
+            Requirement, re.findall(r"(?m)^\w\S*", (ROOT / "requirements.txt").read_text())
+        )
         if r.name == "gradio"
     ]
     assert matter["sdk"] == "gradio" and (ROOT / matter["app_file"]).is_file()

@@ -13,7 +13,7 @@ _VIRTUAL = ("docker", "br-", "bridge", "veth", "virbr", "vmnet", "vbox", "tun", 
 
 
 def local_addresses(port: int) -> list[str]:
-    """The likeliest first: real adapters before virtual ones, and home networks' range first."""
+    """Returns this computer's addresses, with real adapters and home networks first."""
     found = [
         (
             adapter.nice_name.lower().startswith(_VIRTUAL)

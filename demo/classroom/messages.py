@@ -65,7 +65,7 @@ class TeacherRequest(BaseModel):
 
 class HostRequest(TeacherRequest):
     board: Board | None = None
-    """None if it has not changed."""
+    """The board, or None if it has not changed."""
     stored: Annotated[list[Key], Field(max_length=limits.BATCH.most)]
     wanted: Annotated[int, Field(ge=0, le=limits.BATCH.most)]
     """How many more pictures the teacher's browser can take."""

@@ -1,7 +1,7 @@
-"""The relay. Nothing here is the only copy, so a restart or another replica loses nothing.
+"""Relays pictures to the teacher. Nothing here is the only copy, so a restart loses nothing.
 
 A student's browser keeps a picture, and offers it again, until it hears that the teacher's has
-stored it. The teacher's knows each picture by its id, so one that comes twice counts once.
+stored it. The teacher's browser knows each picture by its id, so a repeat counts once.
 """
 
 import hashlib
@@ -51,7 +51,7 @@ _REPLY_BYTES = 4 * limits.MB
 
 
 def code_for(secret: str) -> str:
-    """Slow on purpose: whoever finds any secret that gives a room's code could reopen it."""
+    """Returns a room's code. The hash is slow, as any secret with that code could reopen it."""
     digest = hashlib.pbkdf2_hmac("sha256", secret.encode(), b"protonet room", 20_000)
     return "".join(_LETTERS[byte % 32] for byte in digest[:_CODE_LENGTH])
 
@@ -72,9 +72,9 @@ class Room:
     secret: str
     board: Board
     senders: TTLCache[str, float]
-    """When each was last heard."""
+    """When each sender was last heard from."""
     address: str
-    """The teacher's."""
+    """The teacher's network address."""
     hosted_at: float = 0
     revision: int = 0
     queue: dict[str, Queued] = field(default_factory=dict)
@@ -174,7 +174,7 @@ class Rooms:
         return {"queued": fits}
 
     def predict(self, request: RoomPredictRequest, code: str) -> RoomPredictReply | EmptyReply:
-        """Both verdicts by the room's prototypes, if it has any."""
+        """Returns both verdicts by the room's prototypes, if it has any."""
         with self._lock:
             room, _, state = self._admit(request.token, code)
         if room is None or state != "open" or not (classifier := room.board.classifier):
@@ -243,7 +243,7 @@ class Rooms:
         return {sender for sender, heard in room.senders.items() if heard > recently}
 
     def _free_queue_bytes(self, room: Room, size: int) -> bool:
-        """Whether `room` can queue this much, if need be by sending another's pictures back."""
+        """Returns whether `room` can queue this much, if need be by emptying another's queue."""
         while True:
             claims = [
                 Claim(other, other.address, other.waiting_since(), other.queued_bytes())
@@ -258,7 +258,7 @@ class Rooms:
             leaving.queue.clear()  # the students' devices still have them
 
     def _admit(self, token: str, code: str) -> tuple[Room | None, str, Admission]:
-        """The room, the sender's name in it, and whether it is open to them."""
+        """Returns the room, the sender's name in it, and whether it is open to them."""
         room, sender = self._rooms.get(code), key_for(token, code.encode())[:16]
         if room is None:
             return None, sender, "absent"
@@ -276,5 +276,5 @@ class Rooms:
 
 
 def _key(sender: str, picture: str) -> str:
-    """Under the sender's name, so that no one can pass for another's picture."""
+    """Returns a picture's key, which names its sender so that no one can pass for another."""
     return f"{sender}-{picture}"

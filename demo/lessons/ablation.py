@@ -43,7 +43,7 @@ class Arms(Scene, frozen=True):
     pair: NonNegativeInt = 0
 
     def show(self, visitor: Visitor) -> ArmsReply:
-        """Every two arms that differ in this factor alone."""
+        """Returns every two arms that differ in this factor alone."""
         rows, others = recorded("ablation")["rows"], [f for f in FACTORS if f != self.factor]
         pairs: list[ArmPair] = [
             {

@@ -90,7 +90,7 @@ class Centre(Scene, frozen=True):
     def show(self, visitor: Visitor) -> CentreReply:
         points, distance = tensor(self.points), DISTANCES[self.divergence]
         mean, bottom = points.mean(dim=0), best_centre(points, distance)
-        if self.divergence == "cosine":  # its bottom is a whole ray, so show the mean's nearest
+        if self.divergence == "cosine":  # a whole ray is best, so take its point nearest the mean
             bottom = unit_length(bottom) * (unit_length(bottom) @ mean)
         totals = total_divergence(
             points, torch.stack([tensor(self.centre), mean, bottom]), distance

@@ -9,12 +9,7 @@ from pydantic import Field
 
 from protonet.episodes import EpisodeSampler, EpisodeShape
 from protonet.explain.projection import principal_axes
-from protonet.method import (
-    episode_distances,
-    episode_loss,
-    log_probabilities,
-    squared_euclidean,
-)
+from protonet.method import episode_distances, episode_loss, log_probabilities, squared_euclidean
 
 from .numerals import added, decimals, distinguishable, figures, nearest, operands, printed
 from .sample_sets import Drawings, starter_sets
@@ -56,7 +51,7 @@ class Steps(Scene, frozen=True):
         distances = episode_distances(factor * support, queries, squared_euclidean)[:, 0]
         log_p = log_probabilities(distances, temperature)
         means = support.mean(dim=1)
-        # A linear shadow keeps means as means, and the origin as the origin.
+        # A linear projection keeps means as means, and the origin as the origin.
         axes = torch.from_numpy(principal_axes(pool.examples[chosen.flatten()].numpy()))
         loss = decimals(episode_loss(factor * support, queries, temperature=temperature), 3)
         places = 0 if distances.max() >= 100 else 2  # encoders differ a thousandfold in scale

@@ -26,11 +26,11 @@ class RecordedRun:
     def __init__(self, run: LiveRun) -> None:
         self.run = run
         self.accuracies: list[tuple[int, float]] = []
-        self.shadows: list[np.ndarray] = []
+        self.projections: list[np.ndarray] = []
         self._evaluate()
 
     def advance(self, episodes: int) -> None:
-        """Towards so many in all, but only for a moment, so that other visitors get a turn."""
+        """Trains towards this many episodes, but briefly, so that other visitors get a turn."""
         deadline = time.monotonic() + _TURN_SECONDS
         while len(self.run.losses) < episodes and time.monotonic() < deadline:
             for _ in range(_EVALUATED_EVERY):
@@ -40,10 +40,12 @@ class RecordedRun:
     def _evaluate(self) -> None:
         accuracy, embeddings = self.run.evaluate()
         self.accuracies.append((len(self.run.losses), accuracy))
-        shadow = principal_components(embeddings[: SHOWN * HANDS].double().numpy())
-        if self.shadows:
-            shadow = aligned(shadow, np.ones(len(shadow), dtype=bool), self.shadows[-1])
-        self.shadows.append(shadow)
+        projection = principal_components(embeddings[: SHOWN * HANDS].double().numpy())
+        if self.projections:
+            projection = aligned(
+                projection, np.ones(len(projection), dtype=bool), self.projections[-1]
+            )
+        self.projections.append(projection)
 
 
 _runs = Cache[RecordedRun](40 * MB, lambda _: MB // 2)
@@ -87,7 +89,7 @@ class Training(Scene, Run, frozen=True):
             "loss": np.mean(recorded_run.run.losses[done - _EVALUATED_EVERY : done])
             if done
             else None,
-            "shadow": recorded_run.shadows[evaluated],
+            "shadow": recorded_run.projections[evaluated],
         }
 
 

@@ -88,7 +88,7 @@ class Shots(Scene, frozen=True):
             shots = recorded("shots")
             return {"way": shots["way"], "episodes": shots["episodes"], "rows": shots["rows"]}
         own = visitor.own
-        # The same classes at every number of shots, or the curve would compare different tasks.
+        # Every number of shots uses the same classes, or the curve would compare different tasks.
         least = min(most_shots(own) + 1, max(2, max(own.shots) // 2))
         usable = [size for size in own.shots if size >= least]
         kept = own.labels.bincount()[own.labels] >= least

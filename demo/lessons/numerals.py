@@ -25,7 +25,7 @@ class Numeral:
         return self.value.quantize(self.unit, ROUND_HALF_UP) + 0  # adding 0 turns -0 into 0
 
     def finer(self) -> "Numeral":
-        """The same number with one more digit, unless it is exact already."""
+        """Returns the same number with one more digit, unless it is exact already."""
         exact = abs(self.value - self.rounded) / self.unit < _NEGLIGIBLE
         return self if exact else replace(self, unit=self.unit.scaleb(-1))
 
@@ -42,20 +42,20 @@ def decimals(value: SupportsFloat, count: int) -> Numeral:
 
 
 def figures(value: SupportsFloat, count: int = 3) -> Numeral:
-    """The number to so many significant figures, or to a whole number if that is finer."""
+    """Returns the number to so many significant figures, or to a whole number if that is finer."""
     exact = _decimal(value)
     return Numeral(exact, Decimal(1).scaleb(min(0, exact.adjusted() + 1 - count) if exact else 0))
 
 
 def exponential(power: SupportsFloat) -> Numeral:
-    """e to the power, to three figures, even where a float would underflow to 0."""
+    """Returns e to the power, to three figures, even where a float would underflow to 0."""
     return figures(_decimal(power).exp())
 
 
 def operands(
     formula: Callable[..., Decimal | list[Decimal]], given: Sequence[Numeral], *results: Numeral
 ) -> list[Numeral]:
-    """`given`, with digits added until the formula, as printed, gives the results, as printed.
+    """Adds digits to `given` until the formula, worked by hand, gives the printed results.
 
     The results come from the method's own code, and never bend to fit their operands.
     """
@@ -69,12 +69,12 @@ def operands(
 
 
 def nearest(distances: Tensor) -> list[int]:
-    """The class that is nearest, or all of those that tie.  (K,)"""
+    """Returns the class that is nearest, or all of those that tie.  (K,)"""
     return (distances - distances.min() < _NEGLIGIBLE).nonzero()[:, 0].tolist()
 
 
 def distinguishable(distances: Tensor, count: int) -> list[Numeral]:
-    """The distances to so many decimals, or more if a loser would look as near as the winner."""
+    """Rounds to `count` decimals, or more if a loser would look as near as the winner."""
     winners, numerals = nearest(distances), [decimals(d, count) for d in distances]
     for _ in range(_MOST_EXTRA_DIGITS):
         least = min(numeral.rounded for numeral in numerals)
@@ -89,7 +89,7 @@ def added(terms: Sequence[Numeral]) -> str:
 
 
 def bracketed(numeral: Numeral) -> str:
-    """An operand that follows an operator, in brackets if it is negative."""
+    """Returns an operand that follows an operator, in brackets if it is negative."""
     return f"({numeral})" if numeral.rounded < 0 else str(numeral)
 
 
@@ -98,7 +98,10 @@ def signed(numeral: Numeral) -> str:
 
 
 def printed(**values: Numeral | str | int | Sequence[Numeral]) -> dict[str, str | list[str]]:
-    """A reply's "printed" field. Each text fills the @name@ of that name in the lesson's words."""
+    """Returns a reply's "printed" field.
+
+    Each text fills the @name@ of that name in the lesson's words.
+    """
     return {
         name: str(value) if isinstance(value, Numeral | str | int) else list(map(str, value))
         for name, value in values.items()

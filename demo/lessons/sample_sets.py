@@ -49,7 +49,7 @@ def starter_sets() -> SampleSet:
 
 @cache
 def letters() -> SampleSet:
-    """Six invented letters, each in ten careless hands."""
+    """Returns six invented letters, each in ten careless hands."""
     rng = np.random.default_rng(5)
     characters = {name: invent_character(rng) for name in "ABCDEF"}
     return SampleSet.fit(

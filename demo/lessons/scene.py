@@ -1,4 +1,4 @@
-"""What a lesson is made of."""
+"""The base classes and shared types of lessons and their scenes."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -63,7 +63,7 @@ class Scene(BaseModel, frozen=True, extra="forbid", allow_inf_nan=False):
     lane: ClassVar[Pool] = "quick"
 
     def show(self, visitor: Visitor) -> Mapping[str, Any]:
-        """The picture's numbers. Tensors are sent as lists.
+        """Returns the picture's numbers. Tensors are sent as lists.
 
         Two fields are read for every scene: "printed", from `numerals.printed`, and "most", the
         largest value of each control that the visitor's classes allow.
@@ -78,18 +78,18 @@ class Lesson:
     """Shown one after another, these answer the lesson's question to predict."""
     code: Sequence[Callable[..., Any]]
     samples: Callable[[], Mapping[str, Any]] | None = None
-    """What its pictures need only once, such as the drawings in them."""
+    """Returns the data that the lesson's scenes need only once, such as their drawings."""
 
 
 def most_shots(support: Support) -> int:
-    """The most shots that leave two classes a query each."""
+    """Returns the most shots that leave two classes a query each."""
     if (shots := sorted(support.shots)[-2] - 1) < 1:
         raise InputError("needs_two_classes_of_two")
     return shots
 
 
 def another(index: int, size: int) -> int:
-    """An index some way on, so that it is soon in another class. In time it visits them all."""
+    """Returns an index far enough on to be in another class. Repeated, it visits every index."""
     return (index + next(stride for stride in count(7) if gcd(stride, size) == 1)) % size
 
 
@@ -98,7 +98,7 @@ def tensor(values: Any) -> Tensor:
 
 
 def grid(low: Sequence[float], high: Sequence[float], columns: int, rows: int) -> Tensor:
-    """(rows, columns, 2)"""
+    """Returns evenly spaced points.  (rows, columns, 2)"""
     xs, ys = (
         torch.linspace(low[axis], high[axis], count, dtype=torch.float64)
         for axis, count in enumerate((columns, rows))
@@ -107,7 +107,7 @@ def grid(low: Sequence[float], high: Sequence[float], columns: int, rows: int) -
 
 
 def above(spots: Tensor, heights: Tensor, levels: Sequence[float]) -> list[list[Any]]:
-    """For each level, the rings around where a surface over a `grid` is higher."""
+    """Returns for each level, the rings around where a surface over a `grid` is higher."""
     x, y = spots.numpy().transpose(2, 0, 1)
     contours = contour_generator(x, y, heights.reshape(x.shape).numpy())
     return [

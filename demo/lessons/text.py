@@ -36,7 +36,7 @@ _MARKDOWN = MarkdownIt().enable("table").use(dollarmath_plugin, renderer=_mathml
 
 
 def rendered(words: Any, key: str = "") -> Any:
-    """Prose is Markdown with $LaTeX$, in which @name@ stands for a live value."""
+    """Returns the words with their prose as HTML. In prose, @name@ stands for a live value."""
     if isinstance(words, dict):
         return words if key == "words" else {k: rendered(v, k) for k, v in words.items()}
     if isinstance(words, list):

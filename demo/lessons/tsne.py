@@ -26,7 +26,7 @@ _layouts = Cache[np.ndarray](4 * MB, lambda layout: layout.nbytes)
 
 
 def _made(name: str) -> tuple[Tensor, Tensor]:
-    """Sixty points in ten dimensions: one cloud, or three of unequal sizes and gaps."""
+    """Returns sixty points in ten dimensions: one cloud, or three of unequal sizes and gaps."""
     noise = torch.from_numpy(np.random.default_rng(0).normal(size=(60, 10)))
     if name == "noise":
         return noise, torch.zeros(60, dtype=torch.long)

@@ -91,7 +91,7 @@ class Descriptions(Scene, frozen=True):
 
 @cache
 def _landmarks() -> tuple[Tensor, Tensor]:
-    """The training categories' prototypes, and the axes along which they spread most."""
+    """Returns the training categories' prototypes, and the axes along which they spread most."""
     seen = sketch_model().prototypes(sketch_attributes().of(quickdraw.splits()["train"]))
     return seen, torch.from_numpy(principal_axes(seen.numpy()))
 

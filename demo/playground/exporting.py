@@ -38,7 +38,7 @@ def _dataset(request: ProjectRequest) -> Dataset:
 
 
 def _clean(picture: PicturePayload) -> Source:
-    """Whatever was sent, no metadata reaches the file."""
+    """Returns the picture without metadata, so that none reaches a saved file."""
     source = picture.source()
     if picture.data is None:
         return source

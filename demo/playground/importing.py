@@ -44,7 +44,7 @@ def import_zip(data: bytes, name: str) -> Iterator[ImportLine]:
 
 
 def import_zip_pictures(data: bytes, name: str) -> Iterator[ImportLine]:
-    """Every picture in the zip as one class, for a card's Upload."""
+    """Reads every picture in the zip as one class, for a card's Upload."""
     tree = zip_tree(data, name)
     return import_lines(Dataset({"pictures": tree.sources()}, tree.skipped), name)
 
@@ -58,7 +58,7 @@ class _UnsentError(Exception):
 
 
 def arrange_folder(request: LayoutRequest) -> LayoutReply:
-    """The browser then sends each picture by itself, as a folder of photos may be gigabytes."""
+    """Finds the classes from paths alone, as a folder of photos may be gigabytes."""
     tree = _uploaded(request.paths, request.files)
     try:
         if find_manifest(tree):
@@ -112,7 +112,7 @@ def import_set(request: SetRequest) -> Iterator[ImportLine]:
 
 
 def import_lines(dataset: Dataset, subject: str) -> Iterator[ImportLine]:
-    """A heading, then a line for each picture as it is read, then a closing line."""
+    """Yields a heading, then a line for each picture as it is read, then a closing line."""
     _check_size(list(dataset.classes), len(dataset), subject)
     yield {
         "classes": [{"name": name, "style": dataset.styles.get(name)} for name in dataset.classes],

@@ -18,7 +18,7 @@ from .uploads import Uploads
 
 def classify_api(encoders: Encoders, uploads: Uploads) -> Callable[..., dict[str, Any]]:
     def classify(support: gr.FileData, query: gr.FileData, encoder: str = "") -> dict:
-        """Both verdicts for `query`, as `protonet classify --json` prints them.
+        """Returns both verdicts for `query`, as `protonet classify --json` prints them.
 
         `support` is a zip with a folder of pictures per class, or a project file.
         """

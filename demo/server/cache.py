@@ -26,7 +26,7 @@ def key_for(token: str, *parts: bytes) -> str:
 
 
 class Cache[Value]:
-    """Every entry lies under its visitor's token, so that a key alone opens nothing."""
+    """A bounded cache. Each entry is under its visitor's token, so a key alone opens nothing."""
 
     def __init__(
         self,
@@ -71,7 +71,7 @@ class Cache[Value]:
                 self._entries.pop(entry, None)
 
     def _entries_of(self, token: str) -> list[tuple[str, str | None]]:
-        """Oldest first."""
+        """Returns a visitor's entries, oldest first."""
         return [entry for entry in self._entries if entry[0] == token]
 
 
@@ -79,7 +79,7 @@ _caches = WeakSet[Cache[Any]]()
 
 
 def expire_everywhere() -> None:
-    """A cache only hides what has expired, until it is next written to. This frees it."""
+    """Frees expired entries, which a cache otherwise only hides until its next write."""
     for cache in list(_caches):
         cache.expire()
     if _GLIBC:

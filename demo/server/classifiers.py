@@ -204,7 +204,7 @@ class _CachedExamples:
         return list(filter(None, found.values()))
 
     def _cached(self, key: str) -> Embedding | Message | None:
-        """A new example has usually just been the query, and need not be sent again."""
+        """Looks among the queries too, as a new example has usually just been the query."""
         server, token = self._server, self._request.token
         found = server.embeddings.get(token, key)
         if found is None and (query := server.queries.get(token, key)):

@@ -60,7 +60,7 @@ class Encoders:
             raise
 
     def check_not_failed(self, name: str) -> None:
-        """For a caller that can do without: each new try would keep a verdict waiting."""
+        """Raises a recent download error again, since each new try would keep a verdict waiting."""
         with self._lock:
             if name not in self._loadings and (why := self._failures.get(name)):
                 raise DownloadError(why.code, **why.values)

@@ -33,7 +33,7 @@ class Claim[Holder]:
 def choose_eviction[Holder](
     claims: Iterable[Claim[Holder]], address: str, size: int = 1
 ) -> Holder | None:
-    """The holder that must make room for a new claim from `address`, or None if it is refused.
+    """Returns who must make room for a new claim from `address`, or None if it is refused.
 
     The address that holds the most gives way, starting with what has been idle the longest.
     A claim in use is taken only if its address would still hold as much as the newcomer's.
@@ -55,7 +55,7 @@ def choose_eviction[Holder](
 
 
 class WorkerPool:
-    """Some threads, which addresses take turns at, as do the pages at one address."""
+    """A pool of threads at which addresses take turns, as do the pages at one address."""
 
     def __init__(self, threads: int) -> None:
         self.threads, self.limiter = threads, CapacityLimiter(threads)
@@ -63,7 +63,10 @@ class WorkerPool:
 
     @asynccontextmanager
     async def turn(self, address: str, page: str) -> AsyncIterator[CapacityLimiter]:
-        """Each page, and each address, has only as many requests in line as there are threads."""
+        """Waits for a thread.
+
+        Each page and address has only as many requests in line as threads.
+        """
         async with self._queue(address, page), self._queue(address):
             yield self.limiter
 

@@ -14,10 +14,11 @@ from starlette.datastructures import Headers
 from starlette.requests import ClientDisconnect
 from starlette.responses import Response
 from starlette.routing import compile_path
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import Message as Event
 
 from protonet import limits
-from protonet.errors import InputError, ProtoNetError
+from protonet.errors import InputError, Message, ProtoNetError
 
 from .fairness import Claim, address_of, choose_eviction
 from .routes import refusal
@@ -50,7 +51,7 @@ class _Admitted:
 
     @contextmanager
     def waiting(self) -> Iterator[None]:
-        """A wait for the client, which has a deadline."""
+        """Marks a wait for the client, and stops the request if that takes too long."""
         before, self.idle_since = self.idle_since, time.monotonic()
         with move_on_after(limits.SILENCE.most) as deadline:
             yield
@@ -123,7 +124,7 @@ class Guard:
     ) -> None:
         has_body = answered = False
 
-        async def counted() -> Message:
+        async def counted() -> Event:
             nonlocal has_body
             if has_body:  # what comes next is the client's leaving, which has no deadline
                 return await receive()
@@ -137,7 +138,7 @@ class Guard:
                 raise ClientDisconnect
             return message
 
-        async def timed(message: Message) -> None:
+        async def timed(message: Event) -> None:
             nonlocal answered
             if not request.refusal:
                 with request.waiting():

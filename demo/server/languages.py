@@ -33,13 +33,13 @@ def page_words(preferred: str) -> PageWords:
 
 
 def lesson_words(language: str, lesson: str) -> dict[str, Any]:
-    """In English, for a lesson that is yet to be translated."""
+    """Returns a lesson's words, in English if they are yet to be translated."""
     paths = (ASSETS / "texts" / name / f"{lesson}.toml" for name in (language, "en"))
     return tomllib.loads(next(filter(Path.is_file, paths)).read_text("utf-8"))
 
 
 def _json(language: str, part: str) -> dict[str, str]:
-    """The phrases in one file, or in a folder that has a file for each part of the page."""
+    """Returns the phrases in one file, or in a folder that has a file for each part of the page."""
     folder = ASSETS / "texts" / language
     files = [*folder.glob(f"{part}.json"), *folder.glob(f"{part}/*.json")]
     return {key: text for file in files for key, text in json.loads(file.read_bytes()).items()}

@@ -52,7 +52,7 @@ class PicturePayload(BaseModel):
 
 class VisitorRequest(BaseModel):
     token: Annotated[str, Field(min_length=32, max_length=64)]
-    """Random, and known only to one browser."""
+    """A random secret that only one browser knows."""
 
 
 class EmbedRequest(VisitorRequest):
@@ -66,7 +66,7 @@ class Example(BaseModel):
     drawn: bool = False
     """Whether it is pen strokes."""
     key: Key | None = None
-    """From `/embed` or `/decide`."""
+    """The key that `/embed` or `/decide` gave for its picture."""
 
 
 class SupportRequest(VisitorRequest):

@@ -92,7 +92,7 @@ def routes(table: dict[str, Endpoint]) -> list[Route]:
 
 
 def json_response(reply: object, status: int = 200) -> Response:
-    """Tensors and arrays are sent as lists."""
+    """Returns the reply as JSON, with tensors and arrays as lists."""
     return Response(
         to_json(reply, fallback=lambda array: array.tolist()), status, media_type="application/json"
     )
@@ -117,7 +117,7 @@ async def _run(pool: WorkerPool, request: Request, job: Callable[[], Any]) -> An
 async def _stream(
     lines: Iterator[object], pool: WorkerPool, request: Request
 ) -> AsyncIterator[bytes]:
-    """A line at a time, so that others' work gets its turn between two pictures."""
+    """Streams a line at a time, so that others' work gets its turn between two pictures."""
     try:
         while line := await _run(pool, request, partial(next, lines, None)):
             yield to_json(line) + b"\n"

@@ -18,10 +18,11 @@ from starlette.datastructures import UploadFile
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import Message as Event
 
 from protonet import limits
-from protonet.errors import InputError, ProtoNetError, first_problem
+from protonet.errors import InputError, Message, ProtoNetError, first_problem
 
 from .fairness import Claim, address_of, choose_eviction
 from .routes import refusal
@@ -60,7 +61,7 @@ class Uploads:
         return key in self._files
 
     def take(self, key: str) -> tuple[str, bytes] | None:
-        """The upload's name and content, for the last time."""
+        """Removes the upload, and returns its name and content."""
         self._claims.pop(key, None)
         if (upload := self._files.pop(key, None)) is None:
             return None
@@ -106,7 +107,7 @@ class OnlyUploads:
         body = await Request(scope, receive).body()
         named, queued = list[str](), False
 
-        async def watched(message: Message) -> None:
+        async def watched(message: Event) -> None:
             nonlocal queued
             queued |= message.get("status") == 200
             await send(message)
@@ -114,9 +115,9 @@ class OnlyUploads:
         try:
             limits.check_json(body, Message("the_request"))
             named = _paths_in(body)
-            unread: list[Message] = [{"type": "http.request", "body": self._checked(body, named)}]
+            unread: list[Event] = [{"type": "http.request", "body": self._checked(body, named)}]
 
-            async def again() -> Message:
+            async def again() -> Event:
                 return unread.pop() if unread else await receive()
 
             await self.app(scope, again, watched)
@@ -128,7 +129,7 @@ class OnlyUploads:
                     self.uploads.discard(key)
 
     def _checked(self, body: bytes, named: list[str]) -> bytes:
-        """The call as Gradio gets it, with a key in each file's place."""
+        """Returns the call as Gradio gets it, with a key in each file's place."""
         if not all(key in self.uploads for key in named):
             raise InputError("upload_by_url")
         try:
@@ -142,7 +143,7 @@ class OnlyUploads:
 
 
 def _paths_in(body: bytes) -> list[str]:
-    """Every file that a call names, however it is malformed."""
+    """Returns every file that a call names, however it is malformed."""
 
     def walk(value: Any) -> Iterator[str]:
         if isinstance(value, dict) and ("path" in value or "url" in value):

@@ -5,9 +5,9 @@ from numpy.typing import NDArray
 
 
 def unique_rows(points: NDArray[np.float64]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """The first of each set of identical points, and which of those each point is.
+    """Returns the first of each set of identical points, and which of those each point is.
 
-    Twins may differ by rounding, so they are found as neighbours along a random direction.
+    Duplicates may differ by rounding, so they are found as neighbours along a random direction.
     """
     order = (points @ np.random.default_rng(0).standard_normal((points.shape[1],))).argsort()
     steps = np.linalg.norm(np.diff(points[order], axis=0), axis=1)

@@ -37,7 +37,7 @@ class PrototypeClassifier(ClassifierMixin, BaseEstimator):
         self.temperature = temperature
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Embeddings (N, D) and their labels (N,). Classes may differ in size."""
+        """Takes embeddings (N, D) and their labels (N,). Classes may differ in size."""
         check_metric(self.metric)
         if not (isinstance(self.temperature, Real) and self.temperature > 0):
             raise InputError("bad_temperature", value=repr(self.temperature))
@@ -50,7 +50,7 @@ class PrototypeClassifier(ClassifierMixin, BaseEstimator):
         return self
 
     def distances(self, X: ArrayLike) -> NDArray[np.float64]:
-        """From each query to each prototype, in the order of `classes_`.  (Q, D) -> (Q, K)"""
+        """Returns the distances to the prototypes, in `classes_` order.  (Q, D) -> (Q, K)"""
         return np.concatenate([distances.numpy() for distances in self._in_batches(X)])
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
@@ -62,7 +62,7 @@ class PrototypeClassifier(ClassifierMixin, BaseEstimator):
         return np.concatenate([probabilities.numpy() for probabilities in batches])
 
     def _in_batches(self, X: ArrayLike) -> Iterator[Tensor]:
-        """The distances of a few queries at a time, as all of them may not fit in memory."""
+        """Yields a few queries' distances at a time, as all of them may not fit in memory."""
         check_is_fitted(self)
         queries = torch.tensor(validate_data(self, X, dtype=np.float64, order="C", reset=False))
         prototypes = torch.tensor(self.prototypes_)

@@ -50,7 +50,7 @@ class Fit:
 
 
 def fit(examples: Examples, name: str, settings: Settings) -> Fit:
-    """`name` is an encoder's, or "auto"."""
+    """Fits the examples' prototypes under the encoder of this name, or "auto"."""
     choice = None
     if name == "auto":
         choice = choose_encoder(examples.kind(), examples.labels, examples.drawn, examples.embed)

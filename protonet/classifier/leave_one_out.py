@@ -14,7 +14,7 @@ TIED = -2
 def left_out_distances(
     examples: Tensor, labels: Tensor, prototypes: Tensor, distance: Distance
 ) -> Tensor:
-    """(N, K), with NaN at the own class of an only example."""
+    """Returns distances with each example left out, and NaN for a class's only one.  (N, K)"""
     shots = labels.bincount()[labels, None]
     others = (prototypes[labels] * shots - examples) / (shots - 1).where(shots > 1, torch.nan)
     own = distance(examples[:, None], others[:, None])[:, 0]
@@ -29,7 +29,7 @@ def leave_one_out_distances(support: Support) -> dict[str, Tensor]:
 
 
 def leave_one_out(support: Support) -> dict[str, Tensor]:
-    """For each metric, each example's predicted class, `TIED` or `UNSCORED`.  (N,)"""
+    """Returns each example's predicted class, `TIED` or `UNSCORED`, by metric.  (N,)"""
     predictions = {}
     for metric, distances in leave_one_out_distances(support).items():
         verdict = support.verdict(metric, distances, support.shots)

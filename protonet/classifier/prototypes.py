@@ -44,7 +44,7 @@ class Verdict:
 
     @property
     def winners(self) -> Tensor:
-        """(Q,): the nearest class, or the first of those that tie."""
+        """Returns the nearest class, or the first of those that tie.  (Q,)"""
         return self.nearest.byte().argmax(dim=-1)
 
     def row(self, query: int) -> "Verdict":
@@ -77,18 +77,18 @@ class Prediction:
 
     @property
     def winner(self) -> int:
-        """The Euclidean verdict."""
+        """Returns the Euclidean verdict."""
         return int(self.verdicts["euclidean"].winners)
 
 
 @dataclass(frozen=True, eq=False)
 class Prototypes:
-    """Verdicts need the prototypes and a few facts about the examples, but not the examples."""
+    """A fitted classifier: the prototypes, and the few facts that verdicts need beside them."""
 
     prototypes: Tensor  # (K, D)
     shots: list[int]
     spreads: dict[str, float]
-    """By metric; see `spread`."""
+    """The examples' `spread` under each metric."""
     foreign: list[Kind | None]
     """For each class, a kind of picture that cannot belong to it."""
     calibration: ShotCalibration
@@ -109,11 +109,11 @@ class Prototypes:
         ]
 
     def transform(self, embeddings: Tensor) -> Tensor:
-        """Embeddings as points of the space in which the decision is made."""
+        """Returns embeddings as points of the space in which the decision is made."""
         return _transformed(embeddings, self.normalise)
 
     def verdicts(self, queries: Tensor) -> dict[str, Verdict]:
-        """For each metric.  `queries` is (Q, D), from `transform`."""
+        """Returns each metric's verdict.  `queries` is (Q, D), from `transform`."""
         return {
             metric: self.verdict(metric, distance(queries, self.prototypes), self.shots)
             for metric, distance in METRICS.items()
@@ -125,11 +125,11 @@ class Prototypes:
         )
 
     def fitted_temperature(self, metric: str, shots: Sequence[int]) -> float:
-        """For classes of these sizes that spread as these do."""
+        """Returns the temperature for classes of these sizes, at this set's spread."""
         return float(self.calibration.temperatures_for(metric, shots, self.spreads[metric]))
 
     def unfamiliar(self, verdicts: dict[str, Verdict], kinds: Sequence[Kind]) -> Tensor:
-        """Whether each query is "none of these": far from every class, or foreign to it.  (Q,)"""
+        """Returns whether each query is far from, or foreign to, every class.  (Q,)"""
         metric = self.calibration.far_metric
         far = torch.from_numpy(
             self.calibration.far(self.shots, self.spreads[metric], self.strictness)
@@ -201,7 +201,10 @@ class Support(Prototypes):
 
 
 def spread(examples: Tensor, labels: Tensor, distance: Distance) -> Tensor:
-    """The pooled variance within classes, under this distance.  (..., N, D), (N,) -> (...)"""
+    """Returns the pooled variance within classes, under this distance.
+
+    (..., N, D), (N,) -> (...)
+    """
     prototypes = class_means(examples, labels)
     own = distance(examples[..., None, :], prototypes[..., labels, None, :])
     # Each prototype is drawn towards its examples, and so uses up one of them.

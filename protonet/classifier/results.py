@@ -24,13 +24,13 @@ def named_verdict(verdict: Verdict, classes: Sequence[str]) -> Result:
 def query_results(
     encoder: Encoder,
     queries: Sequence[Source],
-    judge: Callable[[list[Embedding]], Iterable[Result]],
+    predict: Callable[[list[Embedding]], Iterable[Result]],
 ) -> list[Result]:
-    """Returns each query's name, with what `judge` makes of it or why it cannot be read."""
+    """Returns each query's name, with what `predict` makes of it or why it cannot be read."""
     outcomes = encoder.try_embed(queries)
-    judged = iter(judge([found for found in outcomes if isinstance(found, Embedding)]))
+    predicted = iter(predict([found for found in outcomes if isinstance(found, Embedding)]))
     return [
         {"query": str(query.name)}
-        | (next(judged) if isinstance(found, Embedding) else {"error": str(found)})
+        | (next(predicted) if isinstance(found, Embedding) else {"error": str(found)})
         for query, found in zip(queries, outcomes, strict=True)
     ]

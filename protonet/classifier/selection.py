@@ -24,7 +24,7 @@ CANDIDATES: dict[Kind, list[str]] = {
     "graphic": ["photo", "pixels", "drawing"],
     "photo": ["photo"],
 }
-"""The first is the kind's usual encoder."""
+"""The encoders to try for each kind of picture, with its usual one first."""
 
 _SHOTS = (3, 5, 8)
 _WAY = 5  # more classes would make the trials slow, and give luck more chances
@@ -35,7 +35,7 @@ _GOOD_ENOUGH = {"pixels": 2.0, "photo": 0.3, "drawing": 0.0}
 _DOUBT = 0.5
 """In a doubtful trial, the separation must be lower by this much before a rival is tried."""
 _SLIGHT, _DECISIVE = 0.5, 4.0
-"""The lead that a rival needs, usually and in a doubtful trial. See `_Score.leads`."""
+"""The lead that a rival needs in an ordinary trial and in a doubtful one; see `_Score.leads`."""
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class Choice:
 
 
 def choose_encoder(kind: Kind, labels: Sequence[int], drawn: int, embed: Embed) -> Choice:
-    """`drawn` of the examples are pen strokes. The same examples always give the same choice."""
+    """Chooses an encoder, always the same for the same examples. `drawn` are pen strokes."""
     names = CANDIDATES[kind]
     # Pen strokes are what `drawing` was trained on, and must never wait for a download.
     if len(names) == 1 or 2 * drawn >= len(labels):
@@ -87,7 +87,7 @@ def choose_encoder(kind: Kind, labels: Sequence[int], drawn: int, embed: Embed) 
 def _trials(
     labels: Sequence[int], embed: Callable[[list[int]], Sequence[Embedding | Message]]
 ) -> Iterator[list[list[int]]]:
-    """Sets to score the encoders on, each as its classes' lists of indices.
+    """Yields the sets to score the encoders on, each as its classes' lists of indices.
 
     They are the first 3, 5 or 8 readable examples of the first two classes, then of the first
     three, and so on to five. So new examples add trials, and the earlier ones still count.
@@ -116,13 +116,13 @@ class _Score:
     total: int
 
     def leads(self, other: "_Score", by: float) -> bool:
-        """A lead is the gain in separation, times the root of the number of examples."""
+        """Returns whether the gain in separation, times the root of `total`, is over `by`."""
         lead = (self.separation - other.separation) * math.sqrt(self.total)
         return lead > by and self.right >= other.right
 
 
 def _score(embed: Embed, trial: list[list[int]], name: str) -> _Score:
-    """Each example is classified by the others. One that the encoder refuses counts as blank."""
+    """Scores an encoder by leave-one-out. An example that it refuses counts as blank."""
     found = embed(name, list(chain.from_iterable(trial)))
     blank = next((0 * e.vector for e in found if isinstance(e, Embedding)), np.zeros(1))
     vectors = [e.vector if isinstance(e, Embedding) else blank for e in found]

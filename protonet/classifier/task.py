@@ -44,7 +44,7 @@ class Task:
         unscaled: bool | None = None,
         strictness: float | None = None,
     ) -> Self:
-        """What is left as None is taken from the project file, if the collection is one."""
+        """Embeds the data set. An option left as None is taken from its project file, if any."""
         settings = (dataset.settings or Settings()).overridden(
             normalise=normalise, unscaled=unscaled, strictness=strictness
         )
@@ -72,14 +72,14 @@ class Task:
         )
 
     def without(self, example: Source | None) -> Self:
-        """For a query that is one of the examples. A class keeps its only example."""
+        """Leaves out an example that is the query. A class keeps its only example."""
         index = next((n for n, source in enumerate(self.sources) if source is example), None)
         if (support := self.support.without(index)) is self.support:
             return self
         return replace(self, sources=[s for s in self.sources if s is not example], support=support)
 
     def warnings(self) -> list[dict[str, Any]]:
-        """What is amiss with the examples; see `SupportWarning`."""
+        """Returns what is amiss with the examples; see `SupportWarning`."""
         found = support_warnings(self.support, lambda n: self.sources[n].open().image.tobytes())
         return [
             {
@@ -91,17 +91,17 @@ class Task:
         ]
 
     def report(self, queries: Sequence[Source]) -> dict[str, Any]:
-        """What `protonet classify --json` prints."""
+        """Returns what `protonet classify --json` prints."""
         return {
             "encoder": self.encoder.name,
             "choice": self.choice and asdict(self.choice),
             "classes": self.classes,
             "skipped": list(map(str, self.skipped)),
             "warnings": self.warnings(),
-            "results": query_results(self.encoder, queries, self._judge),
+            "results": query_results(self.encoder, queries, self._predict),
         }
 
-    def _judge(self, queries: list[Embedding]) -> Iterator[Result]:
+    def _predict(self, queries: list[Embedding]) -> Iterator[Result]:
         for prediction in self.support.predict(queries):
             named = {
                 metric: named_verdict(v, self.classes) for metric, v in prediction.verdicts.items()
@@ -117,7 +117,7 @@ def classify(
     unscaled: bool | None = None,
     strictness: float | None = None,
 ) -> dict[str, Any]:
-    """Both verdicts for each query, as `protonet classify --json` prints them.
+    """Returns both verdicts for each query, as `protonet classify --json` prints them.
 
     `support` is a folder with a sub-folder per class, a zip of one, a project file or a named set.
     A query is a path, bytes, an open file, a PIL image or an array.

@@ -1,4 +1,4 @@
-"""What is amiss with a support set, and would make its verdicts mislead."""
+"""Finds problems in a support set that would make its verdicts mislead."""
 
 import math
 from collections.abc import Callable, Hashable, Iterator, Sequence
@@ -17,7 +17,7 @@ from protonet.method import squared_euclidean
 _MOST_OF_EACH = 3
 _LEAST_ODDS = 2
 _BELOW_CHANCE, _NEAR_CHANCE = 0.7, 1.5  # these warn on at most 2% of validation tasks
-_LEAST_MINORITY = 0.03  # a smaller share may be mistakes of the judge of kinds
+_LEAST_MINORITY = 0.03  # a smaller share may be the kind network's mistakes
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class SupportWarning:
 
 
 def support_warnings(support: Support, content: Callable[[int], Hashable]) -> list[SupportWarning]:
-    """`content` is equal for two examples if they are the same picture."""
+    """Returns the warnings. `content` is equal for two examples that are the same picture."""
     twice = list(islice(_twice(support, content), _MOST_OF_EACH))
     explained = {warning.labels for warning in twice}
     alike = (warning for warning in _alike(support) if warning.labels not in explained)
@@ -38,7 +38,7 @@ def support_warnings(support: Support, content: Callable[[int], Hashable]) -> li
 
 
 def _twice(support: Support, content: Callable[[int], Hashable]) -> Iterator[SupportWarning]:
-    """Equal embeddings are not enough: to `drawing`, a red circle and a blue one are equal."""
+    """Finds pictures in two classes. `drawing` embeds red and blue alike, so content decides."""
     firsts, groups = unique_rows(support.examples.numpy())
     labels = support.labels.numpy()
     disputed = np.isin(groups, groups[labels != labels[firsts[groups]]])
@@ -53,7 +53,7 @@ def _twice(support: Support, content: Callable[[int], Hashable]) -> Iterator[Sup
 
 
 def _alike(support: Support) -> Iterator[SupportWarning]:
-    """Judged by the gap between their prototypes, beside what chance puts between two means.
+    """Finds classes whose prototypes are no farther apart than chance would put two means.
 
     A gap is close if even a query on one prototype would not be twice as likely that as the other.
     Tight classes are told apart all the same, so a close gap must also be near chance, or tiny.

@@ -1,4 +1,4 @@
-"""Imports are most of a command's start."""
+"""Speeds up a command's imports, which are most of its start."""
 
 import gc
 from importlib import import_module
@@ -6,7 +6,7 @@ from types import ModuleType
 
 
 def import_quickly(name: str) -> ModuleType:
-    """Libraries make a million objects that never die; looking for garbage in them takes a second.
+    """Imports a module with garbage collection off, which saves a second of the start.
 
     Frozen, they are passed over by later collections too, which would stall every visitor.
     """

@@ -1,4 +1,4 @@
-"""What the commands that embed pictures do first."""
+"""Opens a command's support set and queries, and reports on them."""
 
 from argparse import Namespace
 
@@ -9,7 +9,7 @@ from protonet.data.dataset import Dataset
 from protonet.data.reading import pictures_in
 from protonet.images.picture import Source
 
-_LOOKS = {"drawing": "drawings", "graphic": "graphics", "photo": "photos"}
+_PLURALS = {"drawing": "drawings", "graphic": "graphics", "photo": "photos"}
 _WARNINGS = {
     "twice": "{example} is in both {classes[0]} and {classes[1]}. Remove it from one",
     "alike": "{classes[0]} and {classes[1]} look the same to this encoder. "
@@ -29,7 +29,7 @@ def open_task(dataset: Dataset, arguments: Namespace) -> Task:
 
 
 def open_for_queries(dataset: Dataset, arguments: Namespace) -> Task:
-    """A project's own query may be one of its examples, which is then left out, as in the page."""
+    """Opens the task, and leaves out a project's query if it is an example, as the page does."""
     task = open_task(dataset, arguments)
     for warning in task.warnings():
         print_message("warning: " + _WARNINGS[warning["about"]].format(**warning))
@@ -38,7 +38,7 @@ def open_for_queries(dataset: Dataset, arguments: Namespace) -> Task:
 
 def _why(choice: Choice) -> str:
     chosen, usual, right = choice.encoder, choice.usual, choice.right
-    why = f"the examples look like {_LOOKS[choice.kind]}"
+    why = f"the examples look like {_PLURALS[choice.kind]}"
     if chosen != usual:
         why = (
             f"it tells these classes apart more clearly than {usual}; in a leave-one-out trial "

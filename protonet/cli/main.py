@@ -15,7 +15,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        # Only now, so that --help and mistakes do not wait for torch.
+        # The command is imported only now, so that --help and mistakes do not wait for torch.
         command = import_quickly(f"protonet.cli.{arguments.command.replace('-', '_')}")
         return command.run(arguments) or 0
     except (ProtoNetError, OSError) as error:

@@ -11,7 +11,7 @@ def print_message(message: str) -> None:
 
 
 def print_skipped(messages: Iterable[str]) -> None:
-    """A split of thousands of pictures must not scroll the results away."""
+    """Prints a few messages for each reason, so that thousands do not hide the results."""
     by_reason: dict[str, list[str]] = {}
     for message in messages:
         by_reason.setdefault(message.rpartition(": ")[2], []).append(message)
@@ -37,5 +37,5 @@ def print_table(rows: Sequence[Sequence[str]]) -> None:
 
 
 def _inert(text: str) -> str:
-    """A file's name must not be able to steer the terminal."""
+    """Escapes control characters, so that a file's name cannot steer the terminal."""
     return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)

@@ -56,7 +56,7 @@ def run(arguments: Namespace) -> None:
 
 def _check_outputs(data: str, out: Path) -> None:
     inputs = [data, *(read_dataset(data).files if Path(data).is_dir() else [])]
-    check_outputs([out], inputs)  # first, as a folder such as "." has no name to build on
+    check_outputs([out], inputs)  # before the next line, which fails on "."
     check_outputs([out, curve_path(out), out.with_name(f"{out.name}.checkpoint")], inputs)
     if zipfile.is_zipfile(out):
         raise InputError("output_is_zip", name=out)

@@ -13,7 +13,7 @@ _KNOTS = [(5,), (6,), (4, 2), (5, 2), (3, 3), (4, 3), (3, 2, 2), (4, 2, 2)]  # p
 
 
 def invent_character(rng: np.random.Generator) -> Character:
-    """One to three strokes on a 3 x 4 grid that never retrace; later ones tend to join on."""
+    """Invents one to three strokes on a 3 x 4 grid. Later strokes tend to join earlier ones."""
     character: Character = []
     visited: list[tuple[int, int]] = []
     for knots in rng.permutation(_KNOTS[rng.integers(len(_KNOTS))]):
@@ -31,7 +31,7 @@ def invent_character(rng: np.random.Generator) -> Character:
 
 
 def write(character: Character, rng: np.random.Generator, wobble: float = 0.05) -> list[Stroke]:
-    """The character in a new hand: its own slant and proportions, and no point hit exactly."""
+    """Writes the character with a new slant and proportions, and no point hit exactly."""
     hand = np.eye(2) + rng.normal(0, 2 * wobble, (2, 2))
     strokes = []
     for knots, curved in character:

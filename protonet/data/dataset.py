@@ -41,7 +41,7 @@ class Dataset:
         return [source for sources in self.classes.values() for source in sources]
 
     def labels(self) -> Tensor:
-        """The number of each of `sources`' class."""
+        """Returns the label of each of `sources()`."""
         sizes = torch.tensor(list(map(len, self.classes.values())), dtype=torch.long)
         return torch.arange(len(sizes)).repeat_interleave(sizes)
 
@@ -54,7 +54,7 @@ class Dataset:
         return overall_kind(kinds)
 
     def held_out_place(self) -> tuple[int, int] | None:
-        """The index of `held_out`'s class, and its own index in that class."""
+        """Returns the index of `held_out`'s class, and its own index in that class."""
         for label, sources in enumerate(self.classes.values()):
             for index, source in enumerate(sources):
                 if source is self.held_out:
@@ -69,7 +69,7 @@ class Dataset:
         self.query = self.held_out = listed[label][index]
 
     def sample(self, classes: int, examples: int) -> "Dataset":
-        """Some classes, evenly spread through the listing, with the first examples of each."""
+        """Returns evenly spread classes, with the first examples of each."""
         names = list(self.classes)
         count = min(classes, len(names))
         chosen = (names[index * len(names) // count] for index in range(count))
@@ -80,7 +80,7 @@ class Dataset:
 
 
 def name_key(name: str) -> str:
-    """Names that differ only in outer spaces, or in how an accent is stored, are one class."""
+    """Returns a class's name without outer spaces, and with its accents stored one way."""
     return unicodedata.normalize("NFC", name.strip())
 
 

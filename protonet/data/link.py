@@ -24,7 +24,7 @@ _STROKES = TypeAdapter[Strokes](CheckedStrokes)
 
 
 class _Drawing(BaseModel):
-    """Whole numbers and small moves compress far better than coordinates do."""
+    """A drawing as small whole-number moves, which compress far better than coordinates."""
 
     decimals: Annotated[int, Field(ge=0, le=_MOST_DECIMALS)]
     moves: list[list[Annotated[int, Field(ge=-(10**13), le=10**13)]]]
@@ -32,7 +32,7 @@ class _Drawing(BaseModel):
 
 
 def _migrated(moves: object) -> object:
-    """Version 1 had only the moves, on a grid of whole numbers."""
+    """Migrates a version 1 drawing, which had only its moves, in whole numbers."""
     return {"decimals": 0, "moves": moves} if isinstance(moves, list) else moves
 
 
@@ -60,7 +60,7 @@ class _Contents(BaseModel):
 
 
 def write_link(dataset: Dataset) -> str | None:
-    """None if it holds anything but pen strokes, or is too large."""
+    """Returns the link's text, or None if it would hold pictures or be too long."""
     place = dataset.held_out_place()
     query = [dataset.query] if dataset.query and not place else []
     if not all(source.strokes for source in dataset.sources() + query):
@@ -109,7 +109,7 @@ def read_link(text: str) -> Dataset:
 
 
 def _pack(source: Source) -> _Drawing | _Points:
-    """Loses nothing, so that whoever opens the link gets the sender's numbers."""
+    """Packs a drawing exactly, so that whoever opens the link gets the sender's numbers."""
     lines = [np.asarray(stroke, dtype=float) for stroke in source.strokes or []]
     for decimals in range(_MOST_DECIMALS + 1):
         units = [(line * 10**decimals).round().astype(np.int64) for line in lines]

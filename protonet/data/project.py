@@ -63,7 +63,7 @@ def is_manifest(path: str) -> bool:
 
 
 def find_manifest(tree: Tree) -> str | None:
-    """Its path, also below a wrapper folder. Other tools have a project.json too."""
+    """Returns the manifest's path, passing over other tools' files of the same name."""
     for path in sorted(filter(is_manifest, tree.files), key=len):
         if FORMAT.encode() in tree.files[path].read(limits.MANIFEST_BYTES):
             return path
@@ -156,7 +156,7 @@ def write_project(dataset: Dataset) -> bytes:
 
 
 def _folder_namer() -> Callable[[str], str]:
-    """Folder names that are distinct, and harmless on every system, whatever a class is called."""
+    """Returns a function that gives each class a distinct folder name, safe on every system."""
     taken = {
         "con",
         "prn",

@@ -66,7 +66,7 @@ def dataset_in(tree: Tree) -> Dataset:
 
 
 def pictures_in(query: PictureLike) -> list[Source]:
-    """The picture itself, or every file in a folder."""
+    """Returns the picture itself, or every file in a folder."""
     if not (isinstance(query, str | os.PathLike) and Path(query).is_dir()):
         return [as_source(query)]
     return folder_tree(Path(query)).sources() or [as_source(query)]

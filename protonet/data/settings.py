@@ -33,7 +33,7 @@ class Settings(BaseModel, frozen=True):
     """None chooses it from the number of points."""
 
     def overridden(self, **values: object) -> Self:
-        """With those of the values that are not None."""
+        """Returns a copy with those of the values that are not None."""
         given = {name: value for name, value in values.items() if value is not None}
         try:
             return self.model_validate(self.model_dump() | given)

@@ -36,7 +36,7 @@ def load(name: str) -> Dataset:
 
 
 def _parse(text: str) -> Character:
-    """Strokes, separated by semicolons, on a 100 x 100 page.
+    """Parses strokes that are separated by semicolons, on a 100 x 100 page.
 
     "L x y x y ..." is straight lines, "C x y x y ..." a curve, and "O x y rx ry" an oval.
     """

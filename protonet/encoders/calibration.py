@@ -45,10 +45,10 @@ class ShotCalibration(BaseModel):
     far_width: Positive = 0.3
     """The standard deviation of the logarithm of a member's distance."""
     spreads: dict[str, Spread] = {}
-    """By metric. Without one, the values are the same for every task."""
+    """The spread for each metric. Without one, the values are the same for every task."""
 
     def temperature(self, metric: str, shots: int | Sequence[int]) -> float:
-        """For a task of typical spread. One serves all classes, so the nearest is the likeliest."""
+        """Returns a typical task's temperature. One serves all classes, so the nearest wins."""
         if metric not in self.temperatures:
             return 1.0  # the paper's, for a metric that is newer than the encoder
         return self._at(shots, self.temperatures[metric])
@@ -56,7 +56,7 @@ class ShotCalibration(BaseModel):
     def temperatures_for(
         self, metric: str, shots: Sequence[int], spreads: ArrayLike
     ) -> NDArray[np.float64]:
-        """For each of some tasks with classes of these sizes.  (...) -> (...)"""
+        """Returns the temperature of each task, given its spread.  (...) -> (...)"""
         usual = np.full(np.shape(spreads), self.temperature(metric, shots))
         if follow := self.spreads.get(metric):
             return usual * follow.ratio(spreads) ** self._at(shots, follow.temperature_powers)
@@ -65,7 +65,7 @@ class ShotCalibration(BaseModel):
     def far(
         self, shots: Sequence[int], spreads: ArrayLike, strictness: float
     ) -> NDArray[np.float64]:
-        """For each class, the distance beyond which a query is unlike it.  (...) -> (..., K)"""
+        """Returns the distance beyond which a query is unlike each class.  (...) -> (..., K)"""
         far = np.full(np.shape(spreads), self._at(shots, self.far_distances))
         if follow := self.spreads.get(self.far_metric):
             far = far * follow.ratio(spreads) ** self._at(shots, follow.far_powers)
@@ -91,4 +91,4 @@ class KindCalibration(BaseModel):
 
 
 Calibration = dict[Kind, KindCalibration]
-"""Each kind of picture spreads differently under one encoder. The first kind is its own."""
+"""An encoder's values for each kind of picture, starting with its own kind."""

@@ -72,7 +72,7 @@ class Encoder:
         return self.calibration_for(normalise, kind).temperature(metric, shots)
 
     def calibration_for(self, normalise: bool = False, kind: Kind | None = None) -> ShotCalibration:
-        """A kind of picture that was not calibrated gets the values of the encoder's own kind."""
+        """Returns the values for this kind of picture, or else for the encoder's own kind."""
         own = next(iter(self.calibration.values()))
         fitted = self.calibration.get(kind, own) if kind else own
         return fitted.normalised if normalise else fitted.raw

@@ -46,7 +46,7 @@ class HubModel:
 
     def module(self) -> nn.Module:
         weights = self.download()
-        # Seconds of imports that drawing does not need.
+        # These imports take seconds, and only an export or training needs them.
         import timm
         from torchvision.transforms.v2 import Normalize
 
@@ -80,7 +80,7 @@ class HubModel:
         try:
             # The Hub's client resumes a cut download, and backs off when it is asked to.
             return _checked(hf_hub_download(self.repo, _WEIGHTS, tqdm_class=Reporting))
-        except Exception as error:  # it passes on its HTTP library's errors too
+        except Exception as error:  # the client passes on its HTTP library's errors too
             name = f"{self.repo} ({self.megabytes} MB)"
             raise download_error(error, name, "huggingface.co") from error
 

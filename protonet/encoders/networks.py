@@ -12,13 +12,13 @@ LINES_DIMENSIONS = 128
 
 
 def paper_network(channels: int, filters: int = 64) -> nn.Sequential:
-    """The paper's four blocks.  (N, channels, 28, 28) -> (N, filters)"""
+    """Builds the paper's four blocks.  (N, channels, 28, 28) -> (N, filters)"""
     blocks = [_pooling_block(inputs, filters) for inputs in (channels, filters, filters, filters)]
     return nn.Sequential(*blocks, nn.Flatten())
 
 
 def quick_network() -> nn.Sequential:
-    """It halves the picture first, where the paper's spends most.  (N, 1, 24, 24) -> (N, 96)"""
+    """Builds a network that halves the picture first, to save time.  (N, 1, 24, 24) -> (N, 96)"""
     return nn.Sequential(
         _convolution(1, 32, stride=2, kernel=5),
         _pooling_block(32, 64),
@@ -32,7 +32,7 @@ def quick_network() -> nn.Sequential:
 
 
 def lines_network() -> nn.Sequential:
-    """It flattens rather than pools, so that place counts.  (N, 1, SIDE, SIDE) -> (N, 128)"""
+    """Builds a network that flattens, so that place counts.  (N, 1, SIDE, SIDE) -> (N, 128)"""
     layers: list[nn.Module] = [_convolution(1, 32, stride=2, kernel=5)]
     for inputs, outputs, depth in [(32, 64, 1), (64, 128, 2), (128, 192, 1)]:
         layers.append(_convolution(inputs, outputs, stride=2))
@@ -71,26 +71,26 @@ class WithMidFeatures(nn.Module):
 
 
 class Ensemble(nn.ModuleList):
-    """Networks side by side. Trained apart, they err apart, and the errors partly cancel."""
+    """Concatenates the embeddings of networks that were trained apart, so errors partly cancel."""
 
     def forward(self, images: Tensor) -> Tensor:
         return torch.cat([member(images) for member in self], dim=-1)
 
 
 def twin_lines_network() -> Ensemble:
-    """(N, 1, SIDE, SIDE) -> (N, 512)"""
+    """Builds the `drawing` encoder's two networks.  (N, 1, SIDE, SIDE) -> (N, 512)"""
     return Ensemble(WithMidFeatures(lines_network()) for _ in range(2))
 
 
 class Darkness(nn.Module):
-    """No network at all: each pixel's darkness, so that blank paper is the origin."""
+    """Embeds a picture as its pixels' darkness, so that blank paper is the origin."""
 
     def forward(self, images: Tensor) -> Tensor:
         return 1 - images.flatten(1)
 
 
 class _OnSphere(nn.Module):
-    """Squared distances from 0 to 20 suit the softmax from the very first episode."""
+    """Scales embeddings to one length, at which distances suit the softmax from the start."""
 
     def forward(self, embeddings: Tensor) -> Tensor:
         return 5**0.5 * unit_length(embeddings.float())

@@ -44,7 +44,7 @@ ARCHITECTURES = {
     "colour-middle": Architecture(partial(transforms.middle_colours, side=48), _colour_network),
 }
 _FROM_VERSION_1 = {"colour": "colour-middle", "lines": "thin-lines"}
-"""These are still shown pictures just as they were in training."""
+"""Version 1's encoders keep the transforms that they were trained with."""
 
 
 class _Version(BaseModel):
@@ -69,7 +69,7 @@ def save_encoder(
     description = Description(
         version=VERSION, architecture=architecture, calibration=calibration, training=training
     )
-    # Half precision for the large tensors only: batch statistics can overflow it.
+    # Only the large tensors are saved in half precision, which batch statistics can overflow.
     weights = {
         name: (tensor.half() if tensor.ndim > 1 else tensor).cpu().contiguous()
         for name, tensor in network.state_dict().items()

@@ -1,4 +1,4 @@
-"""What each kind of network is shown of a picture: (channels, height, width), from 0 to 1."""
+"""Each transform turns a picture into a network's input: (C, H, W), from 0 to 1."""
 
 from collections.abc import Callable
 
@@ -16,24 +16,24 @@ Transform = Callable[[Picture], Tensor]
 
 
 def ink_lines(picture: Picture) -> Tensor:
-    """The ink alone, centred and in one pen width, bright on dark."""
+    """Returns the ink alone, centred and in one pen width, bright on dark."""
     return torch.from_numpy(redraw(centre_lines(picture.ink.map)))[None]
 
 
 def thin_ink_lines(picture: Picture) -> Tensor:
-    """The same, but very wide strokes are taken for shade. Saved encoders learned from this."""
+    """Is like `ink_lines`, but takes very wide strokes for shade. Saved encoders need it."""
     ink = picture.ink_on(find_paper(picture.image, bold=False))
     return torch.from_numpy(redraw(centre_lines(ink.map)))[None]
 
 
 def grey_page(picture: Picture) -> Tensor:
-    """The paper's input: the whole picture at 28 x 28, bright on dark."""
+    """Returns the paper's input: the whole picture at 28 x 28, bright on dark."""
     small = picture.image.convert("L").resize((28, 28), Image.Resampling.LANCZOS)
     return 1 - torch.from_numpy(np.array(small))[None] / 255
 
 
 def cropped_page(picture: Picture) -> Tensor:
-    """The square around the dark marks of a clean scan, at 24 x 24, bright on dark."""
+    """Returns the square around the dark marks of a clean scan, at 24 x 24, bright on dark."""
     marks = ImageOps.invert(picture.image.convert("L"))
     box = Image.fromarray(np.asarray(marks) > 127).getbbox()
     left, top, right, bottom = box or (0, 0, *marks.size)
@@ -48,19 +48,19 @@ def cropped_page(picture: Picture) -> Tensor:
 
 
 def colours(picture: Picture, side: int) -> Tensor:
-    """The whole picture squeezed into a square, so that what is at its edge counts too."""
+    """Squeezes the whole picture into a square, so that what is at its edge counts too."""
     return _squeezed(picture.framed(), side)
 
 
 def colours_with_margins(picture: Picture, side: int) -> Tensor:
-    """For networks that know pictures as people frame them. Only a small subject is cut out."""
+    """Keeps the margins, as pretrained networks know them. Only a small subject is cut out."""
     framed = picture.framed()
     cut_out = picture.kind == "drawing" or 2 * max(framed.size) < max(picture.image.size)
     return _squeezed(framed if cut_out else picture.image, side)
 
 
 def middle_colours(picture: Picture, side: int) -> Tensor:
-    """The middle square alone."""
+    """Returns the middle square alone."""
     return _channels(middle_square(picture, side))
 
 
@@ -73,6 +73,6 @@ def _channels(image: Image.Image) -> Tensor:
 
 
 def as_image(image: Tensor) -> Image.Image:
-    """For people to look at: ink is dark again."""
+    """Returns a network's input as an image for people, with dark ink again."""
     pixels = 1 - image[0] if len(image) == 1 else image.permute(1, 2, 0)
     return Image.fromarray((pixels * 255).round().byte().numpy())

@@ -20,7 +20,7 @@ def methods(matching_temperature: float) -> dict[str, Head]:
 def compare(
     data: LabelledEmbeddings, shape: EpisodeShape, episodes: int, heads: Mapping[str, Head]
 ) -> dict[str, dict[str, float]]:
-    """Each method's Euclidean accuracy, on the same episodes."""
+    """Returns each method's Euclidean accuracy, on the same episodes."""
     return {
         name: accuracy(measure_distances(data, shape, episodes, 0, head)["euclidean"])
         for name, head in heads.items()

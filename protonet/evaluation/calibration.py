@@ -28,11 +28,11 @@ validation sets it cuts those that pass at over 90% by up to a quarter, and the 
 stays at 0.02 or less. One-shot temperatures are cautious enough already."""
 
 Runs = Sequence[Episodes]
-"""One for each set."""
+"""The episodes of each validation set."""
 
 
 def calibrate(sets: Sequence[LabelledEmbeddings]) -> KindCalibration:
-    """Each set counts equally. One needs two classes of two examples at least."""
+    """Fits every value, with each set counting equally. A set needs two classes of two."""
     normalised = [LabelledEmbeddings(unit_length(data.points), data.labels) for data in sets]
     return KindCalibration(raw=_fit_by_shot(sets), normalised=_fit_by_shot(normalised))
 
@@ -76,7 +76,7 @@ def _fit_by_shot(sets: Sequence[LabelledEmbeddings]) -> ShotCalibration:
 
 
 def _fit_metric(by_shot: Sequence[Runs]) -> tuple[list[float], Spread]:
-    """A typical task's temperatures, and how tasks differ. One shot, with no spread, is first."""
+    """Returns a typical task's temperatures, and how they follow its spread."""
     seen = torch.cat([run.spreads for run in by_shot[-1]])
     spread = Spread(
         typical=_rounded(seen.mean().item()),
@@ -97,7 +97,7 @@ def _fit_metric(by_shot: Sequence[Runs]) -> tuple[list[float], Spread]:
 def fit_temperature(
     runs: Sequence[Tensor], ratios: Sequence[Tensor] | None = None
 ) -> tuple[float, float]:
-    """The temperature, and the power of `ratios`, that make the true classes likeliest.
+    """Returns the temperature, and the power of `ratios`, that make the true classes likeliest.
 
     Each run is (episodes, K, Q, K), and its ratios are (episodes, 1, 1, 1).
     """
@@ -111,7 +111,7 @@ def fit_temperature(
         log_p = (log_probabilities(run.double(), temperature * r**power) for run, r in pairs)
         return sum(true_class_loss(p).item() for p in log_p)
 
-    # Bounded, as on classes that are never confused the best temperature would be 0.
+    # The search is bounded, as classes that are never confused would get a temperature of 0.
     typical = math.log(max(runs[0].mean().item(), 1e-9))
     bounds = [(typical - 4.5, typical + 3), (0, 1 if ratios else 0)]
     log_temperature, power = minimize(loss, [typical - 2, 0], bounds=bounds).x
@@ -119,7 +119,7 @@ def fit_temperature(
 
 
 def _far_power(runs: Runs, spread: Spread) -> float:
-    """The one under which fewest outsiders pass. Squaring gives the hardest sets most say."""
+    """Returns the power under which fewest outsiders pass, weighting the hardest sets most."""
 
     def passed(power: float) -> float:
         scaled = _scaled(runs, spread, power)
@@ -131,7 +131,7 @@ def _far_power(runs: Runs, spread: Spread) -> float:
 
 
 def _far(runs: Sequence[Tensor], strictness: float) -> float:
-    """The most varied set decides, so that no set's fair queries are flagged too often."""
+    """Returns the most varied set's threshold, so that no set is flagged too often."""
     return max(nearest_distances(run)[0].quantile(1 - strictness).item() for run in runs)
 
 

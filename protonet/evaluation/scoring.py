@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import embedding  # a table look-up, quicker than indexing
 
 from protonet.classifier.prototypes import Support, spread
 from protonet.encoders.calibration import STRICTNESS, ShotCalibration
@@ -34,7 +33,7 @@ class Episodes:
 
 
 def validation_shape(labels: Tensor, shot: int) -> EpisodeShape | None:
-    """Five-way with five queries, or as near as the set allows."""
+    """Returns five-way with five queries, or as near to that as the set allows."""
     if (labels.bincount() > shot).sum() < 2:
         return None
     return largest_shape(labels, None, shot, None, most_way=5, most_queries=5)
@@ -47,7 +46,7 @@ def measure_distances(
     seed: int,
     head: Head = episode_distances,
 ) -> dict[str, Tensor]:
-    """For each metric, (episodes, way, queries, way); the same episodes for both."""
+    """Returns each metric's distances on the same episodes.  (episodes, way, queries, way)"""
     parts: dict[str, list[Tensor]] = {metric: [] for metric in METRICS}
     for support, queries in _batches(data, shape, episodes, seed):
         for metric, distance in METRICS.items():
@@ -58,7 +57,7 @@ def measure_distances(
 def measure_episodes(
     data: LabelledEmbeddings, shape: EpisodeShape, episodes: int, seed: int
 ) -> dict[str, Episodes]:
-    """The episodes of `measure_distances`, each with the spread of its support set."""
+    """Returns the episodes of `measure_distances`, each with the spread of its support set."""
     labels = torch.arange(shape.way).repeat_interleave(shape.shot)
     parts: dict[str, list[tuple[Tensor, Tensor]]] = {metric: [] for metric in METRICS}
     for support, queries in _batches(data, shape, episodes, seed):
@@ -78,17 +77,17 @@ def _batches(
         for start in range(0, episodes, size):
             count = min(size, episodes - start)
             support, queries = sampler.draw(rng, count).split([shape.shot, shape.queries], dim=-1)
-            yield embedding(support, points), embedding(queries, points)
+            yield points[support], points[queries]
             bar.update(count)
 
 
 def correct(distances: Tensor) -> Tensor:
-    """(..., K, Q, K) -> (..., K, Q)"""
+    """Returns whether each query is nearest to its own class.  (..., K, Q, K) -> (..., K, Q)"""
     return distances.argmin(dim=-1) == torch.arange(distances.shape[-1])[:, None]
 
 
 def accuracy(distances: Tensor) -> dict[str, float]:
-    """The mean over episodes, and the half-width of its 95% interval."""
+    """Returns the mean over episodes, and the half-width of its 95% interval."""
     scores = correct(distances).double().mean(dim=(1, 2))
     # One episode says nothing of the spread, so its interval is everything.
     interval = 1.96 * scores.std().item() / math.sqrt(len(scores)) if len(scores) > 1 else 1.0
@@ -96,14 +95,14 @@ def accuracy(distances: Tensor) -> dict[str, float]:
 
 
 def calibration_error(confidence: Tensor, right: Tensor, bins: int = 15) -> float:
-    """Top-label expected calibration error over equal bins."""
+    """Returns the top-label expected calibration error, over equal bins."""
     which = ((confidence.flatten() * bins).ceil().long() - 1).clamp(0, bins - 1)
     gaps = which.bincount((confidence.double() - right.double()).flatten())
     return gaps.abs().sum().item() / right.numel()
 
 
 def nearest_distances(distances: Tensor) -> tuple[Tensor, Tensor]:
-    """To the nearest prototype: for fair queries, and for the same with their class removed."""
+    """Returns the nearest prototype's distance, with and without each query's own class."""
     return distances.amin(dim=-1).flatten(), _without_own_class(distances).amin(dim=-1).flatten()
 
 
@@ -113,7 +112,7 @@ def _without_own_class(distances: Tensor) -> Tensor:
 
 
 def auroc(members: Tensor, outsiders: Tensor) -> float:
-    """AUROC: the chance that an outsider is farther than a member."""
+    """Returns the chance that an outsider is farther than a member."""
     # Importing scikit-learn for this would take longer than the episodes. A tie counts as half.
     near, far = np.sort(members.numpy()), np.sort(outsiders.numpy())
     passed = near.searchsorted(far, "left") + near.searchsorted(far, "right")
@@ -121,13 +120,13 @@ def auroc(members: Tensor, outsiders: Tensor) -> float:
 
 
 def length_spread(points: Tensor) -> float:
-    """The standard deviation of the vectors' lengths, as a share of their mean."""
+    """Returns the standard deviation of the vectors' lengths, as a share of their mean."""
     lengths = points.norm(dim=-1)
     return (lengths.std() / lengths.mean().clamp(min=1e-12)).item()
 
 
 def evaluate(pool: Support, shape: EpisodeShape, episodes: int, seed: int) -> dict[str, Any]:
-    """What `protonet evaluate --json` prints, for episodes drawn from the pool's examples."""
+    """Returns what `protonet evaluate --json` prints, for episodes drawn from the pool."""
     measured = measure_episodes(
         LabelledEmbeddings(pool.examples, pool.labels), shape, episodes, seed
     )
@@ -154,7 +153,7 @@ def summarise(
         results[metric] = accuracy(run.distances) | {"calibration_error": error}
     euclidean, cosine = measured["euclidean"].distances, measured["cosine"].distances
     judged = measured[calibration.far_metric]
-    # As multiples of each episode's own threshold.
+    # Distances are taken as multiples of each episode's own threshold.
     far = calibration.far([shot], judged.spreads.numpy(), strictness or STRICTNESS)
     members, outsiders = nearest_distances(judged.distances / torch.from_numpy(far)[:, None, None])
     limit = 1.0 if strictness else math.inf

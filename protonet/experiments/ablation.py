@@ -26,7 +26,7 @@ PUBLISHED = {
 
 
 def arms(episodes: int) -> list[tuple[Recipe, float | None]]:
-    """Each arm with the paper's figure. At one shot the methods are the same, so one runs."""
+    """Returns each arm with the paper's figure. At one shot, the two methods share an arm."""
     listed = []
     for ((method, shot, way), figures), metric in product(
         PUBLISHED.items(), ("cosine", "euclidean")

@@ -19,10 +19,7 @@ from protonet.images.kind import Kind
 from protonet.writing import write_atomically
 
 VALIDATION: dict[Kind, Callable[[], list[Dataset]]] = {
-    "drawing": lambda: [
-        quickdraw.load("val").sample(30, 36),
-        omniglot.load("val").sample(60, 12),
-    ],
+    "drawing": lambda: [quickdraw.load("val").sample(30, 36), omniglot.load("val").sample(60, 12)],
     "graphic": lambda: [
         sets.emblems(14, 12),
         sets.coloured(quickdraw.load("val").sample(14, 12)),

@@ -26,7 +26,7 @@ _MAKERS = {"drawing": drawing, "graphic": graphic, "photo": photo}
 
 
 class Simulated(Dataset[tuple[Tensor, int]]):
-    """The kinds take turns. Nothing in it comes from a test class."""
+    """Simulated pictures of each kind in turn. None comes from a test class."""
 
     def __init__(self, count: int) -> None:
         self.count = count
@@ -55,7 +55,7 @@ def run(workspace: Workspace) -> Path:
     simulated = Simulated(max(BATCH, workspace.episodes(PICTURES)))
     loader = DataLoader(simulated, BATCH, num_workers=os.cpu_count() or 1)
     batches = [
-        # Copied, as what a worker hands over lies in shared memory, which is small.
+        # A worker's batch is copied, as it lies in shared memory, which is small.
         [part.to(workspace.hardware.device, copy=True) for part in batch]
         for batch in progress_bar(loader, "simulating", unit=" batches")
     ]
@@ -68,7 +68,7 @@ def run(workspace: Workspace) -> Path:
     for step in progress_bar(range(steps), "training", unit=" steps"):
         chosen = torch.randint(len(labels), (BATCH,), device=labels.device)
         turned = inputs[chosen].rot90(step % 4, (-2, -1)).float()
-        # Smoothed, as some of the photos are really clip art.
+        # The labels are smoothed, as some of the photos are really clip art.
         loss = cross_entropy(forward(turned), labels[chosen], label_smoothing=0.05)
         optimiser.zero_grad()
         loss.backward()

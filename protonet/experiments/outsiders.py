@@ -46,7 +46,7 @@ def _embedded(encoder: str, datasets: list[Dataset]) -> list[Embedding]:
 
 
 def measure(task: Task, foreigners: list[Embedding], shot: int, episodes: int) -> dict[str, float]:
-    """An episode draws one class more than it is shown, and that class gives the outsiders."""
+    """Returns the shares flagged. Each episode draws one extra class, for its outsiders."""
     pool = task.support
     way = min(WAY, len(pool.shots) - 1)
     labels = [label for label in range(way) for _ in range(shot)]

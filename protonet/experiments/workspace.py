@@ -22,7 +22,7 @@ class Workspace:
         return max(1, round(full * self.budget))
 
     def checkpoint(self, name: str) -> Path:
-        """`name` starts with the experiment's."""
+        """Returns a checkpoint's path. `name` starts with the experiment's."""
         return self.file("results", f"{name}.checkpoint")
 
     def discard_checkpoints(self, experiment: str) -> None:

@@ -21,7 +21,7 @@ LEARNED_FROM = 40  # drawings a category
 
 
 def episode_distances(model: ZeroShot, task: Task) -> Tensor:
-    """(episodes, way, queries, way)"""
+    """Returns the distances to the described classes.  (episodes, way, queries, way)"""
     pool = task.support
     to_all = model(pool.embeddings, sketch_attributes().of(task.classes))
     episodes = EpisodeSampler(pool.labels, SHAPE).draw(np.random.default_rng(0), TEST_EPISODES)

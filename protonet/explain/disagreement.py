@@ -13,7 +13,7 @@ _STAGES = (0.8, 0.65, 0.5, 0.35)
 def unfinished_disagreement(
     encoder: Encoder, support: Support, drawings: Sequence[Strokes]
 ) -> Strokes | None:
-    """The clearest among these drawings stopped part way, which often lie between classes."""
+    """Returns the first part of a drawing on which the metrics differ most clearly, if any."""
     candidates = [_first_part(strokes, stage) for strokes in drawings for stage in _STAGES]
     if not candidates:
         return None

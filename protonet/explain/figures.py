@@ -59,7 +59,7 @@ def map_figure(
     queries: Sequence[Prediction] = (),
     thumbnails: Sequence[Image.Image] = (),
 ) -> Figure:
-    """Without `thumbnails`, each example is a dot."""
+    """Draws the map. Without `thumbnails`, each example is a dot."""
     lines_of_names = sum(len(_short(name)) for name in legend.names[:_MOST_NAMED])
     axes = _blank(
         f"t-SNE map, perplexity {fitted.perplexity:g}",
@@ -115,7 +115,7 @@ def map_figure(
 
 
 def place_queries(fitted: Map, queries: Sequence[Prediction]) -> list[Positions]:
-    """Where `map_figure` draws them."""
+    """Returns where `map_figure` draws the queries."""
     tiled = any(query.unfamiliar for query in queries) and len(fitted.examples) <= MOST_THUMBNAILS
     tiles = arrange_tiles(fitted, _ASPECT) if tiled else None
     return [place_query(fitted, tiles, query) for query in queries]
@@ -221,7 +221,7 @@ def _marker(style: Style) -> dict[str, Any]:
 
 
 def _ring(axes: Axes, at: Any) -> None:
-    """Its filling is below the prototypes' markers, as a query may be exactly at one."""
+    """Draws a query's ring. Its filling is below the prototypes, as it may lie on one."""
     axes.plot(*at, "o", ms=11, color="white", zorder=3.8)
     axes.plot(*at, "o", ms=11, mfc="none", mec=_INK, mew=2, zorder=6, gid="query")
 
@@ -249,7 +249,7 @@ def _full_names(legend: Legend, labels: list[int]) -> list[tuple[Artist, str]]:
 
 
 def _key(axes: Axes, entries: Sequence[tuple[Artist, str]], columns: int) -> None:
-    """It goes below the axes, where it covers nothing."""
+    """Draws the legend below the axes, where it covers nothing."""
     if not entries:
         return
     key = axes.legend(

@@ -10,7 +10,7 @@ from protonet.locations import ASSETS
 
 
 def font_for(text: str, size: float) -> font_manager.FontProperties:
-    """Matplotlib's own font, then Chinese, Japanese and Korean, then whatever else is needed."""
+    """Returns matplotlib's own font, followed by whichever others the text needs."""
     families: list[str] = []
     missing = set(map(ord, "".join(text.split())))
     for name, path in _fonts():
@@ -23,7 +23,10 @@ def font_for(text: str, size: float) -> font_manager.FontProperties:
 
 
 def wrapped(text: str, size: float, width: float, most_lines: int | None = None) -> list[str]:
-    """Lines no wider than `width` points. If there are too many, the middle gives way to "…"."""
+    """Returns lines no wider than `width` points.
+
+    If there are too many, the middle gives way to "…".
+    """
     font = font_for(f"{text}…", size)
 
     def measure(line: str) -> float:

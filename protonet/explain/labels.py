@@ -24,7 +24,7 @@ _COST_OF_CROSSING = 20
 
 
 class Labels:
-    """The axes must have their final limits."""
+    """Places labels on axes, which must already have their final limits."""
 
     def __init__(self, axes: Axes, markers: ArrayLike, lines: Iterable[ArrayLike] = ()) -> None:
         """Labels never cover `markers`, and keep off `lines` if they can. Both are data."""
@@ -82,7 +82,7 @@ class Labels:
         self.add(text, middle[room.clip(max=4 * MARKER_RADIUS).argmax()], colour, size, radius=0)
 
     def taken(self) -> Positions:
-        """The lowest and highest corner of each marker and label, as data.  (N, 2, 2)"""
+        """Returns the lowest and highest corner of each marker and label, as data.  (N, 2, 2)"""
         corners = self._data.inverted().transform(self._taken.reshape(-1, 2))
         return np.sort(corners.reshape(-1, 2, 2), axis=1)
 
@@ -120,22 +120,22 @@ def _around(centres: Positions, half: float | Positions) -> Positions:
 
 
 def _dots(start: Positions, end: Positions) -> Positions:
-    """Small boxes along a line."""
+    """Returns small boxes along a line."""
     return _around(np.linspace(start, end, 2 + int(np.hypot(*(end - start)) / 4)), 1)
 
 
 def _near(others: Positions, boxes: Positions) -> Positions:
-    """Those of `others` that are within the bounds of `boxes`, which saves comparing the rest."""
+    """Returns the `others` within the bounds of `boxes`, which saves comparing the rest."""
     bounds = np.r_[boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)]
     return others[_overlap(bounds[None], others)[0]]
 
 
 def _overlap(boxes: Positions, others: Positions) -> np.ndarray:
-    """(A, 4), (B, 4) -> (A, B)"""
+    """Returns whether each box overlaps each other one.  (A, 4), (B, 4) -> (A, B)"""
     both_ways = (boxes[:, None, :2] < others[:, 2:]) & (boxes[:, None, 2:] > others[:, :2])
     return both_ways[..., 0] & both_ways[..., 1]
 
 
 def _apart(boxes: Positions, points: Positions) -> Positions:
-    """How far each box is from each point.  (A, 4), (B, 2) -> (A, B)"""
+    """Returns how far each box is from each point.  (A, 4), (B, 2) -> (A, B)"""
     return np.linalg.norm(points - points.clip(boxes[:, None, :2], boxes[:, None, 2:]), axis=-1)

@@ -32,7 +32,7 @@ class Map:
         return self.positions[len(self.support.labels) :]
 
     def place(self, query: Tensor) -> Positions:
-        """Near its true neighbours, and always nearest to its Euclidean winner.  (D,) -> (2,)"""
+        """Places a query near its neighbours, and nearest to its Euclidean winner.  (D,) -> (2,)"""
         distances = squared_euclidean(query[None], self.support.points).numpy()
         wanted = _among_neighbours(distances, self.positions)[0]
         to_prototypes = distances[0, len(self.support.labels) :]
@@ -52,7 +52,7 @@ class Map:
 def fit_map(
     support: Support, perplexity: float | None = None, previous: Positions | None = None
 ) -> Map:
-    """`previous` has the earlier position of each example, or NaN for a new one."""
+    """Fits the map. `previous` has each example's earlier position, or NaN for a new one."""
     distinct, slots = unique_rows(support.points.numpy())  # at one shot, a mean is its example
     most = max(1.0, min(100.0, len(distinct) - 2.0))
     perplexity = min(perplexity or float(np.clip(len(distinct) // 3, 2, 30)), most)
@@ -73,10 +73,12 @@ def _flattened(points: Tensor, perplexity: float, earlier: Positions) -> Positio
         return to_landscape(large_tsne(points.numpy(), perplexity))
     distances, known = squared_euclidean(points, points).numpy(), ~np.isnan(earlier[:, 0])
     if known.sum() < 4 or not np.ptp(earlier[known], axis=0).any():
-        shadow = principal_components(points.numpy())
+        projection = principal_components(points.numpy())
         # A few clusters pause on their way to a better arrangement, and are cheap to wait for.
         settled = 1e-8 if len(points) < 100 else _SETTLED
-        return to_landscape(tsne(distances, shadow / shadow[:, 0].std(), perplexity, settled))
+        return to_landscape(
+            tsne(distances, projection / projection[:, 0].std(), perplexity, settled)
+        )
     # Newcomers start among their four nearest: in a crowd, the many far ones would outweigh them.
     start, to_known = earlier.copy(), distances[~known][:, known]
     to_known[to_known > np.partition(to_known, 3)[:, 3:4]] = np.inf
@@ -85,7 +87,7 @@ def _flattened(points: Tensor, perplexity: float, earlier: Positions) -> Positio
 
 
 def _among_neighbours(distances: Positions, positions: Positions) -> Positions:
-    """A mean weighted steeply by nearness: in many dimensions, all distances are alike."""
+    """Returns a mean weighted steeply by nearness, as many dimensions make distances alike."""
     distances = np.maximum(distances, 1e-12)
     weights = (distances.min(axis=1, keepdims=True) / distances) ** 4
     return weights @ positions / weights.sum(axis=1, keepdims=True)

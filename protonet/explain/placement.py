@@ -1,4 +1,4 @@
-"""Where a query goes on the map. An outsider keeps away from every example."""
+"""Places a query on the map. An outsider is kept away from every example."""
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -11,7 +11,7 @@ _STEPS = 48
 
 
 def place_query(fitted: Map, tiles: Tiles | None, query: Prediction) -> Positions:
-    """Either way it is nearest to its Euclidean winner's prototype.  -> (2,)
+    """Returns a query's place, which is always nearest to its Euclidean winner.  -> (2,)
 
     t-SNE keeps only who is near whom, so it would nestle an outsider among its nearest examples,
     however far those are. An outsider gets the emptiest spot in view.

@@ -40,7 +40,7 @@ class Rival:
 
 @dataclass(frozen=True)
 class Plane:
-    """y runs up."""
+    """The decision plane, in coordinates in which y runs up."""
 
     rivals: tuple[Rival, Rival]
     """The Euclidean winner, then one that ties with it or wins by cosine, else the runner-up."""
@@ -94,14 +94,14 @@ def decision_plane(prediction: Prediction, prototypes: Tensor) -> Plane:
 
 
 def _axes(a: Tensor, b: Tensor, query: Tensor) -> Vector:
-    """Orthonormal (across, up), with up halving the angle aOb.  (2, D)
+    """Returns orthonormal (across, up), with up halving the angle aOb.  (2, D)
 
     Where a and b span less than a plane, the query supplies what is missing.
     """
     a_unit, b_unit, q_unit = unit_length(torch.stack([a, b, query])).numpy()
     found: list[Vector] = []
     for candidate in (a_unit + b_unit, b_unit - a_unit, q_unit):
-        for axis in found * 2:  # twice, as once leaves rounding behind in a short remainder
+        for axis in found * 2:  # a second pass removes the first one's rounding error
             candidate = candidate - (candidate @ axis) * axis
         if (length := np.linalg.norm(candidate)) > _TINY:
             found.append(candidate / length)

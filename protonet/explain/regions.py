@@ -24,7 +24,7 @@ class Region:
 
 
 def linear_scores(prototypes: Tensor) -> dict[str, Vector]:
-    """For each metric, a row (wx, wy, b) a class: the highest w . z + b wins.  (K, 2) -> (K, 3)"""
+    """Returns a row (wx, wy, b) a class, by metric. Highest w . z + b wins.  (K, 2) -> (K, 3)"""
     layers = {
         "euclidean": linear_layer(prototypes),
         "cosine": (unit_length(prototypes), torch.zeros(len(prototypes))),
@@ -37,7 +37,10 @@ def square(centre: Vector, reach: float) -> list[Vector]:
 
 
 def cells(scores: Vector, corners: list[Vector]) -> list[list[Vector]]:
-    """The part of a convex polygon that each class wins. A tie goes to the earlier class."""
+    """Returns the part of a convex polygon that each class wins.
+
+    A tie goes to the earlier class.
+    """
     won = []
     for index, own in enumerate(scores):
         cell = corners
@@ -51,7 +54,7 @@ def cells(scores: Vector, corners: list[Vector]) -> list[list[Vector]]:
 
 
 def borders(scores: Vector, corners: list[Vector]) -> list[list[Vector]]:
-    """The ends of each line on which two classes share the lead, within a convex polygon."""
+    """Returns the ends of each border between two classes, within a convex polygon."""
     found = []
     for index, cell in enumerate(cells(scores, corners)):
         for lead in scores[index] - scores[index + 1 :]:
@@ -64,7 +67,7 @@ def borders(scores: Vector, corners: list[Vector]) -> list[list[Vector]]:
 def regions(
     scores: dict[str, Vector], labels: Sequence[int], corners: list[Vector]
 ) -> list[Region]:
-    """A convex polygon, divided by both metrics' verdicts."""
+    """Divides a convex polygon by both metrics' verdicts."""
     return [
         Region(euclidean, cosine, [(float(x), float(y)) for x, y in piece])
         for euclidean, cell in zip(labels, cells(scores["euclidean"], corners), strict=True)
@@ -74,7 +77,7 @@ def regions(
 
 
 def _clip(corners: list[Vector], lead: Vector) -> list[Vector]:
-    """The part of a convex polygon where the lead, w . z + b, is not negative."""
+    """Returns the part of a convex polygon where the lead, w . z + b, is not negative."""
     heights = [corner @ lead[:2] + lead[2] for corner in corners]
     kept = []
     for index, (corner, height) in enumerate(zip(corners, heights, strict=True)):

@@ -60,19 +60,19 @@ def projector_zip(
 
 
 def _cells(verdict: Verdict, names: Sequence[str]) -> list[str | float]:
-    """One query's nearest class, or all that tie, then its distances and probabilities."""
+    """Returns one query's nearest class, or all that tie, then its distances and probabilities."""
     result = verdict.result()
     nearest = " = ".join(names[label] for label in result["tied"] or [result["winner"]])
     return [nearest, *result["distances"], *result["probabilities"]]
 
 
 def _examples(support: Support) -> list[tuple[int, str]]:
-    """Each example's class, and its number within that class."""
+    """Returns each example's class, and its number within that class."""
     labels = support.labels.tolist()
     return [(label, f"example {labels[:n].count(label) + 1}") for n, label in enumerate(labels)]
 
 
 def _cell(value: str | float) -> str | float:
-    """A spreadsheet would run text that starts like a formula."""
+    """Quotes text that starts like a formula, which a spreadsheet would run."""
     risky = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
     return f"'{value}" if risky else value

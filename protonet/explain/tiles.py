@@ -11,7 +11,7 @@ from protonet.explain.map import Map, Positions
 
 @dataclass(frozen=True)
 class Tiles:
-    """In the map's own units."""
+    """The thumbnails' places and size, in the map's own units."""
 
     centres: Positions
     side: float
@@ -54,7 +54,7 @@ def arrange_tiles(fitted: Map, aspect: float, queries: Sequence[Positions] = ())
 
 
 def move_tiles_off(tiles: Tiles, boxes: Positions) -> Tiles:
-    """Each thumbnail that touches a box or another thumbnail goes to the nearest free place.
+    """Moves each thumbnail that touches a box or another one to the nearest free place.
 
     `boxes` is (N, 2, 2), the lowest and highest corners. With no room, all are made smaller.
     """
@@ -82,7 +82,7 @@ def move_tiles_off(tiles: Tiles, boxes: Positions) -> Tiles:
 def _overlapping(
     centres: Positions, others: Positions, clearance: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Which centres lie within the clearance of which others. The others start with the centres."""
+    """Returns which centres are too near which others. `others` starts with the centres."""
     count = len(centres)
     tiles = KDTree(centres).query_pairs(clearance[0, 0], p=np.inf, output_type="ndarray")
     markers = np.argwhere((abs(centres[:, None] - others[count:]) < clearance[count:]).all(axis=-1))

@@ -20,7 +20,7 @@ _SPRING = 1e-3  # a faint pull to the middle, or separate clusters would drift a
 def tsne(
     distances: Positions, start: Positions, perplexity: float, settled: float = 1e-8
 ) -> Positions:
-    """From squared distances, (P, P), and a first layout that is not much less than 1 across.
+    """Returns a layout, given squared distances (P, P) and a start at least about 1 across.
 
     It stops at a step that lowers the cost by less than the share `settled`.
     """
@@ -40,7 +40,7 @@ def tsne(
 
 
 def large_tsne(points: Positions, perplexity: float) -> Positions:
-    """Barnes and Hut's approximation, which needs no table of all pairs.  (P, D) -> (P, 2)"""
+    """Uses Barnes and Hut's approximation, with no table of all pairs.  (P, D) -> (P, 2)"""
     from sklearn.manifold import TSNE  # a second of imports that the page never needs
 
     model = TSNE(
@@ -50,7 +50,7 @@ def large_tsne(points: Positions, perplexity: float) -> Positions:
 
 
 def neighbour_probabilities(distances: Positions, perplexity: float) -> Pairs:
-    """Each point picks a neighbour by a softmax of distance, as wide as gives the perplexity."""
+    """Returns p: a softmax over each point's neighbours, as wide as gives the perplexity."""
     count = len(distances)
     others = distances + np.diag(np.full(count, np.inf))
     # Beyond three times the perplexity, a neighbour's chance is next to nothing.
@@ -73,8 +73,8 @@ def neighbour_probabilities(distances: Positions, perplexity: float) -> Pairs:
 
 
 def divergence(layout: Positions, p: Pairs) -> tuple[float, Positions]:
-    """The sum of p log(p / q), less a constant, and its gradient for the layout."""
-    # In place, as fresh (P, P) arrays would cost more than the arithmetic.
+    """Returns the sum of p log(p / q), less a constant, and its gradient for the layout."""
+    # The arrays are changed in place, as new (P, P) ones would cost more than the arithmetic.
     y = layout.astype(np.float32)
     across, down = (np.subtract.outer(axis, axis) for axis in y.T.copy())
     spread = np.square(across, out=across)

@@ -27,7 +27,7 @@ KEPT_SIDE = 1000
 
 
 def decode(data: bytes, name: str) -> Image.Image:
-    """An "L" or "RGB" picture with no metadata, from the file's first frame."""
+    """Returns an "L" or "RGB" picture with no metadata, from the file's first frame."""
     if not data:
         raise InputError("empty_file", name=name)
 
@@ -44,7 +44,7 @@ def decode(data: bytes, name: str) -> Image.Image:
 
 
 def _open_jpeg(data: bytes, name: str, hurry: bool) -> JpegImageFile:
-    """A JPEG can be decoded at a fraction of its size, so a phone's 200 megapixels are cheap."""
+    """Opens a JPEG to decode at a fraction of its size, which makes 200 megapixels cheap."""
     # Pillow's own limit is the whole process's, so it is lifted only to read this header.
     with _PILLOWS_LIMIT:
         most, Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS, None
@@ -63,7 +63,7 @@ def _open_jpeg(data: bytes, name: str, hurry: bool) -> JpegImageFile:
 
 
 def standardise(image: Image.Image, name: str) -> Image.Image:
-    """What `decode` does, for a picture that is already open."""
+    """Does what `decode` does, for a picture that is already open."""
     limits.PIXELS.check(image.width * image.height, name)
     with _naming_the_cause(name), _SHARED_FILES:
         return _standardise(lambda _hurry: image)
@@ -113,7 +113,7 @@ def _reduced(source: Image.Image) -> Image.Image:
     image = image if image.mode == mode else image.convert(mode)
     image = image.resize(_reduced_size(image), Image.Resampling.HAMMING, reducing_gap=2)
     if profile := source.info.get("icc_profile"):
-        with contextlib.suppress(ImageCms.PyCMSError):  # nor does a broken profile about colour
+        with contextlib.suppress(ImageCms.PyCMSError):  # a broken colour profile is ignored
             image = (
                 ImageCms.profileToProfile(
                     image,
@@ -129,7 +129,7 @@ def _reduced(source: Image.Image) -> Image.Image:
 
 
 def _eight_bit(image: Image.Image) -> Image.Image:
-    """Pillow would clip 16-bit and float grey at 255. Scanners use 12 or 14 of the 16 bits."""
+    """Scales 16-bit and float grey, which Pillow would clip. Scanners use only 12 or 14 bits."""
     values = np.asarray(image)
     top = float(np.nanmax(values))
     white = next((2**bits - 1 for bits in (1, 8, 10, 12, 14, 16) if top < 2**bits), top)
@@ -141,7 +141,7 @@ def _eight_bit(image: Image.Image) -> Image.Image:
 
 
 def _opaque(image: Image.Image) -> Image.Image:
-    """On white, unless there is white ink, which needs a background that every ink shows on."""
+    """Lays the picture on white, or on a darker background if it has white ink."""
     pixels = np.asarray(image)
     visible = pixels[..., 3] > pixels[..., 3].max() // 2
     shade = 255
@@ -157,7 +157,7 @@ def _opaque(image: Image.Image) -> Image.Image:
 
 
 def _small_subject(image: Image.Image) -> tuple[int, int, int, int] | None:
-    """A roomy box around everything on a plain background, if that is a small part of it."""
+    """Returns a roomy box around the subject, if it is small and its background is plain."""
     grey = image.convert("L")
     marks = ImageChops.difference(grey, Image.new("L", grey.size, grey.getpixel((0, 0))))
     box = marks.point([0] * 16 + [1] * 240).getbbox()

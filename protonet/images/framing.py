@@ -10,7 +10,7 @@ _SEARCHED_SIDE = 250
 
 
 def square_around(image: Image.Image, box: Box) -> Image.Image:
-    """The box in the middle of a square, with a narrow margin in the colour beside it."""
+    """Returns the box in the middle of a square, with a narrow margin in the colour beside it."""
     left, top, right, bottom = box
     side = round(max(right - left, bottom - top) * 8 / 7) + 2
     ground = image.getpixel((max(left - 4, 0), max(top - 4, 0)))
@@ -20,7 +20,7 @@ def square_around(image: Image.Image, box: Box) -> Image.Image:
 
 
 def trimmed(image: Image.Image) -> Image.Image:
-    """The square around the subject if the border has one colour; otherwise the whole picture."""
+    """Returns the square around the subject, or the whole picture if its border is not plain."""
     factor = max(image.size) // _SEARCHED_SIDE or 1
     small = image.reduce(factor)
     ground = Image.new(small.mode, small.size, small.getpixel((0, 0)))

@@ -26,7 +26,7 @@ class Ink:
 
 
 def find_ink(paper: Paper) -> Ink | None:
-    """None for blank paper."""
+    """Returns the ink, or None for blank paper."""
     threshold = _threshold(paper)
     if threshold is None:
         return None
@@ -63,7 +63,7 @@ def _threshold(paper: Paper) -> float | None:
 
 
 def _rim_contrast(contrast: Image.Image, sheet: NDArray[np.bool_]) -> float:
-    """The strongest mark that reaches two opposite edges of the sheet."""
+    """Returns the strongest mark that reaches two opposite edges of the sheet."""
     rim = sheet & ~ndimage.binary_erosion(sheet, iterations=4)
     large = Image.fromarray(rim).resize(contrast.size, Image.Resampling.NEAREST)
     rows, columns = np.nonzero(np.asarray(large))

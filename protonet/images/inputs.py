@@ -35,7 +35,7 @@ def as_source(picture: PictureLike) -> Source:
         case bytes() | bytearray() | memoryview():
             return Source.of_file(THE_PICTURE, lambda: bytes(picture))
         case object(read=read):
-            # At once, as the file may be closed later, and can be read only once.
+            # The file is read now, as it may be closed later, and can be read only once.
             if isinstance(picture, io.TextIOBase):
                 raise InputError("file_opened_as_text")
             data = read(limits.PICTURE_BYTES.most + 1)
@@ -47,7 +47,7 @@ def as_source(picture: PictureLike) -> Source:
 
 
 def is_one_picture(value: object) -> bool:
-    """Rather than several. Paths, bytes, files and arrays can all be iterated too."""
+    """Tells one picture from several. Paths, bytes, files and arrays are iterable too."""
     if hasattr(value, "__array__") and not isinstance(value, Image.Image):
         array = np.asarray(value)
         return array.dtype.kind in "biuf" and (array.ndim < 3 or _has_channels(array))

@@ -42,13 +42,13 @@ class KindNetwork(nn.Module):
         self.features, self.head = nn.Sequential(*layers), nn.Linear(widths[-1], len(KINDS))
 
     def forward(self, pixels: Tensor) -> Tensor:
-        # Less its mean colour, as a drawing is a drawing on paper of any colour.
+        # The mean colour is subtracted, as a drawing may be on paper of any colour.
         centred = (pixels - pixels.mean(dim=(-2, -1), keepdim=True)) / 64
         return self.head(self.features(centred).mean(dim=(-2, -1)))
 
 
 def kind_input(image: Image.Image) -> Tensor:
-    """What the network is shown.  (3, side, side), in bytes"""
+    """Returns what the network is shown.  (3, side, side), in bytes"""
     small = trimmed(image).resize((_SIDE, _SIDE), Image.Resampling.BILINEAR, reducing_gap=2)
     return torch.from_numpy(np.array(small.convert("RGB"))).permute(2, 0, 1)
 
@@ -78,7 +78,7 @@ def overall_kind(pictures: Sequence[Kind]) -> Kind:
 
 
 def foreign_kinds(classes: Sequence[Sequence[Kind]]) -> list[Kind | None]:
-    """For each class, given its members' kinds, a kind that cannot belong to it.
+    """Returns the network's input.
 
     A photo cannot belong to a class of drawings, nor a drawing to a class of photos. A class that
     is neither goes by the whole set. A graphic is never foreign, as it can look like either.

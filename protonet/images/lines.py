@@ -30,7 +30,10 @@ _NIB = (np.arange(-1, 2)[:, None] * _FINE + np.arange(-1, 2)).ravel()
 
 
 def centre_lines(ink: Image.Image) -> Points:
-    """The middle of each stroke in an ink map that is cropped to its ink. Fills stay filled."""
+    """Returns the middle of each stroke in an ink map that is cropped to its ink.
+
+    Fills stay filled.
+    """
     mask = np.pad(_working_mask(ink), 1)
     lines = skeletonize(mask)
     if _may_be_filled(mask):
@@ -41,7 +44,7 @@ def centre_lines(ink: Image.Image) -> Points:
 
 
 def _may_be_filled(mask: NDArray[np.bool_]) -> bool:
-    """A fill is over 4 pixels deep. Few drawings have such a place, and depths are slow to find."""
+    """Rules out a fill cheaply: one is over 4 pixels deep, and depths are slow to find."""
     inner = mask[4:-4, 4:-4].copy()
     height, width = inner.shape
     for down, across in [(0, 4), (8, 4), (4, 0), (4, 8), (1, 2), (7, 6), (2, 7), (6, 1)]:
@@ -50,7 +53,7 @@ def _may_be_filled(mask: NDArray[np.bool_]) -> bool:
 
 
 def redraw(points: Points) -> NDArray[np.float32]:
-    """The points centred, scaled to fit and inked, bright on dark.  (P, 2) -> (SIDE, SIDE)"""
+    """Draws the points centred and scaled to fit, bright on dark.  (P, 2) -> (SIDE, SIDE)"""
     rows, columns = points.T
     low, high = np.array([rows.min(), columns.min()]), np.array([rows.max(), columns.max()])
     scale = (_FINE - 2 * _MARGIN) / max((high - low).max(), 1e-6)
@@ -71,7 +74,7 @@ def _working_mask(ink: Image.Image) -> NDArray[np.bool_]:
 
 
 def densify(strokes: Strokes) -> list[Points]:
-    """Points close enough together to be drawn as unbroken lines."""
+    """Returns points close enough together to be drawn as unbroken lines."""
     traced = []
     for stroke in centred([np.asarray(stroke, dtype=np.float32)[:, ::-1] for stroke in strokes]):
         travelled = np.r_[0, np.linalg.norm(np.diff(stroke, axis=0), axis=1).cumsum()]

@@ -13,7 +13,7 @@ _SIDE = 256
 
 
 def middle_square(picture: Picture, side: int) -> Image.Image:
-    """The square around a drawing's ink, or the middle of any other picture."""
+    """Returns the square around a drawing's ink, or the middle of any other picture."""
     image = picture.image
     if _is_marks_on_paper(image):
         image = square_around(image, picture.ink_on(find_paper(image, bold=False)).box)
@@ -21,7 +21,7 @@ def middle_square(picture: Picture, side: int) -> Image.Image:
 
 
 def _is_marks_on_paper(image: Image.Image) -> bool:
-    """Whether it is a sizeable sheet with nothing on it but thin lines and even fills."""
+    """Returns whether it is a sizeable sheet with nothing on it but thin lines and even fills."""
     if max(image.size) > _SIDE:
         image = image.copy()
         image.thumbnail((_SIDE, _SIDE), Image.Resampling.BOX)

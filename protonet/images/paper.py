@@ -58,7 +58,7 @@ def _share(pixels: Pixels, colour: Pixels, tolerance: int = _SAME_COLOUR) -> flo
 
 
 def _around_bold_strokes(pixels: Pixels, rim: Pixels, colour: Pixels) -> bool:
-    """One exact colour fills half the rim and reaches the middle, as bars beside a photo do not."""
+    """Spots paper by one exact colour that fills half the rim and also reaches the middle."""
     in_middle = _share(pixels[_middle(pixels.shape)], colour, tolerance=0)
     return _share(rim, colour, tolerance=0) >= 0.5 and in_middle >= 0.01
 
@@ -68,7 +68,7 @@ def _middle(shape: tuple[int, ...]) -> tuple[slice, ...]:
 
 
 def _only_ink_at_rim(pixels: Pixels, sides: list[Pixels], colour: Pixels) -> bool:
-    """Rather than a desk, which fills a corner, or a scanner's edge, which fills a side."""
+    """Tells ink at the rim from a desk, which fills a corner, or a scanner's edge, a whole side."""
     reach = max(pixels.shape) // 10 + 1
     corners = [pixels[::down, ::across][:reach, :reach] for down in (1, -1) for across in (1, -1)]
     bare = [_share(side, colour) for side in sides]
@@ -111,7 +111,7 @@ def _lit_paper(image: Image.Image) -> Paper:
 
 
 def _marks_are_dark(coarse: NDArray[np.float32]) -> bool:
-    """Thin marks stand out from the local median; the edge of a shadow does not."""
+    """Judges by thin marks, which stand out from the local median as a shadow's edge does not."""
     sample = coarse[::2, ::2]
     medians = (
         ndimage.median_filter(sample, _WIDEST_STROKE, mode="nearest", axes=axis) for axis in (0, 1)
@@ -120,7 +120,7 @@ def _marks_are_dark(coarse: NDArray[np.float32]) -> bool:
 
 
 def _without_dark_marks(coarse: NDArray[np.float32]) -> NDArray[np.float32]:
-    """A morphological closing. The edge is drawn out first, so that a strip of desk stays."""
+    """Applies a morphological closing. Padding the edge first keeps a strip of desk."""
     reach = _WIDEST_STROKE
     padded = np.pad(coarse, ((reach, reach), (reach, reach), (0, 0)), mode="edge")
     closed = ndimage.grey_closing(padded, (reach, reach, 1))[reach:-reach, reach:-reach]
@@ -129,7 +129,7 @@ def _without_dark_marks(coarse: NDArray[np.float32]) -> NDArray[np.float32]:
 
 
 def _sheet(paper: NDArray[np.float32], middle: tuple[slice, ...]) -> NDArray[np.bool_]:
-    """The region around the middle that no sharp edge cuts off."""
+    """Returns the region around the middle that no sharp edge cuts off."""
     steps = ndimage.morphological_gradient(np.log(paper + 24), (3, 3, 1)).max(axis=2)
     regions, _ = ndimage.label(steps < 0.2)
     shares = np.bincount(regions[middle].ravel(), minlength=2) / regions[middle].size

@@ -55,14 +55,14 @@ class Picture:
         return ink
 
     def framed(self) -> Image.Image:
-        """The whole picture, less its bare paper or its plain margins."""
+        """Returns the whole picture, less its bare paper or its plain margins."""
         if self.kind == "drawing":
             with suppress(InputError):  # the ink may be too faint to find
                 return square_around(self.image, self.ink.box)
         return trimmed(self.image)
 
     def thumbnail(self) -> Image.Image:
-        # Not by Pillow's `thumbnail`, which can round a thin picture's width down to 0.
+        # Pillow's `thumbnail` would round a very thin picture's width down to 0.
         image = self.framed()
         width, height = (max(1, side * 96 // max(96, *image.size)) for side in image.size)
         return image.resize((width, height), Image.Resampling.LANCZOS, reducing_gap=2)

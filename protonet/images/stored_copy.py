@@ -9,7 +9,7 @@ from protonet.limits import MB
 
 
 def stored_copy(picture: Picture, original: bytes) -> bytes:
-    """Keeping a kept copy changes nothing, so a project loses no quality by being reopened."""
+    """Returns the file to store. A stored copy is returned unchanged, so it never degrades."""
     image = picture.image
     if _is_bare_jpeg(original, image.size):
         return original

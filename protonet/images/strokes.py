@@ -30,7 +30,7 @@ CheckedStrokes = Annotated[
 
 
 def render_strokes(strokes: Strokes, side: int = 256, pen: int = 4) -> Image.Image:
-    """Black strokes, centred and scaled to fill a white square."""
+    """Draws black strokes, centred and scaled to fill a white square."""
     lines = [np.asarray(stroke, dtype=float) for stroke in strokes]
     points = np.concatenate(lines)
     low, high = points.min(axis=0), points.max(axis=0)

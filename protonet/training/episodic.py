@@ -54,7 +54,7 @@ class Recipe:
 
 @dataclass(frozen=True)
 class ImageTensors:
-    """Every picture as the network is shown it."""
+    """A data set's pictures after a transform, held in memory."""
 
     images: Tensor  # (N, C, H, W), as bytes to save memory
     labels: Tensor  # (N,)
@@ -100,7 +100,7 @@ def train(
     torch.manual_seed(recipe.seed)
     network = ARCHITECTURES[recipe.network].build()
     embed = hardware.prepare(network)
-    # Starting at 0.1, as a scalar moves too slowly to get there from 1 in a short run.
+    # The temperature starts at 0.1, as it would not get there from 1 in a short run.
     log_temperature = nn.Parameter(torch.tensor(0.1, device=hardware.device).log())
     model = nn.ModuleList([network, nn.ParameterList([log_temperature] * recipe.learn_temperature)])
 
@@ -118,8 +118,8 @@ def train(
         shape = validation_shape(validation.labels, recipe.shot) or EpisodeShape(2, 1, 1)
         # Matching's winner depends on the temperature, as the nearest prototype does not.
         matching = partial(matching_distances, temperature=float(temperature()))
-        judge = matching if head is matching_distances else head
-        measured = measure_distances(validation.embedded(network), shape, 300, recipe.seed, judge)
+        scorer = matching if head is matching_distances else head
+        measured = measure_distances(validation.embedded(network), shape, 300, recipe.seed, scorer)
         return accuracy(measured[recipe.metric])["accuracy"]
 
     data = hashlib.sha256(training.images.numpy().data)
@@ -135,7 +135,7 @@ def train(
 
 
 def _jitter(images: Tensor) -> Tensor:
-    """Each picture slightly turned, stretched and shifted."""
+    """Turns, stretches and shifts each picture slightly."""
     flat = images.flatten(0, -4)
     warps = torch.eye(2, 3) + 0.07 * torch.randn(len(flat), 2, 3)
     grid = affine_grid(warps, list(flat.shape), align_corners=False)

@@ -16,7 +16,10 @@ class Hardware:
 
     @classmethod
     def choose(cls, device: str = "auto") -> Self:
-        """`auto` never means Apple's GPU, where batch norm has had wrong gradients."""
+        """Picks the device.
+
+        `auto` is never Apple's GPU, whose batch norm has had wrong gradients.
+        """
         present = {
             "cuda": torch.cuda.is_available(),
             "cpu": True,
@@ -29,14 +32,14 @@ class Hardware:
 
     @property
     def bfloat16(self) -> bool:
-        """Twice as fast where the hardware has it, and much slower where it is emulated."""
+        """Says whether the hardware has bfloat16, which is twice as fast but slow to emulate."""
         if self.device.type == "cuda":
             return torch.cuda.is_bf16_supported(including_emulation=False)
         return self.device.type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16", False)
 
     @property
     def memory_format(self) -> torch.memory_format:
-        """Channels last is faster, but is what goes wrong on Apple's GPU (pytorch issue 175189)."""
+        """Prefers channels last for speed, except on Apple's GPU (pytorch issue 175189)."""
         return torch.contiguous_format if self.device.type == "mps" else torch.channels_last
 
     def prepare(self, network: nn.Module) -> Callable[[Tensor], Tensor]:

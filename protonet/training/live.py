@@ -48,7 +48,7 @@ def slanted_letters(classes: int, seed: int) -> Letters:
 
 @cache
 def training_letters() -> tuple[Tensor, Tensor]:
-    """Sights and labels. Each letter makes eight classes, turned and mirrored."""
+    """Returns images and labels. Each letter makes eight classes, turned and mirrored."""
     images = slanted_letters(60, seed=1).images
     turned = [side.rot90(n, (-2, -1)) for side in (images, images.flip(-1)) for n in range(4)]
     return torch.cat(turned), torch.arange(8 * len(images)) // HANDS
@@ -60,7 +60,7 @@ def unseen_letters() -> Letters:
 
 
 class LiveRun:
-    """The same settings give the same run."""
+    """A training run that advances one episode at a time. The same settings give the same run."""
 
     def __init__(self, way: int, shot: int, metric: str, seed: int) -> None:
         self.metric, self.losses = metric, list[float]()
@@ -85,7 +85,7 @@ class LiveRun:
 
     @torch.no_grad()
     def evaluate(self) -> tuple[float, Tensor]:
-        """Accuracy on the unseen letters under the run's metric, and their embeddings."""
+        """Returns accuracy on the unseen letters under the run's metric, and their embeddings."""
         unseen = unseen_letters()
         embeddings = self.network.eval()(unseen.images)
         self.network.train()

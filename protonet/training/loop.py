@@ -32,12 +32,12 @@ class Schedule:
 
 
 def halving(step: int) -> float:
-    """The paper's learning rate."""
+    """Returns the paper's learning rate."""
     return 1e-3 * 0.5 ** (step // 2000)
 
 
 def one_cycle(peak: float, steps: int) -> Callable[[int], float]:
-    """Up for a twentieth of the steps, then down along a cosine."""
+    """Returns a rate that rises for a twentieth of the steps, then falls along a cosine."""
     return lambda step: (
         peak * min((step + 1) * 20 / steps, (1 + math.cos(math.pi * step / steps)) / 2)
     )
@@ -73,7 +73,7 @@ def fit(
         unit=" episodes",
     )
     for step in bar:
-        # Seeded by step, so that a resumed run is the very run that was stopped.
+        # Each step has its own seed, so that a resumed run equals one that was never stopped.
         rng = np.random.default_rng([schedule.seed, step])
         torch.manual_seed(int(rng.integers(2**32)))
         optimiser.param_groups[0]["lr"] = schedule.learning_rate(step)

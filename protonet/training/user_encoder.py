@@ -20,7 +20,7 @@ from protonet.training.loop import History
 
 
 def training_and_validation(data: str, seed: int, way: int | None) -> tuple[Dataset, Dataset]:
-    """A public set's own splits, or else a fifth of the classes held out."""
+    """Returns a public set's own splits, or else a fifth of the classes held out."""
     name, _, split = data.partition(":")
     if not Path(data).exists() and name in DATA_SETS:
         splits = DATA_SETS[name].splits

@@ -13,13 +13,13 @@ WEIGHTS = ASSETS / "encoders" / "zero-shot.safetensors"
 
 @cache
 def sketch_attributes() -> Attributes:
-    """Model-labelled, from the names of the Quick, Draw! categories."""
+    """Returns the attributes, which are model-labelled from the categories' names."""
     return read_attributes(ASSETS / "data" / "quickdraw-attributes.csv")
 
 
 @cache
 def sketch_model() -> ZeroShot:
-    """It takes the `drawing` encoder's embeddings."""
+    """Returns the model, which takes the `drawing` encoder's embeddings."""
     weights = load_file(WEIGHTS)
     model = ZeroShot(weights["head.weight"].shape[1], weights["g.weight"].shape[1])
     model.load_state_dict(weights)

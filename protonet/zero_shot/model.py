@@ -25,18 +25,18 @@ class ZeroShot(nn.Module):
         self.requires_grad_(False)
 
     def prototypes(self, attributes: Tensor) -> Tensor:
-        """c = g(v), at unit length.  (K, A) -> (K, D)"""
+        """Returns c = g(v), at unit length.  (K, A) -> (K, D)"""
         return unit_length(self.g(attributes))
 
     def forward(self, embeddings: Tensor, attributes: Tensor) -> Tensor:
-        """From each picture to each described class.  (Q, D), (K, A) -> (Q, K)"""
+        """Returns each picture's distance to each class.  (Q, D), (K, A) -> (Q, K)"""
         return squared_euclidean(self.head(embeddings), self.prototypes(attributes))
 
 
 def learn(
     embeddings: Tensor, labels: Tensor, attributes: Tensor, standardise: bool = False
 ) -> ZeroShot:
-    """From classes that have both pictures and attributes.  (N, D), (N,), (K, A)"""
+    """Learns from classes with both pictures and attributes.  (N, D), (N,), (K, A)"""
     model = ZeroShot(embeddings.shape[1], attributes.shape[1])
     _apply_centred(model.head, embeddings, _whitening(embeddings))
     means = class_means(model.head(embeddings), labels)
@@ -50,7 +50,10 @@ def learn(
 
 
 def ridge(inputs: Tensor, targets: Tensor) -> Tensor:
-    """The W for which inputs @ W is nearest the targets, kept small.  (K, A), (K, D) -> (A, D)"""
+    """Returns the W for which inputs @ W is nearest the targets, kept small.
+
+    (K, A), (K, D) -> (A, D)
+    """
     classes, attributes = inputs.shape
     penalty = _PENALTY * classes / attributes * torch.eye(attributes)
     return torch.linalg.solve(inputs.T @ inputs + penalty, inputs.T @ targets)
@@ -59,7 +62,7 @@ def ridge(inputs: Tensor, targets: Tensor) -> Tensor:
 def _whitening(embeddings: Tensor) -> Tensor:
     """Shrinks the directions that vary most, and gives lengths of about 1.  (N, D) -> (D, D)"""
     variances, axes = torch.linalg.eigh(embeddings.T.cov())
-    damped = (variances + variances.mean()).clamp(min=1e-12)  # or noise would be magnified
+    damped = (variances + variances.mean()).clamp(min=1e-12)  # damping keeps noise small
     return axes / (damped * (variances / damped).sum().clamp(min=1e-12)).sqrt()
 
 

@@ -21,11 +21,11 @@ from protonet.zero_shot.model import ZeroShot, learn
 FEWEST_SEEN = 4
 
 Trial = tuple[ZeroShot, LabelledEmbeddings, Tensor]
-"""A model, and the pictures and attributes of classes that it was spared."""
+"""A model, with the pictures and attributes of the classes that it did not learn from."""
 
 
 def unseen_rows(table: Attributes, pictured: Sequence[str], named: Sequence[str]) -> list[int]:
-    """The table's rows for the `named` classes, or else for those with no pictures."""
+    """Returns the table's rows for the `named` classes, or else for those with no pictures."""
     with_pictures = set(table.rows(pictured))
     unseen = sorted(set(table.rows(named)) or set(range(len(table.classes))) - with_pictures)
     if (seen := len(with_pictures - set(unseen))) < FEWEST_SEEN:
@@ -34,13 +34,13 @@ def unseen_rows(table: Attributes, pictured: Sequence[str], named: Sequence[str]
 
 
 def among(data: LabelledEmbeddings, classes: Sequence[int]) -> LabelledEmbeddings:
-    """Those classes' pictures, numbered in the order given."""
+    """Returns those classes' pictures, numbered in the order given."""
     pictures, labels = (data.labels[:, None] == torch.tensor(classes)).nonzero(as_tuple=True)
     return LabelledEmbeddings(data.points[pictures], labels)
 
 
 def score(model: ZeroShot, data: LabelledEmbeddings, attributes: Tensor) -> dict[str, Any]:
-    """Each picture chooses among all these classes, and each class counts equally."""
+    """Scores the pictures among all these classes, with each class counting equally."""
     right = model(data.points, attributes).argmin(dim=-1) == data.labels
     by_class = data.labels.bincount(right.double()) / data.labels.bincount()
     return {"accuracy": by_class.nanmean().item(), "way": len(attributes), "pictures": len(right)}
@@ -52,7 +52,7 @@ class ZeroShotTask:
     model: ZeroShot
     unseen: list[str]
     attributes: Tensor
-    """The unseen classes'."""
+    """The attributes of the unseen classes."""
     scores: dict[str, Any]
     skipped: list[str]
 
@@ -93,7 +93,7 @@ class ZeroShotTask:
         return cls(task, model, names, table.values[unseen], scores, skipped)
 
     def report(self, queries: Sequence[Source]) -> dict[str, Any]:
-        """What `protonet zero-shot --json` prints."""
+        """Returns what `protonet zero-shot --json` prints."""
         if queries and len(self.unseen) < 2:
             raise InputError("too_few_unseen_classes")
         return {
@@ -101,10 +101,10 @@ class ZeroShotTask:
             "classes": self.unseen,
             **self.scores,
             "skipped": self.skipped,
-            "results": query_results(self.task.encoder, queries, self._judge),
+            "results": query_results(self.task.encoder, queries, self._predict),
         }
 
-    def _judge(self, queries: list[Embedding]) -> Iterator[Result]:
+    def _predict(self, queries: list[Embedding]) -> Iterator[Result]:
         for query in queries:
             distances = self.model(stack([query]), self.attributes)
             verdict = Verdict.from_distances(distances, self.model.temperature.item())

@@ -22,7 +22,6 @@ from protonet.encoders.trained import ARCHITECTURES, save_encoder
 from protonet.images.lines import centre_lines
 from tests.making import UP_FILE, png, zipped
 
-INT8_ERROR = 0.3
 DOODLES = starters.load("doodles").sources()
 
 
@@ -56,7 +55,7 @@ def test_a_float_encoder_agrees_with_its_module(photo, name):
 
 def test_int8_stays_near_float32_and_ignores_the_batch(public_data, photo, two_cores):
     pictures = load_data("grocery:val").sample(6, 1).sources()
-    assert relative_errors(photo, pictures).max() < INT8_ERROR
+    assert relative_errors(photo, pictures).max() < 0.2
     assert torch.equal(photo.embed(pictures)[:1], photo.embed(pictures[:1]))
 
 

@@ -45,7 +45,7 @@ class Folder:
         return self.parts[-1].strip() if self.parts else ""
 
     def walk(self) -> Iterator["Folder"]:
-        """This folder, and then all that are below it."""
+        """Yields this folder, and then all that are below it."""
         yield self
         for folder in self.folders.values():
             yield from folder.walk()
@@ -57,7 +57,7 @@ class Folder:
         return [path for folder in self.walk() for path in (*folder.pictures, *folder.others)]
 
     def leaves(self) -> list["Folder"]:
-        """The folders below this one that have no sub-folders."""
+        """Returns the folders below this one that have no sub-folders."""
         return [folder for folder in self.walk() if folder is not self and not folder.folders]
 
     def absorb(self, other: "Folder") -> None:

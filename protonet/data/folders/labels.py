@@ -35,13 +35,13 @@ def is_table(path: str) -> bool:
 
 
 def teachable_machine_labels(paths: Sequence[str]) -> dict[str, str]:
-    """Its project file is a zip of CLASS-!-NUMBER.jpg and manifest.json."""
+    """Reads the labels of a Teachable Machine project, whose files are CLASS-!-NUMBER.jpg."""
     found = {path: _TEACHABLE_MACHINE.fullmatch(_stem(path)) for path in paths}
     return {path: match[1].strip() for path, match in found.items() if match and match[1].strip()}
 
 
 def labels_in_names(paths: Sequence[str]) -> dict[str, str]:
-    """Empty unless most names are a word and a number, and the words make several classes."""
+    """Returns each path's label, if most names are a word and a number of several classes."""
     for pattern in _LABELLED:
         found = {path: pattern.fullmatch(_stem(path)) for path in paths}
         words = {path: match[1].strip(" ._-") for path, match in found.items() if match}
@@ -62,7 +62,7 @@ def labels_in_names(paths: Sequence[str]) -> dict[str, str]:
 def labels_in_tables(
     tree: Tree, paths: Sequence[str], aside: Collection[str]
 ) -> dict[str, set[str]] | None:
-    """Each picture's labels, or None if no table is about these pictures.
+    """Returns each picture's labels, or None if no table is about these pictures.
 
     A row has a picture's name, and its class in a column or as a 1 under the class's name.
     `aside` names the splits whose tables and rows do not count.
@@ -92,7 +92,7 @@ def labels_in_tables(
 
 
 def _labelled(rows: list[list[str]], pictures: dict[str, list[str]]) -> list[tuple[str, list[str]]]:
-    """For each row that names one of the pictures: that name, and its classes."""
+    """Returns the name and classes of each row that names one of the pictures."""
     width = len(rows[0]) if rows else 0
     rows = [row for row in rows if len(row) == width]
 

@@ -37,7 +37,7 @@ class Layout:
 
 
 def arrange(tree: Tree) -> Layout:
-    """Needs only the files' paths, unless the classes are in a table."""
+    """Sorts the files into classes. It reads no file, unless the classes are in a table."""
     layout, splits, top = Layout(), Splits(), Folder.of(tree.files)
     for path in top.remove_copies():
         layout.skip(path, "in_copied_folder")
@@ -79,7 +79,7 @@ def arrange(tree: Tree) -> Layout:
 
 
 def _unwrapped(top: Folder) -> Folder:
-    """The first folder that has more in it than one sub-folder and a stray picture or two."""
+    """Returns the first folder that holds more than one sub-folder and a few strays."""
     while len(top.folders) == 1:
         [inner] = top.folders.values()
         if len(top.pictures) > len(inner.all_pictures()) and not inner.leaves():
@@ -91,7 +91,7 @@ def _unwrapped(top: Folder) -> Folder:
 def _by_folder(top: Folder, layout: Layout) -> Classes:
     folders = _class_folders(top)
     limits.CLASSES.check(len(folders), Message("the_folder"))
-    _refuse_twins(folders, top)
+    _refuse_ambiguous(folders, top)
     taken = {folder.name for folder in folders}
     classes: Classes = {}
     for name, folder in zip(_names(folders, top), folders, strict=True):
@@ -106,7 +106,7 @@ def _by_folder(top: Folder, layout: Layout) -> Classes:
 
 
 def _class_folders(parent: Folder) -> list[Folder]:
-    """A class is the shallowest folder that holds pictures, unless those are strays."""
+    """Returns the shallowest folders that hold pictures, other than strays."""
     beside_a_class = any(not folder.folders for folder in parent.folders.values())
     found = []
     for folder in parent.folders.values():
@@ -117,8 +117,8 @@ def _class_folders(parent: Folder) -> list[Folder]:
     return found
 
 
-def _refuse_twins(folders: list[Folder], top: Folder) -> None:
-    """The cats of monday/cat and tuesday/cat are one class, but apple/ripe and pear/ripe two."""
+def _refuse_ambiguous(folders: list[Folder], top: Folder) -> None:
+    """Refuses what may be one class (monday/cat, tuesday/cat) or two (apple/ripe, pear/ripe)."""
     groups: dict[Parts, list[str]] = {}
     for folder in folders:
         groups.setdefault(folder.parts[:-1], []).append(folder.name)
@@ -128,14 +128,14 @@ def _refuse_twins(folders: list[Folder], top: Folder) -> None:
     if len(uses) == 1 or (len(stems) == 1 and len(parents) > 1):
         return  # the names only count within their parents, as Omniglot's character01 does
     for names in groups.values():
-        twins = [name for name in names if uses[name] > 1]
-        if 2 * len(twins) > len(names):
-            first, second, *_ = (_path(f, top) for f in folders if f.name == twins[0])
+        repeated = [name for name in names if uses[name] > 1]
+        if 2 * len(repeated) > len(names):
+            first, second, *_ = (_path(f, top) for f in folders if f.name == repeated[0])
             raise InputError("splits_or_classes", first=first, second=second)
 
 
 def _names(folders: list[Folder], top: Folder) -> list[str]:
-    """A class goes by its whole path wherever its folder's own name might not say what it is."""
+    """Names each class by its folder, or by its whole path where that might not be enough."""
     uses = Counter(name for _, name in {(folder.parts[:-1], folder.name) for folder in folders})
     if len(uses) == 1 and len({folder.parts[:-1] for folder in folders}) > 1:
         return [_path(folder, top).rpartition("/")[0] or folder.name for folder in folders]
@@ -154,7 +154,7 @@ def _names(folders: list[Folder], top: Folder) -> list[str]:
 
 
 def _path(folder: Folder, top: Folder) -> str:
-    """From the top, with a name that unzipping has doubled, as in cat/cat, given once."""
+    """Returns the path from the top. A name that unzipping doubled (cat/cat) is given once."""
     parts = [name_key(part) or "?" for part in folder.parts[len(top.parts) :]]
     return "/".join(part for n, part in enumerate(parts) if not n or part != parts[n - 1])
 
@@ -174,7 +174,7 @@ def _in_one_folder(top: Folder, tree: Tree, splits: Splits, layout: Layout) -> C
 
 
 def _really_classes(found: Classes, tree: Tree, splits: Splits) -> Classes:
-    """With only pictures in them, and nothing else about, train and test may be two classes."""
+    """Accepts train and test as two classes, if they hold only pictures and stand alone."""
     alone = sum(map(len, found.values())) == len(tree.files)
     if alone and {name.casefold() for name in found} == {"train", "test"}:
         return found
@@ -193,7 +193,7 @@ def _by_label(labels: dict[str, str]) -> Classes:
 
 
 def _with_readable_names(classes: Classes, layout: Layout) -> Classes:
-    """A class whose name would be a guess is left out."""
+    """Leaves out each class whose name would be a guess."""
     readable = {name: paths for name, paths in classes.items() if not is_undecoded(name)}
     if len(readable) < min(2, len(classes)):
         raise InputError("class_names_not_utf8")
@@ -204,7 +204,7 @@ def _with_readable_names(classes: Classes, layout: Layout) -> Classes:
 
 
 def _among(classes: Classes, paths: list[str]) -> Classes:
-    """The files of another split, by the class that their folder or their name gives."""
+    """Returns the files of another split, by the class that their folder or their name gives."""
     labels = labels_in_names(paths)
     found: Classes = {}
     for path in paths:

@@ -27,7 +27,7 @@ _DOCUMENT_SUFFIXES = {
 
 
 def split_path(path: str) -> Parts:
-    """Zips from Windows separate with backslashes, and a Mac decomposes accents."""
+    """Splits a path, allowing for Windows's backslashes and a Mac's decomposed accents."""
     parts = unicodedata.normalize("NFC", path).replace("\\", "/").split("/")
     return tuple(part for part in parts if part not in ("", ".", ".."))
 
@@ -44,7 +44,7 @@ def _padded(name: str) -> str:
 
 
 def unnumbered(name: str) -> str:
-    """What batch1 and batch2 have in common."""
+    """Returns what batch1 and batch2 have in common."""
     return re.sub(r"\d+$", "#", name)
 
 
@@ -54,7 +54,7 @@ def suffix(name: str) -> str:
 
 
 def is_picture(name: str) -> bool:
-    """The name only helps to find the classes. A picture is always read by its content."""
+    """Guesses from the name, only to find the classes. A picture is read by its content."""
     return suffix(name) in _PICTURE_SUFFIXES
 
 
@@ -63,12 +63,12 @@ def is_document(name: str) -> bool:
 
 
 def is_hidden(name: str) -> bool:
-    """A name such as ".22 calibre" starts with a number, and was not meant to be hidden."""
+    """Returns whether a dot hides the file. A name such as ".22 calibre" is not hidden."""
     return name.startswith(".") and not name[1:2].isdecimal()
 
 
 def is_litter(parts: Parts) -> bool:
-    """Whether the file is one that operating systems and tools leave in folders."""
+    """Returns whether the file is one that operating systems and tools leave in folders."""
     return (
         not parts
         or parts[-1].startswith("._")
@@ -79,5 +79,5 @@ def is_litter(parts: Parts) -> bool:
 
 
 def is_undecoded(name: str) -> bool:
-    """Whether the name has bytes that were not UTF-8, which Python keeps as lone surrogates."""
+    """Spots bytes that were not UTF-8, which Python keeps as lone surrogates."""
     return bool(re.search("[\ud800-\udfff]", name))

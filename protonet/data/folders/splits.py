@@ -52,14 +52,14 @@ class Splits:
             folder.absorb(folder.folders.popitem()[1])
 
     def take_from_classes(self, top: Folder) -> None:
-        """A class that has only `train`, beside classes that had more splits, is treated alike."""
+        """Dissolves a class's only split, where other classes had that split and more."""
         for folder in top.walk():
             if len(folder.folders) == 1 and next(iter(folder.folders)) in self.used:
                 folder.absorb(folder.folders.popitem()[1])
 
 
 def _choose(parent: Folder) -> tuple[dict[str, str], list[str]]:
-    """The sub-folders to dissolve, each with the class that it names if any, and those to drop."""
+    """Returns the sub-folders to dissolve, each with any class that it names, and to drop."""
     folders = parent.folders
     parsed = {name: found for name in folders if (found := _parse(name))}
     # "steam train" is a class, unless there is a "steam test" too.
@@ -101,7 +101,7 @@ def _choose(parent: Folder) -> tuple[dict[str, str], list[str]]:
 
 
 def _holds_the_examples(parent: Folder, roles: dict[str, int]) -> bool:
-    """Whether the pictures are in the folder itself, as in cat/1.png beside cat/test/2.png."""
+    """Returns whether the folder itself has the examples: cat/1.png beside cat/test/2.png."""
     return _TRAINING not in roles.values() and all(
         not split.folders and len(split.pictures) <= len(parent.pictures)
         for split in parent.folders.values()
@@ -109,14 +109,14 @@ def _holds_the_examples(parent: Folder, roles: dict[str, int]) -> bool:
 
 
 def _are_other_classes(names: set[str], learnt: set[str]) -> bool:
-    """Folders that are only numbered, unlike the training classes, are batches of pictures."""
+    """Returns whether these are new classes, rather than numbered batches of pictures."""
     stems = set(map(unnumbered, names))
     batches = len(stems) == 1 and stems.isdisjoint(map(unnumbered, learnt))
     return len(names) > 1 and names.isdisjoint(learnt) and not batches
 
 
 def _is_no_class(split: str, classes: list[str]) -> bool:
-    """A class may be called "test", but not "test_images" unless the others are named alike."""
+    """Returns whether a name such as "test_images" is a split's. A bare "test" may be a class."""
     found = re.search(rf"{_FILLER}$|^unlabell?ed$", split, re.I)
     return found is not None and not any(found[0].lower() in name.lower() for name in classes)
 
@@ -127,13 +127,13 @@ def _classes_in(folder: Folder) -> set[str]:
 
 
 def _likeness(name: str) -> str:
-    """What cat, Cats and test_cat have in common, as each split may spell a class its own way."""
+    """Returns what cat, Cats and test_cat have in common, as splits may spell a class apart."""
     _, rest = _parse(name) or (None, "")
     return re.sub(r"[ ._-]|s$", "", (rest or name).casefold())
 
 
 def _parse(name: str) -> tuple[int, str] | None:
-    """The role that a split of this name would have, and what else the name says."""
+    """Returns the role that a split of this name would have, and what else the name says."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|[_.-]", " ", name)
     lowered = "".join(letter.lower()[0] for letter in spaced)  # the same length, even for İ
     for role, word in enumerate(_SPLIT_WORDS):

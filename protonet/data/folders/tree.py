@@ -85,7 +85,7 @@ def folder_tree(top: Path) -> Tree:
 
 
 def _leads_back(top: Path, below: Path) -> bool:
-    """Whether following this link would read some pictures twice, or never end."""
+    """Returns whether following this link would read some pictures twice, or never end."""
     if not (top / below).is_symlink():
         return False
     target, home = (top / below).resolve(), top.resolve()

@@ -48,7 +48,7 @@ def zip_tree(source: Path | bytes, name: str) -> Tree:
 
     @cache
     def archive(_process: int) -> zipfile.ZipFile:
-        """One for each process, as a forked one would share the file's position."""
+        """Opens the zip once in each process, as a forked one would share the file's position."""
         return zipfile.ZipFile(io.BytesIO(source) if isinstance(source, bytes) else source)
 
     turn = threading.Lock()  # in some Pythons, threads can move each other's position too

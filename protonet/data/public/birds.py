@@ -11,7 +11,7 @@ from protonet.errors import InputError
 
 
 def load() -> tuple[Dataset, Attributes, list[str]]:
-    """The last is the unseen classes of Xian, Schiele and Akata (2017) that have photos."""
+    """Returns the photos, their attributes, and the unseen classes of Xian et al. (2017)."""
     if (copy := local_copy()) is None:
         raise InputError("birds_not_downloaded")
     folder = copy / "cub"

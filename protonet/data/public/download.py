@@ -19,7 +19,7 @@ pooch.get_logger().setLevel("WARNING")
 
 
 def local_copy() -> Path | None:
-    """The folder that PROTONET_DATA names, used instead of downloading."""
+    """Returns the folder that PROTONET_DATA names, used instead of downloading."""
     folder = os.environ.get("PROTONET_DATA")
     return Path(folder) if folder else None
 
@@ -27,7 +27,7 @@ def local_copy() -> Path | None:
 def fetch(
     path: str, url: str, checksum: str | None, downloader: Callable[..., None] | None = None
 ) -> Path:
-    """A file is cached only once it has its checksum, or `downloader` has raised no error."""
+    """Returns a file's path, downloading it first. Only a checked file is ever cached."""
     if folder := local_copy():
         if not (folder / path).is_file():
             raise InputError("missing_in_local_copy", path=path)
@@ -52,6 +52,6 @@ def fetch(
 
 
 def _retry_after(error: Exception) -> int:
-    """How many seconds the server asked us to wait."""
+    """Returns how many seconds the server asked us to wait."""
     seconds = getattr(response_in(error), "headers", {}).get("Retry-After", "")
     return int(seconds) if seconds.isdecimal() else 0

@@ -31,7 +31,7 @@ VALIDATION_ALPHABETS = ("Balinese", "Early_Aramaic", "Grantha", "Tagalog")
 
 
 def load(split: str) -> Dataset:
-    """ "train" and "val" divide the background alphabets; "test" is the evaluation alphabets."""
+    """Loads a split. "train" and "val" share the background alphabets; "test" has the rest."""
     characters = _characters("evaluation" if split == "test" else "background")
     return Dataset(
         {
@@ -44,7 +44,7 @@ def load(split: str) -> Dataset:
 
 
 def load_vinyals(split: str) -> Dataset:
-    """The paper's split, with each rotation a class. Its "train" has evaluation alphabets."""
+    """Loads the paper's split, with each rotation a class. "train" has evaluation alphabets."""
     name = f"vinyals/{split}.txt"
     listing = fetch(f"omniglot/{name}", SPLITS_ADDRESS + name, CHECKSUMS[name])
     characters = _characters("background") | _characters("evaluation")
@@ -59,7 +59,7 @@ def load_vinyals(split: str) -> Dataset:
 
 
 def lake_runs() -> Iterator[tuple[list[Source], list[Source]]]:
-    """20 one-shot runs within an alphabet: the support, and the query that matches each."""
+    """Yields 20 one-shot runs within an alphabet: the support, and each one's query."""
     tree = _archive("all_runs.zip", "one-shot-classification/")
     for key in sorted(path for path in tree if path.endswith("class_labels.txt")):
         paths = tree[key].read(limits.MANIFEST_BYTES).decode().split()

@@ -17,7 +17,7 @@ GROCERY_ADDRESS = (
 
 
 def load_grocery(split: str) -> Dataset:
-    """ "test" is the fruit and "val" the vegetables. A photo is fetched when it is first read."""
+    """Loads the fruit ("test") or vegetables ("val"). A photo is fetched when first read."""
 
     def read(path: str, checksum: str) -> bytes:
         return fetch(f"grocery/dataset/test/{path}", GROCERY_ADDRESS + path, checksum).read_bytes()
@@ -38,7 +38,7 @@ def load_flowers(_split: str) -> Dataset:
 
 
 def load_objects(split: str) -> Dataset:
-    """Every other class is "val", and the rest are "test"."""
+    """Loads every other class as "val", and the rest as "test"."""
     classes = sorted(_local_classes("objects").items())
     return Dataset(
         dict(classes[split == "test" :: 2]),
@@ -47,7 +47,7 @@ def load_objects(split: str) -> Dataset:
 
 
 def load_rubbish(split: str) -> Dataset:
-    """It has only four classes, so "val" and "test" each take half of every class's photos."""
+    """Loads half of each class's photos as "val" and half as "test", as it has four classes."""
     classes = _local_classes("rubbish").items()
     return Dataset(
         {

@@ -36,7 +36,7 @@ class _Record(BaseModel):
 
 @cache
 def splits() -> dict[str, list[str]]:
-    """The categories in "train", "val" and "test"."""
+    """Returns the categories in "train", "val" and "test"."""
     return json.loads((ASSETS / "data" / "quickdraw-splits.json").read_bytes())
 
 
@@ -45,7 +45,7 @@ def categories() -> list[str]:
 
 
 def load(split: str) -> Dataset:
-    """Or categories with commas between them, of which "train" is one."""
+    """Loads a split, or a list of categories with commas, in which "train" is the vehicle."""
     return load_categories(splits().get(split) or split.split(","))
 
 
@@ -59,7 +59,7 @@ def load_categories(names: Sequence[str]) -> Dataset:
 
 
 def drawings(category: str) -> tuple[str, list[Source]]:
-    """The category as the data set spells it, and its first recognised drawings."""
+    """Returns the category as the data set spells it, and its first recognised drawings."""
     name = " ".join(category.lower().split())
     # It becomes part of a path and of a URL.
     if not re.fullmatch(r"[a-z][a-z -]{0,40}", name):
@@ -100,7 +100,7 @@ def _parse(data: bytes) -> list[Strokes]:
 
 
 def bitmaps() -> dict[str, list[Source]]:
-    """More drawings of the training categories, where a local copy has them only at 28 x 28."""
+    """Returns more drawings of the training categories, if a local copy has their bitmaps."""
     folder = local_copy()
     if folder is None or not (file := folder / "quickdraw" / "train_bitmaps.npz").is_file():
         return {}

@@ -34,7 +34,7 @@ class Attributes:
     """One message for each row below the heading that is not a class."""
 
     def rows(self, classes: Sequence[str]) -> list[int]:
-        """A name may differ from its row's in case, unless only case tells two classes apart."""
+        """Returns each class's row. Case is ignored, unless only case tells two classes apart."""
         asked = list(map(name_key, classes))
         places = {name_key(name): row for row, name in enumerate(self.classes)}
         spare: dict[str, list[int]] = {}
@@ -56,7 +56,7 @@ class Attributes:
 
 
 def read_attributes(path: Path, known: Collection[str] = ()) -> Attributes:
-    """A row for each class, with its name first, under a row that names the attributes.
+    """Reads a row for each class, with its name first, under a row of attributes' names.
 
     The `known` names are classes, even if they read like a total or a note.
     """
@@ -75,7 +75,7 @@ def read_text(path: Path) -> str:
 
 
 def _likeness(rows: list[Row]) -> int:
-    """How many of the rows read as a name and then values, perhaps after a row number."""
+    """Counts the rows that read as a name and then values, perhaps after a row number."""
     return sum((_is_data(cells) or _is_data(cells[1:])) + (len(cells) > 1) for _, cells in rows)
 
 
@@ -108,7 +108,7 @@ def _attributes(rows: list[Row], delimiter: str, known: set[str]) -> Attributes:
 
 
 def _without_margins(rows: list[Row]) -> list[Row]:
-    """Rows of one length, without empty columns, or a first one that only numbers the rows."""
+    """Pads the rows to one length, and drops empty columns and a column of row numbers."""
     width = max((len(cells) for _, cells in rows), default=0)
     limits.CLASSES.check(len(rows) - 1, Message("its_rows"))
     limits.ATTRIBUTES.check(width - 1, Message("its_columns"))
@@ -122,7 +122,7 @@ def _without_margins(rows: list[Row]) -> list[Row]:
 
 
 def _heading(rows: list[Row]) -> int:
-    """The index of the row that names the attributes. Any rows before it are titles."""
+    """Returns the index of the row that names the attributes. Any rows before it are titles."""
     start = int(len(rows) > 1 and _is_title(rows[0][1], rows[1][1]))
     first = next((n for n in range(start, len(rows)) if _is_data(rows[n][1])), None)
     if first is None:
@@ -140,12 +140,12 @@ def _heading(rows: list[Row]) -> int:
 
 
 def _is_title(cells: list[str], below: list[str]) -> bool:
-    """Such as "Animals, 2024", which reads as a class but has a fuller row of words under it."""
+    """Spots a title such as "Animals, 2024" by the fuller row of words under it."""
     return sum(bool(cell) and not is_value(cell) for cell in below[1:]) > sum(map(bool, cells[1:]))
 
 
 def _only_looks_like_data(cells: list[str], below: list[list[str]]) -> bool:
-    """Attributes may be called x and y, or be numbered."""
+    """Spots a heading whose attributes are numbered, or are called x and y."""
     name, *titles = cells
     counting = [str(n) for n in range(len(cells))]
     if not all(titles) or len(set(titles)) < len(titles):
@@ -158,7 +158,7 @@ def _only_looks_like_data(cells: list[str], below: list[list[str]]) -> bool:
 
 
 def _notes(body: list[Row], known: set[str]) -> dict[int, str]:
-    """By row number. A class may have no tick at all, so a bare row is not always a note."""
+    """Finds the notes, by row number. A bare row may instead be a class with no tick."""
     last = max((number for number, cells in body if any(cells[1:])), default=0)
     numbers = {number for number, _ in body}
     gap = next(number for number in range(last, last + len(body) + 2) if number not in numbers)
@@ -175,7 +175,7 @@ def _notes(body: list[Row], known: set[str]) -> dict[int, str]:
 
 
 def _summaries(body: list[Row], ticks: dict[str, float], known: set[str]) -> dict[int, str]:
-    """By row number. Such a row would otherwise become an unseen class, and win queries."""
+    """Finds totals and averages, by row number. They would otherwise become unseen classes."""
     names = [name_key(cells[0]).casefold().rstrip(": ") for _, cells in body]
     end = len(body)
     while end and re.fullmatch(f"{_TOTALS}|{_STATISTICS}", names[end - 1]):

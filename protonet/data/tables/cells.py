@@ -25,7 +25,7 @@ def number_in(cell: str) -> float | None:
 
 
 def ticks_for(cells: list[str]) -> dict[str, float]:
-    """The value of each tick. A cross means yes, except in a table that has check marks too."""
+    """Returns each tick's value. A cross means yes, unless the table has check marks too."""
     return _TICKS | dict.fromkeys(_CROSSES, 0.0) if set(cells) & set(_CHECKS) else _TICKS
 
 

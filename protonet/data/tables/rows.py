@@ -16,7 +16,7 @@ _OTHER_SCRIPT = re.compile(rb"(?<![A-Za-z\x80-\xff])[\x80-\xff]{2,}+(?![A-Za-z])
 
 
 def decode(data: bytes, name: str) -> str:
-    """The encoding that a byte-order mark gives, or else UTF-8, or else Excel's Windows-1252."""
+    """Decodes by the byte-order mark, or else as UTF-8, or else as Excel's Windows-1252."""
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
     text, encoding = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
     western = encoding == "windows-1252" and not _OTHER_SCRIPT.search(data)
@@ -26,7 +26,7 @@ def decode(data: bytes, name: str) -> str:
 
 
 def read_rows(text: str, delimiter: str, name: str) -> list[Row]:
-    """The rows that are not blank."""
+    """Returns the rows that are not blank."""
     lines = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
     try:
         rows = [(n, [cell.strip() for cell in row]) for n, row in enumerate(lines, 1)]

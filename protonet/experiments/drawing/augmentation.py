@@ -14,7 +14,7 @@ _BROAD_PEN = 11
 
 @dataclass(frozen=True)
 class Drawing:
-    """Points lie around the origin, about 1 across."""
+    """A drawing as points that lie around the origin, about 1 across."""
 
     tracings: list[Points]
     """Its centre lines; a broad pen merges lines that a fine one keeps apart."""
@@ -35,7 +35,7 @@ class Drawing:
 
 
 def restroked(strokes: list[Points], rng: np.random.Generator, strength: float) -> Points:
-    """Each stroke placed and sized a little differently, and now and then a short one left out."""
+    """Moves and resizes each stroke a little, and sometimes leaves a short one out."""
     longest = max(map(len, strokes))
     kept = [stroke for stroke in strokes if len(stroke) > longest / 2 or rng.random() > 0.12]
     bends = np.eye(2) + rng.normal(0, 0.06 * strength, (len(kept), 2, 2))
@@ -47,7 +47,7 @@ def restroked(strokes: list[Points], rng: np.random.Generator, strength: float) 
 
 
 def warped(points: Points, rng: np.random.Generator, strength: float) -> Points:
-    """The page rippled, stretched and slightly turned."""
+    """Ripples, stretches and slightly turns the page."""
     noise = rng.standard_normal((10, 3), dtype=np.float32)
     ripple = np.sin(points @ (4 * noise[:2]) + 3 * noise[2]) @ (0.025 * strength * noise[3:6, :2])
     turn = 0.1 * noise[6, 0] * np.array([[0, -1], [1, 0]], dtype=np.float32)
@@ -57,6 +57,6 @@ def warped(points: Points, rng: np.random.Generator, strength: float) -> Points:
 
 
 def oriented(points: Points, orientation: int) -> Points:
-    """One of the square's eight symmetries; 0 is upright and 1 its mirror image."""
+    """Applies one of the square's eight symmetries; 0 is upright and 1 its mirror image."""
     signs = np.array([1 - (orientation & 2), 1 - 2 * (orientation & 1)], dtype=np.float32)
     return (points[:, ::-1] if orientation & 4 else points) * signs

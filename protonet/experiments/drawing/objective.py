@@ -1,4 +1,4 @@
-"""Trains one tower of the shipped encoder: Algorithm 1, and what helped on validation classes."""
+"""Trains one network of the shipped encoder: Algorithm 1, and what helped on validation classes."""
 
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -43,7 +43,7 @@ class Objective(nn.Module):
         self.translate = nn.Linear(LINES_DIMENSIONS, teacher.shape[-1])
 
     def forward(self, embeddings: Tensor, episode: Episode) -> Tensor:
-        """`embeddings` is (way, examples, D)."""
+        """Returns the loss. `embeddings` is (way, examples, D)."""
         mix = self.recipe.mix
         # Each example takes its turn as the one shot, and as the one query.
         turns = torch.stack([embeddings.roll(turn, dims=1) for turn in range(mix.examples)])

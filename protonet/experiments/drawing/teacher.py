@@ -17,7 +17,10 @@ _SIDE = 112
 
 @torch.no_grad()
 def teacher_embeddings(hardware: Hardware, most: int) -> Tensor:
-    """Centred unit vectors for each category's first sketches, then zeros.  (K, most + 1, D)"""
+    """Returns centred unit vectors for each category's first sketches, then zeros.
+
+    (K, most + 1, D)
+    """
     embed = hardware.prepare(replace(DINOV2, options={"img_size": _SIDE}).module())
     categories = progress_bar(
         quickdraw.load("train").classes.values(), "teacher", unit=" categories"

@@ -25,7 +25,7 @@ from protonet.images.strokes import Strokes, render_strokes
 def drawing(
     doodles: Sequence[Strokes], photos: Sequence[Image.Image], rng: Generator
 ) -> Image.Image:
-    """`photos` stand in for whatever lies around a sheet."""
+    """Simulates a drawing. `photos` stand in for whatever lies around its sheet."""
     size = page_size(rng)
     if rng.random() < 0.5:
         ground = one_of(rng, WHITE, WHITE, WHITE, BLACK, colour(rng))
@@ -40,7 +40,7 @@ def drawing(
 
 
 def _cut_down(page: Image.Image, ground: Colour, rng: Generator) -> Image.Image:
-    """Now and then it is cropped to the ink, and made as coarse as a data set's characters."""
+    """Sometimes crops the page to its ink, and makes it as coarse as a data set's characters."""
     inked = page.crop(ImageChops.difference(page, Image.new("RGB", page.size, ground)).getbbox())
     if rng.random() < 0.65 or max(inked.size) > 5 * min(inked.size):
         return page
@@ -81,7 +81,7 @@ def _drawn(
 
 
 def _exact_shapes(rng: Generator) -> Strokes:
-    """Outlines from a paint program's tools: rectangles, ellipses and other polygons."""
+    """Returns outlines from a paint program's tools: rectangles, ellipses and other polygons."""
     shapes = []
     for _ in range(one_of(rng, 1, 1, 1, 2, 3)):
         corners = one_of(rng, 3, 4, 4, 4, 5, 6, 60, 60)

@@ -26,7 +26,7 @@ def log_uniform(rng: Generator, low: float, high: float) -> float:
 
 
 def colour(rng: Generator, low: int = 0, high: int = 255, tint: int = 255) -> Colour:
-    """Its channels differ from one grey between `low` and `high` by `tint` at most."""
+    """Returns a colour within `tint` of one grey between `low` and `high`."""
     channels = rng.integers(low, high + 1) + rng.integers(-tint, tint + 1, 3)
     return tuple(channels.clip(0, 255).tolist())
 
@@ -37,7 +37,7 @@ def page_size(rng: Generator) -> tuple[int, int]:
 
 
 def clouds(rng: Generator, size: tuple[int, int], cells: tuple[int, int]) -> NDArray[np.float32]:
-    """Smooth noise from about -1 to 1.  (height, width, 1)"""
+    """Returns smooth noise from about -1 to 1.  (height, width, 1)"""
     coarse = Image.fromarray(rng.uniform(-1, 1, cells).astype(np.float32))
     return np.asarray(coarse.resize(size, Image.Resampling.BICUBIC))[..., None]
 
@@ -47,7 +47,7 @@ def as_image(pixels: NDArray[Any]) -> Image.Image:
 
 
 def photographed(scene: Image.Image, rng: Generator) -> Image.Image:
-    """Uneven light, a shadow, glare, creases, a colour cast, blur and noise."""
+    """Adds uneven light, a shadow, glare, creases, a colour cast, blur and noise."""
     size = scene.size
     shadow = np.tanh(clouds(rng, size, (2, 3)) / log_uniform(rng, 0.02, 0.6) - rng.uniform(0, 2))
     light = (1 - one_of(rng, 0, rng.uniform(0, 0.28)) * (1 + shadow)) * rng.uniform(0.65, 1.1)
@@ -60,7 +60,7 @@ def photographed(scene: Image.Image, rng: Generator) -> Image.Image:
 
 
 def saved(image: Image.Image, rng: Generator) -> Image.Image:
-    """Now and then it is made grey, small or a JPEG. Every kind gets the same treatment."""
+    """Sometimes makes the picture grey, small or a JPEG, whatever its kind."""
     if rng.random() < 0.12:
         image = image.convert("L")
     if rng.random() < 0.25:

@@ -25,12 +25,12 @@ from protonet.images.strokes import Strokes, render_strokes
 def graphic(
     doodles: Sequence[Strokes], photos: Sequence[Image.Image], rng: Generator
 ) -> Image.Image:
-    style = rng.random()
-    if style < 0.12:
+    choice = rng.random()
+    if choice < 0.12:
         return pencil_sketch(pick(rng, photos), rng)
-    if style < 0.26:
+    if choice < 0.26:
         return screenshot(photos, rng)
-    while style < 0.56:
+    while choice < 0.56:
         sketch = coloured_in(pick(rng, doodles), rng, filled=1)
         # A doodle with nothing closed to fill is still a drawing. Its lines vanish in this filter.
         if (ndimage.maximum_filter(np.asarray(sketch.convert("L")), 12) < 230).mean() > 0.06:
@@ -39,7 +39,7 @@ def graphic(
 
 
 def coloured_in(strokes: Strokes, rng: Generator, filled: float = 0.7) -> Image.Image:
-    """As with a paint program's bucket: this share of the closed shapes gets a colour, or black."""
+    """Fills this share of the closed shapes with a colour or black, as a paint bucket does."""
     lines = render_strokes(strokes, pen=int(rng.integers(3, 9)))
     regions, count = ndimage.label(np.asarray(lines) > 128)
     colours = rng.integers(0, 256, (count + 1, 3)) * (rng.random() < 0.7)
@@ -50,7 +50,7 @@ def coloured_in(strokes: Strokes, rng: Generator, filled: float = 0.7) -> Image.
 
 
 def pencil_sketch(photo: Image.Image, rng: Generator) -> Image.Image:
-    """A photo's edges and shadows in pencil, by the colour dodge of paint programs."""
+    """Returns a photo's edges and shadows in pencil, by the colour dodge of paint programs."""
     grey = photo.convert("L")
     blurred = np.asarray(grey.filter(ImageFilter.GaussianBlur(rng.uniform(2, 6))), dtype=float)
     shade = ((np.asarray(grey) + 4.0) / (blurred + 4)).clip(0, 1) ** rng.uniform(2, 4)
@@ -58,7 +58,10 @@ def pencil_sketch(photo: Image.Image, rng: Generator) -> Image.Image:
 
 
 def emblem(design: Generator, rng: Generator) -> Image.Image:
-    """A flag, a badge or an icon. `design` chooses its parts, and `rng` moves them a little."""
+    """Returns a flag, a badge or an icon.
+
+    `design` chooses its parts, and `rng` moves them a little.
+    """
     plain = design.random() < 0.25
     palette = [BLACK, WHITE] if plain else [WHITE, *(colour(design) for _ in range(4))]
     striped = not plain and design.random() < 0.35
@@ -120,7 +123,7 @@ def screenshot(photos: Sequence[Image.Image], rng: Generator) -> Image.Image:
 
 
 def _shaded(image: Image.Image, rng: Generator) -> Image.Image:
-    """Some clip art has gradients, and some icons are light on dark."""
+    """Sometimes adds a gradient, as clip art has, or makes the picture light on dark."""
     if rng.random() < 0.1:
         return ImageOps.invert(image)
     pixels = np.asarray(image)

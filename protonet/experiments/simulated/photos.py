@@ -21,7 +21,7 @@ from protonet.images.strokes import Strokes, render_strokes
 
 
 def photo(doodles: Sequence[Strokes], photos: Sequence[Image.Image], rng: Generator) -> Image.Image:
-    """`doodles` give the cut-outs their outlines."""
+    """Simulates a photo. `doodles` give the cut-outs their outlines."""
     part = _part_of(pick(rng, photos), rng)
     if rng.random() < 0.7:
         return photographed(part, rng) if rng.random() < 0.2 else part
@@ -42,7 +42,7 @@ def photo(doodles: Sequence[Strokes], photos: Sequence[Image.Image], rng: Genera
 
 
 def _silhouette(doodles: Sequence[Strokes], rng: Generator) -> Image.Image:
-    """A solid one, as a thin one would be a drawing."""
+    """Returns a solid shape, as a thin one would look like a drawing."""
     while True:
         lines = render_strokes(pick(rng, doodles), pen=int(rng.integers(16, 50)))
         inked = np.asarray(lines) < 128

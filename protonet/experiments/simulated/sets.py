@@ -13,7 +13,7 @@ from protonet.images.picture import Source, encode
 
 
 def emblems(classes: int, examples: int) -> Dataset:
-    """A class is one design."""
+    """Returns classes that each repeat one design."""
     rng = np.random.default_rng(0)
     return Dataset(
         {
