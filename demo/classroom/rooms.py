@@ -191,9 +191,7 @@ class Rooms:
             classifier.spreads,
             classifier.foreign,
             encoder.calibration_for(settings.normalise, classifier.kind),
-            settings.normalise,
-            settings.unscaled,
-            settings.strictness,
+            settings,
         )
         [prediction] = prototypes.predict([query.embedding])
         verdicts = {metric: verdict.result() for metric, verdict in prediction.verdicts.items()}

@@ -7,6 +7,7 @@ import numpy as np
 
 from protonet.classifier.leave_one_out import UNSCORED, leave_one_out
 from protonet.classifier.prototypes import Support
+from protonet.data.settings import Settings
 from protonet.errors import InputError
 from protonet.evaluation.recorded import recorded
 from protonet.evaluation.scoring import length_spread
@@ -114,7 +115,7 @@ class Measured(Scene, frozen=True):
             variants = {
                 "raw": Support.fit(own.embeddings, own.labels, own.calibration),
                 "normalised": Support.fit(
-                    own.embeddings, own.labels, own.calibration, normalise=True
+                    own.embeddings, own.labels, own.calibration, Settings(normalise=True)
                 ),
                 "centred": Support.fit(centred, own.labels, own.calibration),
             }

@@ -73,8 +73,7 @@ def calibrated_support(
     """Returns the support set, under the encoder's calibration for its kind of picture."""
     kinds = [embedding.kind for embedding in embeddings]
     calibration = encoder.calibration_for(settings.normalise, overall_kind(kinds))
-    rules = settings.normalise, settings.unscaled, settings.strictness
-    return Support.fit(stack(embeddings), torch.tensor(labels), calibration, *rules, kinds)
+    return Support.fit(stack(embeddings), torch.tensor(labels), calibration, settings, kinds)
 
 
 class DatasetExamples:

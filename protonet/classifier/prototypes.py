@@ -7,7 +7,8 @@ from typing import Self, TypedDict
 import torch
 from torch import Tensor
 
-from protonet.encoders.calibration import STRICTNESS, ShotCalibration
+from protonet.data.settings import DEFAULTS, Settings
+from protonet.encoders.calibration import ShotCalibration
 from protonet.encoders.encoder import Embedding, stack
 from protonet.images.kind import Kind, foreign_kinds
 from protonet.method import METRICS, Distance, class_means, log_probabilities, unit_length
@@ -92,9 +93,7 @@ class Prototypes:
     foreign: list[Kind | None]
     """For each class, a kind of picture that cannot belong to it."""
     calibration: ShotCalibration
-    normalise: bool
-    unscaled: bool
-    strictness: float
+    settings: Settings
 
     def predict(self, queries: Sequence[Embedding]) -> list[Prediction]:
         """Judges the queries. The page, the room, the commands and Python all call this."""
@@ -110,7 +109,7 @@ class Prototypes:
 
     def transform(self, embeddings: Tensor) -> Tensor:
         """Returns embeddings as points of the space in which the decision is made."""
-        return _transformed(embeddings, self.normalise)
+        return _transformed(embeddings, self.settings.normalise)
 
     def verdicts(self, queries: Tensor) -> dict[str, Verdict]:
         """Returns each metric's verdict.  `queries` is (Q, D), from `transform`."""
@@ -121,7 +120,7 @@ class Prototypes:
 
     def verdict(self, metric: str, distances: Tensor, shots: list[int]) -> Verdict:
         return Verdict.from_distances(
-            distances, self.fitted_temperature(metric, shots), self.unscaled
+            distances, self.fitted_temperature(metric, shots), self.settings.unscaled
         )
 
     def fitted_temperature(self, metric: str, shots: Sequence[int]) -> float:
@@ -132,10 +131,12 @@ class Prototypes:
         """Returns whether each query is far from, or foreign to, every class.  (Q,)"""
         metric = self.calibration.far_metric
         far = torch.from_numpy(
-            self.calibration.far(self.shots, self.spreads[metric], self.strictness)
+            self.calibration.far(self.shots, self.spreads[metric], self.settings.strictness)
         )
         foreign = torch.tensor([[kind == other for other in self.foreign] for kind in kinds])
-        return ((verdicts[metric].distances > far) | foreign).all(dim=-1) & (self.strictness > 0)
+        return ((verdicts[metric].distances > far) | foreign).all(dim=-1) & (
+            self.settings.strictness > 0
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -157,12 +158,10 @@ class Support(Prototypes):
         embeddings: Tensor,
         labels: Tensor,
         calibration: ShotCalibration,
-        normalise: bool = False,
-        unscaled: bool = False,
-        strictness: float = STRICTNESS,
+        settings: Settings = DEFAULTS,
         kinds: Sequence[Kind] = (),
     ) -> Self:
-        examples = _transformed(embeddings, normalise)
+        examples = _transformed(embeddings, settings.normalise)
         prototypes, shots = class_means(examples, labels), labels.bincount().tolist()
         members: list[list[Kind]] = [[] for _ in shots]
         for label, kind in zip(labels.tolist(), kinds, strict=False):
@@ -173,9 +172,7 @@ class Support(Prototypes):
             {name: float(spread(examples, labels, metric)) for name, metric in METRICS.items()},
             foreign_kinds(members),
             calibration,
-            normalise,
-            unscaled,
-            strictness,
+            settings,
             embeddings,
             labels,
             torch.cat([examples, prototypes]),
@@ -187,9 +184,10 @@ class Support(Prototypes):
         if example is None or self.shots[self.labels[example]] == 1:
             return self
         kept = torch.arange(len(self.labels)) != example
-        rules = self.calibration, self.normalise, self.unscaled, self.strictness
         kinds = [kind for index, kind in enumerate(self.kinds) if index != example]
-        return self.fit(self.embeddings[kept], self.labels[kept], *rules, kinds)
+        return self.fit(
+            self.embeddings[kept], self.labels[kept], self.calibration, self.settings, kinds
+        )
 
     @property
     def examples(self) -> Tensor:

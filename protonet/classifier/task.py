@@ -36,18 +36,9 @@ class Task:
     """How `auto` chose the encoder, if it did."""
 
     @classmethod
-    def fit(
-        cls,
-        dataset: Dataset,
-        encoder: EncoderLike | None = None,
-        normalise: bool | None = None,
-        unscaled: bool | None = None,
-        strictness: float | None = None,
-    ) -> Self:
-        """Embeds the data set. An option left as None is taken from its project file, if any."""
-        settings = (dataset.settings or Settings()).overridden(
-            normalise=normalise, unscaled=unscaled, strictness=strictness
-        )
+    def fit(cls, dataset: Dataset, encoder: EncoderLike | None = None, **overrides: object) -> Self:
+        """Embeds the data set. Whichever `overrides` are not None replace its own settings."""
+        settings = (dataset.settings or Settings()).overridden(**overrides)
         if encoder is None and settings.encoder == "trained":
             raise InputError("needs_trained_encoder")
         encoder = encoder or settings.encoder
@@ -126,5 +117,5 @@ def classify(
         raise InputError("bad_support_type", type=type(support).__name__)
     listed: Any = [queries] if is_one_picture(queries) else queries
     sources = [source for query in listed for source in pictures_in(query)]
-    dataset = load_data(os.fspath(support))
-    return Task.fit(dataset, encoder, normalise, unscaled, strictness).report(sources)
+    overrides = {"normalise": normalise, "unscaled": unscaled, "strictness": strictness}
+    return Task.fit(load_data(os.fspath(support)), encoder, **overrides).report(sources)

@@ -58,8 +58,9 @@ def _deploy(command: ArgumentParser) -> None:
 
 
 def _classify(command: ArgumentParser) -> None:
-    command.add_argument("support", metavar="SUPPORT", help=_CLASSES)
-    command.add_argument(
+    add = command.add_argument
+    add("support", metavar="SUPPORT", help=_CLASSES)
+    add(
         "queries",
         metavar="QUERY",
         nargs="*",
@@ -69,16 +70,11 @@ def _classify(command: ArgumentParser) -> None:
 
 
 def _map(command: ArgumentParser) -> None:
+    add = command.add_argument
     _classify(command)
-    command.add_argument(
-        "--out", type=Path, required=True, metavar="FILE", help=".png, .svg or .pdf"
-    )
-    command.add_argument(
-        "--plane", type=Path, metavar="FILE", help="the first query's decision plane"
-    )
-    command.add_argument(
-        "--perplexity", type=_between(float, 1, 100), help="default: from the number of points"
-    )
+    add("--out", type=Path, required=True, metavar="FILE", help=".png, .svg or .pdf")
+    add("--plane", type=Path, metavar="FILE", help="the first query's decision plane")
+    add("--perplexity", type=_between(float, 1, 100), help="default: from the number of points")
 
 
 def _evaluate(command: ArgumentParser) -> None:
@@ -90,44 +86,38 @@ def _evaluate(command: ArgumentParser) -> None:
 
 
 def _train(command: ArgumentParser) -> None:
+    add = command.add_argument
     command.epilog = _NAMED
-    command.add_argument("data", metavar="DATA", help=_CLASSES)
-    command.add_argument(
-        "--out", type=Path, required=True, metavar="FILE", help="the encoder to write"
-    )
+    add("data", metavar="DATA", help=_CLASSES)
+    add("--out", type=Path, required=True, metavar="FILE", help="the encoder to write")
     _episode_options(command, way=20, queries=5, episodes=2000)
-    command.add_argument("--metric", default="euclidean", help="euclidean (the default) or cosine")
-    command.add_argument("--method", choices=["prototypical", "matching"], default="prototypical")
-    command.add_argument(
+    add("--metric", default="euclidean", help="euclidean (the default) or cosine")
+    add("--method", choices=["prototypical", "matching"], default="prototypical")
+    add(
         "--network",
         choices=["lines", "colour", "paper", "quick"],
         help="default: lines for drawings, colour for photos",
     )
-    command.add_argument(
-        "--learn-temperature", action="store_true", help="learn the softmax's scale too"
-    )
-    command.add_argument(
-        "--as-paper", action="store_true", help="the paper's learning rate, and no jitter"
-    )
+    add("--learn-temperature", action="store_true", help="learn the softmax's scale too")
+    add("--as-paper", action="store_true", help="the paper's learning rate, and no jitter")
     _device_option(command)
     _json_option(command)
 
 
 def _zero_shot(command: ArgumentParser) -> None:
-    command.add_argument("data", metavar="DATA", help=_CLASSES)
-    command.add_argument(
-        "table", metavar="TABLE", type=Path, help="a CSV: a row a class, a column an attribute"
-    )
-    command.add_argument("queries", metavar="QUERY", nargs="*", help="a picture or a folder")
-    command.add_argument(
+    add = command.add_argument
+    add("data", metavar="DATA", help=_CLASSES)
+    add("table", metavar="TABLE", type=Path, help="a CSV: a row a class, a column an attribute")
+    add("queries", metavar="QUERY", nargs="*", help="a picture or a folder")
+    add(
         "--unseen",
         metavar="CLASS",
         nargs="+",
         help="classes not to learn from, or a file with one a line (default: those of the table "
         "that have no pictures)",
     )
-    command.add_argument("--encoder", help="as for classify")
-    command.set_defaults(normalise=False, unscaled=False, strictness=None)
+    add("--encoder", help="as for classify")
+    command.set_defaults(normalise=False)
     _json_option(command)
 
 
@@ -150,45 +140,29 @@ def _reproduce(command: ArgumentParser) -> None:
 
 
 def _episode_options(command: ArgumentParser, way: int, queries: int, episodes: int) -> None:
-    fitted = "or as many as the data allows"
     command.set_defaults(most_way=way, most_queries=queries)
-    add = command.add_argument
-    add(
-        "--way", type=_between(int, 2), metavar="N", help=f"classes in an episode ({way}, {fitted})"
-    )
-    add(
-        "--shot", type=_between(int, 1), metavar="K", default=1, help="support examples a class (1)"
-    )
-    add(
-        "--queries",
-        type=_between(int, 1),
-        metavar="Q",
-        help=f"queries a class ({queries}, {fitted})",
-    )
-    add(
-        "--episodes",
-        type=_between(int, 1),
-        metavar="E",
-        default=episodes,
-        help=f"default: {episodes}",
-    )
-    add("--seed", type=_between(int, 0, 2**32 - 1), metavar="S", default=0, help="default: 0")
+    fitted = "or as many as the data allows"
+    for name, letter, check, default, meaning in [
+        ("--way", "N", _between(int, 2), None, f"classes in an episode ({way}, {fitted})"),
+        ("--shot", "K", _between(int, 1), 1, "support examples a class (1)"),
+        ("--queries", "Q", _between(int, 1), None, f"queries a class ({queries}, {fitted})"),
+        ("--episodes", "E", _between(int, 1), episodes, f"default: {episodes}"),
+        ("--seed", "S", _between(int, 0, 2**32 - 1), 0, "default: 0"),
+    ]:
+        command.add_argument(name, type=check, metavar=letter, default=default, help=meaning)
 
 
 def _embedding_options(command: ArgumentParser) -> None:
+    add = command.add_argument
     command.epilog = f"A project file's own settings apply unless they are given here. {_NAMED}"
-    command.add_argument(
+    add(
         "--encoder",
         help="auto (the default: whichever suits the examples), drawing, photo, resnet18, "
         "pixels, or a file from `protonet train`",
     )
-    command.add_argument(
-        "--normalise", action=BooleanOptionalAction, help="scale embeddings to length 1"
-    )
-    command.add_argument(
-        "--unscaled", action=BooleanOptionalAction, help="the paper's softmax, at temperature 1"
-    )
-    command.add_argument(
+    add("--normalise", action=BooleanOptionalAction, help="scale embeddings to length 1")
+    add("--unscaled", action=BooleanOptionalAction, help="the paper's softmax, at temperature 1")
+    add(
         "--strictness",
         type=_between(float, 0, 0.5),
         metavar="SHARE",

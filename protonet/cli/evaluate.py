@@ -5,12 +5,12 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from protonet.cli.inputs import open_task
+from protonet.cli.inputs import episode_shape, open_task, overrides
 from protonet.cli.printing import print_message, print_table
 from protonet.data.reading import load_data
 from protonet.data.settings import Settings
 from protonet.encoders.registry import load_encoder
-from protonet.episodes import EpisodeSampler, largest_shape
+from protonet.episodes import EpisodeSampler
 from protonet.evaluation.lake import evaluate_lake_runs
 from protonet.evaluation.scoring import evaluate
 from protonet.method import METRICS
@@ -36,26 +36,16 @@ def run(arguments: Namespace) -> None:
 def _lake(arguments: Namespace) -> dict[str, Any]:
     encoder = load_encoder("drawing" if arguments.encoder in (None, "auto") else arguments.encoder)
     print_message(f"encoder: {encoder.name}")
-    rules = Settings().overridden(
-        normalise=arguments.normalise, unscaled=arguments.unscaled, strictness=arguments.strictness
-    )
-    results = evaluate_lake_runs(encoder, rules.normalise, rules.unscaled, rules.strictness)
+    results = evaluate_lake_runs(encoder, Settings().overridden(**overrides(arguments)))
     return {"encoder": encoder.name} | results
 
 
 def _episodes(arguments: Namespace) -> dict[str, Any]:
     dataset = load_data(arguments.data)
-    wishes = (
-        arguments.way,
-        arguments.shot,
-        arguments.queries,
-        arguments.most_way,
-        arguments.most_queries,
-    )
     # Counting files is enough to refuse a set that is too small, before embedding it.
-    EpisodeSampler(dataset.labels(), largest_shape(dataset.labels(), *wishes))
+    EpisodeSampler(dataset.labels(), episode_shape(dataset.labels(), arguments))
     task = open_task(dataset, arguments)
-    shape = largest_shape(task.support.labels, *wishes)
+    shape = episode_shape(task.support.labels, arguments)
     if too_small := EpisodeSampler(task.support.labels, shape).too_small:
         print_message(
             f"left out {too_small} classes with fewer than {shape.shot + shape.queries} examples"

@@ -2,13 +2,17 @@
 
 from argparse import Namespace
 
+from torch import Tensor
+
 from protonet.classifier.selection import Choice
 from protonet.classifier.task import Task
 from protonet.cli.printing import print_message, print_skipped
 from protonet.data.dataset import Dataset
 from protonet.data.reading import pictures_in
+from protonet.episodes import EpisodeShape, largest_shape
 from protonet.images.picture import Source
 
+_SETTINGS = ("normalise", "unscaled", "strictness", "perplexity")
 _PLURALS = {"drawing": "drawings", "graphic": "graphics", "photo": "photos"}
 _WARNINGS = {
     "twice": "{example} is in both {classes[0]} and {classes[1]}. Remove it from one",
@@ -19,9 +23,13 @@ _WARNINGS = {
 }
 
 
+def overrides(arguments: Namespace) -> dict[str, object]:
+    """Returns the options that stand for settings."""
+    return {name: value for name, value in vars(arguments).items() if name in _SETTINGS}
+
+
 def open_task(dataset: Dataset, arguments: Namespace) -> Task:
-    settings = arguments.normalise, arguments.unscaled, arguments.strictness
-    task = Task.fit(dataset, arguments.encoder, *settings)
+    task = Task.fit(dataset, arguments.encoder, **overrides(arguments))
     print_skipped(task.skipped)
     why = f" (auto: {_why(task.choice)})" if task.choice else ""
     print_message(f"encoder: {task.encoder.name}{why}")
@@ -50,3 +58,8 @@ def _why(choice: Choice) -> str:
 def open_queries(dataset: Dataset, arguments: Namespace) -> list[Source]:
     named = [source for query in arguments.queries for source in pictures_in(query)]
     return named or ([dataset.query] if dataset.query else [])
+
+
+def episode_shape(labels: Tensor, options: Namespace) -> EpisodeShape:
+    asked = options.way, options.shot, options.queries
+    return largest_shape(labels, *asked, options.most_way, options.most_queries)

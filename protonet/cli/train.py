@@ -6,10 +6,10 @@ from argparse import Namespace
 from dataclasses import asdict
 from pathlib import Path
 
+from protonet.cli.inputs import episode_shape
 from protonet.cli.printing import print_message, print_skipped
 from protonet.data.reading import read_dataset
 from protonet.encoders.trained import ARCHITECTURES
-from protonet.episodes import largest_shape
 from protonet.errors import InputError
 from protonet.method import check_metric
 from protonet.training.curve import curve_path
@@ -31,14 +31,7 @@ def run(arguments: Namespace) -> None:
         ImageTensors.load(part, ARCHITECTURES[network].transform) for part in (learnt, held_out)
     )
     print_skipped([*training.skipped, *validation.skipped])
-    shape = largest_shape(
-        training.labels,
-        arguments.way,
-        arguments.shot,
-        arguments.queries,
-        arguments.most_way,
-        arguments.most_queries,
-    )
+    shape = episode_shape(training.labels, arguments)
     chosen = ("episodes", "metric", "method", "learn_temperature", "as_paper", "seed")
     recipe = Recipe(network, **asdict(shape), **{name: getattr(arguments, name) for name in chosen})
     print_message(

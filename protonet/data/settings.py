@@ -39,3 +39,6 @@ class Settings(BaseModel, frozen=True):
             return self.model_validate(self.model_dump() | given)
         except ValidationError as error:
             raise InputError("invalid", problem=first_problem(error)) from None
+
+
+DEFAULTS = Settings()

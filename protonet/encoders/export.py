@@ -21,6 +21,9 @@ from protonet.writing import write_atomically
 
 _VERSION = 1
 """Part of each cached file's name. Raise it when a change here alters what is exported."""
+_FLOAT_LAYERS = 4
+"""A transformer's first block stays in float32. In int8, DINOv2's would move the embedding of a
+picture on a white ground by half its length, which is five times as far as all the others do."""
 _STEPS = 3  # loading, tracing and saving
 
 
@@ -79,8 +82,18 @@ def _run_job(job: Path) -> None:
     model = trace(module, torch.zeros(1, 3, side, side))
     print(flush=True)
     if int8:
-        # With 7-bit weights no sum can saturate, as it would on x86 processors without VNNI.
-        quantize_dynamic(model, out, ["MatMul"], per_channel=True, reduce_range=True)
+        weights = {weight.name for weight in model.graph.initializer}
+        layers = [
+            n.name for n in model.graph.node if n.op_type == "MatMul" and n.input[1] in weights
+        ]
+        quantize_dynamic(
+            model,
+            out,
+            ["MatMul"],
+            per_channel=True,
+            reduce_range=True,  # 8-bit weights would saturate sums on x86 without VNNI
+            nodes_to_exclude=layers[:_FLOAT_LAYERS],
+        )
     else:
         out.write_bytes(model.SerializeToString())
     print(flush=True)

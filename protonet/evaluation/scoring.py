@@ -10,6 +10,7 @@ import torch
 from torch import Tensor
 
 from protonet.classifier.prototypes import Support, spread
+from protonet.data.settings import Settings
 from protonet.encoders.calibration import STRICTNESS, ShotCalibration
 from protonet.episodes import EpisodeSampler, EpisodeShape, largest_shape
 from protonet.method import METRICS, Distance, episode_distances, log_probabilities
@@ -130,22 +131,18 @@ def evaluate(pool: Support, shape: EpisodeShape, episodes: int, seed: int) -> di
     measured = measure_episodes(
         LabelledEmbeddings(pool.examples, pool.labels), shape, episodes, seed
     )
-    return summarise(measured, shape.shot, pool.calibration, pool.unscaled, pool.strictness)
+    return summarise(measured, shape.shot, pool.calibration, pool.settings)
 
 
 def summarise(
-    measured: dict[str, Episodes],
-    shot: int,
-    calibration: ShotCalibration,
-    unscaled: bool,
-    strictness: float,
+    measured: dict[str, Episodes], shot: int, calibration: ShotCalibration, settings: Settings
 ) -> dict[str, Any]:
     episodes, way, queries, _ = measured["euclidean"].distances.shape
     results: dict[str, Any] = {"way": way, "shot": shot, "queries": queries, "episodes": episodes}
 
     def confidence(metric: str, distances: Tensor) -> Tensor:
         fitted = calibration.temperatures_for(metric, [shot], measured[metric].spreads.numpy())
-        temperatures = 1.0 if unscaled else torch.from_numpy(fitted)[:, None, None, None]
+        temperatures = 1.0 if settings.unscaled else torch.from_numpy(fitted)[:, None, None, None]
         return log_probabilities(distances, temperatures).amax(dim=-1).exp()
 
     for metric, run in measured.items():
@@ -154,9 +151,9 @@ def summarise(
     euclidean, cosine = measured["euclidean"].distances, measured["cosine"].distances
     judged = measured[calibration.far_metric]
     # Distances are taken as multiples of each episode's own threshold.
-    far = calibration.far([shot], judged.spreads.numpy(), strictness or STRICTNESS)
+    far = calibration.far([shot], judged.spreads.numpy(), settings.strictness or STRICTNESS)
     members, outsiders = nearest_distances(judged.distances / torch.from_numpy(far)[:, None, None])
-    limit = 1.0 if strictness else math.inf
+    limit = 1.0 if settings.strictness else math.inf
     sure = confidence("euclidean", _without_own_class(euclidean)).flatten() > 0.9
     return results | {
         "disagreement": _share(euclidean.argmin(dim=-1) != cosine.argmin(dim=-1)),

@@ -4,6 +4,7 @@ import torch
 
 from demo.lessons.sample_sets import letters
 from protonet.classifier.prototypes import Support
+from protonet.data.settings import Settings
 
 
 def own_classes(sizes, unit=1.0, spread=1.0, **rules):
@@ -11,4 +12,4 @@ def own_classes(sizes, unit=1.0, spread=1.0, **rules):
     labels = torch.arange(len(sizes)).repeat_interleave(torch.tensor(sizes))
     noise = torch.randn(len(sizes) + len(labels), 16, generator=torch.Generator().manual_seed(0))
     embeddings = unit * (1 + noise[labels] + spread * noise[len(sizes) :])
-    return Support.fit(embeddings, labels, letters().support.calibration, **rules)
+    return Support.fit(embeddings, labels, letters().support.calibration, Settings(**rules))

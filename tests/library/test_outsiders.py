@@ -56,7 +56,9 @@ def test_strictness_only_adds_flags_and_never_changes_the_nearest(drawing, seed,
     nearest = torch.cdist(queries, points.unflatten(0, (4, 5)).mean(dim=1)).argmin(dim=1)
     flags = []
     for strictness in (0, 0.01, 0.1, 0.5):
-        support = Support.fit(points, LABELS, drawing.calibration_for(), strictness=strictness)
+        support = Support.fit(
+            points, LABELS, drawing.calibration_for(), Settings(strictness=strictness)
+        )
         verdicts = support.verdicts(queries)
         assert verdicts["euclidean"].winners.equal(nearest)
         assert verdicts["euclidean"].probabilities.argmax(dim=1).equal(nearest)

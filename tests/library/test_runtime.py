@@ -54,7 +54,7 @@ def test_a_float_encoder_agrees_with_its_module(photo, name):
 
 
 def test_int8_stays_near_float32_and_ignores_the_batch(public_data, photo, two_cores):
-    pictures = load_data("grocery:val").sample(6, 1).sources()
+    pictures = load_data("grocery:val").sample(3, 1).sources() + DOODLES[::6]
     assert relative_errors(photo, pictures).max() < 0.2
     assert torch.equal(photo.embed(pictures)[:1], photo.embed(pictures[:1]))
 
