@@ -1,43 +1,43 @@
 /** The challenge round's score, and its queries taking turns on the pad. */
 
 import { METRICS } from "../playground/verdicts.js";
-import { isWithdrawn, previewPad, recorded, work } from "../playground/work.js";
+import { isOriginRemoved, previewPad, getRecord, store } from "../playground/work.js";
 import { fill, html } from "../shell/dom.js";
 import { t } from "../shell/text.js";
-import { isSplit, scored, unjudged, winnersOf } from "./judging.js";
+import { isDisputed, scored, pendingQueries, winnersOf } from "./judging.js";
 import { queries, resetScore, room } from "./room.js";
 
 const TURN = 2500; // milliseconds on the pad, so that the class can read the verdicts
 
-export function challenge(leaving) {
+export function challenge(lifetime) {
   const [table, note] = [html("table"), html("p", { class: "small" })];
   const reset = html("button", { class: "quiet", onclick: resetScore }, t("challenge.restart"));
   const element = html("div", { class: "panel contest" }, table, note, reset);
   const seen = new Set(queries().map(({ id }) => id));
-  let [shownAt, own] = [-TURN, recorded("pad")];
-  const giveBack = () => recorded("pad")?.borrowed && previewPad(own);
+  let [shownAt, own] = [-TURN, getRecord("pad")];
+  const restore = () => getRecord("pad")?.borrowed && previewPad(own);
 
   function takeTurn() {
-    const pad = recorded("pad");
-    if (isWithdrawn(pad)) giveBack();
+    const pad = getRecord("pad");
+    if (isOriginRemoved(pad)) restore();
     const fresh = performance.now() - shownAt < TURN ? [] : scored().filter((a) => !seen.has(a.id));
     // What the teacher is drawing or uploading in this view is never taken off the pad.
-    if (!fresh.length || work.upload || (pad && pad !== own && !pad.placed)) return;
-    const { id, picture } = fresh.find(isSplit) ?? fresh[0];
+    if (!fresh.length || store.upload || (pad && pad !== own && !pad.placed)) return;
+    const { id, picture } = fresh.find(isDisputed) ?? fresh[0];
     if (!pad?.borrowed) own = pad;
     seen.add(id);
     shownAt = performance.now();
     previewPad({ picture, placed: true, origin: id, borrowed: true });
   }
   const timer = setInterval(takeTurn, 100);
-  leaving.addEventListener("abort", () => {
+  lifetime.addEventListener("abort", () => {
     clearInterval(timer);
-    giveBack();
+    restore();
   });
 
   function render() {
-    const [all, behind] = [scored(), unjudged().length > 0];
-    const split = all.filter(isSplit);
+    const [all, behind] = [scored(), pendingQueries().length > 0];
+    const split = all.filter(isDisputed);
     const row = (key, some) =>
       html(
         "tr",

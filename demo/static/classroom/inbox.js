@@ -1,17 +1,17 @@
 /** The students' pictures, for the teacher: those held for approval, and those accepted. */
 
-import { inClass, marker, nameTag, thumbnailOf } from "../playground/pictures.js";
-import { classWithId, put, recorded, work } from "../playground/work.js";
+import { classAttributes, marker, nameTag, thumbnailOf } from "../playground/pictures.js";
+import { classWithId, put, getRecord, store } from "../playground/work.js";
 import { fill, html, reconcile } from "../shell/dom.js";
 import { menuHeading, menuItem, openMenuAt } from "../shell/menus.js";
 import { t } from "../shell/text.js";
-import { isSplit } from "./judging.js";
-import { accept, arrivals, block, remove, room, space } from "./room.js";
+import { isDisputed } from "./judging.js";
+import { accept, arrivals, block, remove, room, freeSlots } from "./room.js";
 
 /** Those that still have a picture, each with the class that it is in now. */
 function present() {
   return arrivals().flatMap((arrival) => {
-    const { picture, classId } = recorded(`example:${arrival.id}`) ?? arrival;
+    const { picture, classId } = getRecord(`example:${arrival.id}`) ?? arrival;
     return picture ? [{ ...arrival, picture, classId }] : [];
   });
 }
@@ -36,7 +36,7 @@ export function inbox() {
     ready = waiting.filter(({ classId, round }) => classWithId(classId) && round === room().round);
     heading.textContent = t("inbox.waiting", { count: waiting.length });
     acceptedHeading.textContent = t("inbox.accepted", { count: taken.length });
-    full.textContent = space() ? "" : t("inbox.full");
+    full.textContent = freeSlots() ? "" : t("inbox.full");
     acceptAll.disabled = !ready.length;
     reconcile(held, waiting, createHeld, (row, arrival) => {
       const [tile, name, yes] = row.children;
@@ -80,9 +80,9 @@ function updateTile(tile, arrival) {
   const entry = classWithId(arrival.classId);
   tile.arrival = arrival;
   fill(tile, {
-    ...(entry && inClass(entry)),
+    ...(entry && classAttributes(entry)),
     "aria-label": t("inbox.picture", { name: entry?.name ?? t("inbox.noClass") }),
-    "data-split": room().round === "challenge" && isSplit(arrival),
+    "data-split": room().round === "challenge" && isDisputed(arrival),
   });
   return entry;
 }
@@ -91,14 +91,14 @@ function menu(arrival) {
   const { sender, picture, held, id } = arrival;
   const number = [...new Set(arrivals().map((other) => other.sender))].indexOf(sender) + 1;
   const theirs = () => present().filter((other) => other.sender === sender);
-  const heldOut = recorded(`example:${id}`) && id;
+  const heldOut = getRecord(`example:${id}`) && id;
   const tryIt = () => put([["pad", { picture, placed: true, origin: id, heldOut }]]);
   const acceptAs = (entry) =>
     menuItem(
       [marker(entry), nameTag(entry)],
       null,
       () => accept([{ ...arrival, classId: entry.id }]),
-      inClass(entry),
+      classAttributes(entry),
     );
   return [
     menuHeading(t("inbox.sender", { number, count: theirs().length })),
@@ -106,6 +106,6 @@ function menu(arrival) {
     menuItem(t("inbox.remove"), null, () => remove([arrival])),
     menuItem(t("inbox.removeTheirs"), null, () => remove(theirs())),
     menuItem(t("inbox.block"), null, () => block(sender, theirs())),
-    ...(held ? [menuHeading(t("inbox.acceptAs")), ...work.classes.map(acceptAs)] : []),
+    ...(held ? [menuHeading(t("inbox.acceptAs")), ...store.classes.map(acceptAs)] : []),
   ];
 }

@@ -1,15 +1,15 @@
 /** The Classroom tab outside a room: join one, or open one. */
 
 import { shareLink } from "../playground/exporting.js";
-import { inClass, marker, nameTag } from "../playground/pictures.js";
-import { work } from "../playground/work.js";
+import { classAttributes, marker, nameTag } from "../playground/pictures.js";
+import { store } from "../playground/work.js";
 import { fill, html } from "../shell/dom.js";
 import { t } from "../shell/text.js";
 import { outbox } from "./attending.js";
 import { closeRoom, openRoom, reopenRoom, room } from "./room.js";
 
 /** Codes have no O, I or L, so those are the digits that they look like. */
-export function tidyCode(typed) {
+export function parseRoomCode(typed) {
   const code = typed
     .normalize("NFKC")
     .toUpperCase()
@@ -29,7 +29,7 @@ export function lobby() {
   const problem = html("p", { class: "trouble", role: "alert" });
   const join = (event) => {
     event.preventDefault();
-    if (tidyCode(input.value)) location.hash = `#classroom/${tidyCode(input.value)}`;
+    if (parseRoomCode(input.value)) location.hash = `#classroom/${parseRoomCode(input.value)}`;
     else problem.textContent = t("lobby.badCode");
   };
   const [unsent, classes] = [html("div"), html("p", { class: "tally" })];
@@ -70,7 +70,7 @@ export function lobby() {
     render() {
       [opening.hidden, expired.hidden] = [Boolean(room()), !room()];
       classes.replaceChildren(
-        ...work.classes.map((entry) => html("span", inClass(entry), marker(entry), nameTag(entry))),
+        ...store.classes.map((entry) => html("span", classAttributes(entry), marker(entry), nameTag(entry))),
       );
       unsent.replaceChildren(
         ...[...new Set(outbox().map(({ code }) => code))].map((code) =>

@@ -1,25 +1,25 @@
 /** The teacher's room as records beside the classes, and what a teacher can do to it. */
 
 import {
-  announce,
-  checkRoomFor,
+  changeAndNotify,
+  checkExampleLimit,
   exampleRecord,
-  guarded,
-  removingAll,
+  reportingErrors,
+  deleteAll,
 } from "../playground/actions.js";
-import { change, changeForGood } from "../playground/history.js";
+import { change, changePermanently } from "../playground/history.js";
 import {
   allExamples,
   classWithId,
-  listed,
+  listRecords,
   newId,
   nextOrder,
   put,
-  recorded,
+  getRecord,
 } from "../playground/work.js";
 import { call } from "../shell/server.js";
 import { setup } from "../shell/setup.js";
-import { deferred } from "../shell/text.js";
+import { phrase } from "../shell/text.js";
 
 /**
  * @typedef {object} Arrival It outlives its picture, so that one sent again is known.
@@ -34,34 +34,34 @@ import { deferred } from "../shell/text.js";
 
 const OPEN_HOURS = 12;
 /** The kinds of record that end with their room. */
-const KINDS = ["arrival", "blocked"];
+const ROOM_RECORDS = ["arrival", "blocked"];
 
-export const room = () => recorded("room");
+export const room = () => getRecord("room");
 export const isOpen = () => room()?.until > Date.now();
 export const setRoom = (fields) => room() && put([["room", { ...room(), ...fields }]]);
 const closingTime = () => Date.now() + OPEN_HOURS * 3600_000;
 export const reopenRoom = () => setRoom({ until: closingTime() });
 
 /** @returns {Arrival[]} */
-export const arrivals = () => listed("arrival");
+export const arrivals = () => listRecords("arrival");
 /** The challenge's accepted pictures. */
 export const queries = () => arrivals().filter(({ picture, held }) => picture && !held);
-export const blockedSenders = () => listed("blocked").map(({ id }) => id);
+export const blockedSenders = () => listRecords("blocked").map(({ id }) => id);
 
-export const openRoom = guarded(async (withoutExamples) => {
+export const openRoom = reportingErrors(async (withoutExamples) => {
   const secret = newId();
   const { code } = await call("room-code", { secret });
   if (room()) return; // another click, or another tab, was first
   if (withoutExamples && allExamples().length) {
-    change(deferred("did.clearExamples"), [
-      ...removingAll("example"),
+    change(phrase("did.clearExamples"), [
+      ...deleteAll("example"),
       ["pad", undefined],
       ["credit", undefined],
     ]);
   }
   const rules = { round: "examples", approve: true, locked: false };
   // Another tab may have taken in a picture just as the last room closed.
-  put([...removingAll(...KINDS), ["room", { secret, code, until: closingTime(), ...rules }]]);
+  put([...deleteAll(...ROOM_RECORDS), ["room", { secret, code, until: closingTime(), ...rules }]]);
 });
 
 /** Only the accepted examples outlast a room. Its other pictures leave the history too. */
@@ -71,17 +71,17 @@ export function closeRoom() {
   const erased = new Set(arrivals().map(({ id }) => id));
   for (const { id } of allExamples()) erased.delete(id);
   const isErased = ([key, value]) => erased.has(key === "pad" ? value?.origin : key.split(":")[1]);
-  const isModeration = (inverse) => inverse.some(([key]) => KINDS.includes(key.split(":")[0]));
+  const isModeration = (inverse) => inverse.some(([key]) => ROOM_RECORDS.includes(key.split(":")[0]));
   /** @type {import("../playground/storage.js").Changes} */
-  const pad = isErased(["pad", recorded("pad")]) ? [["pad", undefined]] : [];
-  changeForGood([["room", undefined], ...removingAll(...KINDS), ...pad], (inverse) =>
+  const pad = isErased(["pad", getRecord("pad")]) ? [["pad", undefined]] : [];
+  changePermanently([["room", undefined], ...deleteAll(...ROOM_RECORDS), ...pad], (inverse) =>
     isModeration(inverse) ? [] : inverse.filter((entry) => !isErased(entry)),
   );
-  guarded(call)(`room/${code}/close`, { secret });
+  reportingErrors(call)(`room/${code}/close`, { secret });
 }
 
 /** How many more pictures this browser will take from the server. */
-export function space() {
+export function freeSlots() {
   const all = arrivals();
   const { ROOM_PICTURES, HELD_PICTURES } = setup.limits;
   const held = all.filter((arrival) => arrival.held).length;
@@ -89,52 +89,52 @@ export function space() {
 }
 
 /** The changes that take in what is new. What cannot be accepted is held, never dropped. */
-export function receiving(sent) {
+export function arrivalChanges(sent) {
   let free = setup.limits.PAGE_EXAMPLES.most - allExamples().length;
   return sent
-    .filter(({ id }) => !recorded(`arrival:${id}`))
+    .filter(({ id }) => !getRecord(`arrival:${id}`))
     .flatMap((fields) => {
       const arrival = { ...fields, order: nextOrder() };
       const fits = classWithId(arrival.classId) && (arrival.round === "challenge" || free-- > 0);
-      if (fits && !room().approve) return accepting(arrival);
-      return [bare(arrival, { picture: arrival.picture, held: true })];
+      if (fits && !room().approve) return acceptChanges(arrival);
+      return [arrivalRecord(arrival, { picture: arrival.picture, held: true })];
     });
 }
 
-export const accept = guarded((chosen) => {
+export const accept = reportingErrors((chosen) => {
   // A menu may have stayed open while another window dealt with its picture.
-  const held = chosen.filter(({ id }) => recorded(`arrival:${id}`)?.held);
-  checkRoomFor(held.filter(({ round }) => round === "examples").length);
-  if (held.length) change(deferred("did.accept", { count: held.length }), held.flatMap(accepting));
+  const held = chosen.filter(({ id }) => getRecord(`arrival:${id}`)?.held);
+  checkExampleLimit(held.filter(({ round }) => round === "examples").length);
+  if (held.length) change(phrase("did.accept", { count: held.length }), held.flatMap(acceptChanges));
 });
 
 export const remove = (chosen) =>
-  announce(deferred("did.remove", { count: chosen.length }), removing(chosen));
+  changeAndNotify(phrase("did.remove", { count: chosen.length }), removalChanges(chosen));
 
 /** Removes a sender's pictures and blocks them, as one step. Their unsent pictures wait. */
 export const block = (sender, theirs) =>
-  announce(deferred("did.block", { count: theirs.length }), [
-    ...removing(theirs),
+  changeAndNotify(phrase("did.block", { count: theirs.length }), [
+    ...removalChanges(theirs),
     [`blocked:${sender}`, { order: nextOrder() }],
   ]);
 
-export const unblockAll = () => change(deferred("did.unblock"), removingAll("blocked"));
+export const unblockAll = () => change(phrase("did.unblock"), deleteAll("blocked"));
 
 export const resetScore = () =>
-  announce(
-    deferred("did.resetScore"),
-    queries().map((arrival) => bare(arrival)),
+  changeAndNotify(
+    phrase("did.resetScore"),
+    queries().map((arrival) => arrivalRecord(arrival)),
   );
 
-const removing = (chosen) =>
-  chosen.flatMap((arrival) => [bare(arrival), [`example:${arrival.id}`, undefined]]);
+const removalChanges = (chosen) =>
+  chosen.flatMap((arrival) => [arrivalRecord(arrival), [`example:${arrival.id}`, undefined]]);
 
-const accepting = (arrival) =>
+const acceptChanges = (arrival) =>
   arrival.round === "challenge"
-    ? [bare(arrival, { picture: arrival.picture })]
-    : [bare(arrival), exampleRecord(arrival.classId, arrival.picture, arrival.id)];
+    ? [arrivalRecord(arrival, { picture: arrival.picture })]
+    : [arrivalRecord(arrival), exampleRecord(arrival.classId, arrival.picture, arrival.id)];
 
-const bare = ({ id, sender, classId, round, order }, more = {}) => [
+const arrivalRecord = ({ id, sender, classId, round, order }, more = {}) => [
   `arrival:${id}`,
   { sender, classId, round, order, ...more },
 ];

@@ -2,31 +2,31 @@
 
 import { placeOnPad } from "../playground/actions.js";
 import { uploadQuery } from "../playground/importing.js";
-import { blobAddress, inClass, marker, nameTag, thumbnailOf } from "../playground/pictures.js";
+import { blobAddress, classAttributes, marker, nameTag, thumbnailOf } from "../playground/pictures.js";
 import { put } from "../playground/work.js";
-import { fill, find, html, reconcile, write } from "../shell/dom.js";
+import { fill, find, html, reconcile, setText } from "../shell/dom.js";
 import { menuItem, openMenuAt } from "../shell/menus.js";
 import { t } from "../shell/text.js";
-import { Attendance } from "./attending.js";
+import { StudentSync } from "./attending.js";
 
-export function student(code, leaving) {
-  const attendance = new Attendance(code, leaving);
+export function student(code, lifetime) {
+  const attendance = new StudentSync(code, lifetime);
   const status = html("p", { role: "status", "data-testid": "room-status" });
   const progress = html("span", { class: "small", role: "status", "data-testid": "delivered" });
   const [waiting, sending] = [html("div", { class: "row" }), html("div", { id: "sending" })];
   find(".desk").append(sending);
-  leaving.addEventListener("abort", () => sending.remove());
+  lifetime.addEventListener("abort", () => sending.remove());
 
   function render() {
     const { state, round, classes, delivered, waiting: pictures } = attendance;
     const key = state === "open" ? round : state === "absent" && classes.length ? "away" : state;
-    write(status, t(`student.${key ?? "joining"}`, { code }));
+    setText(status, t(`student.${key ?? "joining"}`, { code }));
     status.className = state && state !== "open" ? "trouble" : "";
     const counts = [
       delivered && t("student.delivered", { count: delivered }),
       pictures.length && t("student.waiting", { count: pictures.length }),
     ];
-    write(progress, counts.filter(Boolean).join(" · ") || t("student.none"));
+    setText(progress, counts.filter(Boolean).join(" · ") || t("student.none"));
     reconcile(waiting, pictures, createTile, (tile, { problem }) =>
       fill(tile, {
         "data-absent": Boolean(problem),
@@ -39,7 +39,7 @@ export function student(code, leaving) {
     reconcile(sending, classes, create, (button, entry) => {
       const label = t("student.send", entry);
       if (button.ariaLabel !== label) button.replaceChildren(marker(entry), nameTag(entry));
-      fill(button, { ...inClass(entry), "aria-label": label, disabled: state === "blocked" });
+      fill(button, { ...classAttributes(entry), "aria-label": label, disabled: state === "blocked" });
     });
   }
   attendance.changed.listen(render);

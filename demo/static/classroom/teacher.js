@@ -1,24 +1,24 @@
 /** The teacher's side of an open room, beside the playground's verdicts and map. */
 
-import { guarded } from "../playground/actions.js";
+import { reportingErrors } from "../playground/actions.js";
 import { saveProject } from "../playground/exporting.js";
-import { inClass, marker, nameTag } from "../playground/pictures.js";
-import { work } from "../playground/work.js";
+import { classAttributes, marker, nameTag } from "../playground/pictures.js";
+import { store } from "../playground/work.js";
 import { isOnlyHere, pageAddresses } from "../shell/addresses.js";
 import { fill, find, html } from "../shell/dom.js";
-import { ask } from "../shell/notices.js";
+import { confirmDialog } from "../shell/notices.js";
 import { call } from "../shell/server.js";
 import { setup } from "../shell/setup.js";
 import { t } from "../shell/text.js";
 import { challenge } from "./challenge.js";
-import { counted } from "./hosting.js";
+import { studentsCounted } from "./hosting.js";
 import { inbox } from "./inbox.js";
 import { arrivals, blockedSenders, closeRoom, room, setRoom, unblockAll } from "./room.js";
 
 /** How many students are there, by the room's code. */
 const present = {};
 const attendance = html("p", { class: "small" });
-counted.listen((code, count) => {
+studentsCounted.listen((code, count) => {
   if (count === present[code]) return;
   present[code] = count;
   renderAttendance();
@@ -35,9 +35,9 @@ function renderAttendance() {
     .join(" · ");
 }
 
-export function teacher(leaving) {
+export function teacher(lifetime) {
   const tally = html("p", { class: "tally" });
-  const parts = [invitation(), challenge(leaving), controls(), inbox()];
+  const parts = [invitation(), challenge(lifetime), controls(), inbox()];
   parts[0].element.append(tally);
   return {
     elements: [
@@ -53,8 +53,8 @@ export function teacher(leaving) {
       for (const part of parts) part.render();
       renderAttendance();
       tally.replaceChildren(
-        ...work.classes.map((entry) =>
-          html("span", inClass(entry), marker(entry), nameTag(entry), `${entry.examples.length}`),
+        ...store.classes.map((entry) =>
+          html("span", classAttributes(entry), marker(entry), nameTag(entry), `${entry.examples.length}`),
         ),
       );
     },
@@ -90,7 +90,7 @@ function invitation() {
     isOnlyHere() && html("p", { class: "trouble" }, t("room.onlyHere")),
     attendance,
   );
-  const render = guarded(async () => {
+  const render = reportingErrors(async () => {
     choice.value = addresses.includes(room().address) ? room().address : addresses[0];
     const link = `${choice.value}#classroom/${code}`;
     if (link === address.href) return;
@@ -117,7 +117,7 @@ function controls() {
   );
   const unblock = html("button", { class: "quiet", onclick: unblockAll });
   const close = async () =>
-    (await ask(t("room.close"), html("p", {}, t("room.close.warning")), t("room.close"))) &&
+    (await confirmDialog(t("room.close"), html("p", {}, t("room.close.warning")), t("room.close"))) &&
     closeRoom();
   const element = html(
     "div",

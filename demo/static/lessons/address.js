@@ -21,7 +21,7 @@ export function stateInAddress(scene) {
 }
 
 export function writeAddress(lesson, scenes) {
-  const pairs = scenes.flatMap(({ name, visitorsState: state, defaults }) =>
+  const pairs = scenes.flatMap(({ name, linkedState: state, defaults }) =>
     Object.keys(defaults)
       .filter((key) => JSON.stringify(state[key]) !== JSON.stringify(defaults[key]))
       .map((key) => [`${name}.${key}`, JSON.stringify(state[key])]),

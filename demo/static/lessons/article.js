@@ -52,7 +52,7 @@ function part(words, scene, view) {
     "section",
     { "data-scene": scene.name, "aria-label": words.heading, "aria-busy": "true" },
     html("div", { class: "lead" }, html("h3", {}, words.heading), prose(words.text)),
-    html("figure", { class: "panel" }, loan(scene, controls, picture), controls, problem, picture),
+    html("figure", { class: "panel" }, exampleNotice(scene, controls, picture), controls, problem, picture),
     html(
       "div",
       { class: "working" },
@@ -91,16 +91,16 @@ function part(words, scene, view) {
 }
 
 /** The notice over a picture that is lent to a prediction. Meanwhile, nothing can change it. */
-function loan(scene, controls, picture) {
-  const giveBack = () => {
-    scene.giveBack();
+function exampleNotice(scene, controls, picture) {
+  const restore = () => {
+    scene.restore();
     controls.querySelector("button, input").focus({ preventScroll: true });
   };
   const notice = html(
     "p",
     { class: "loan", hidden: "" },
     t("lesson.lent"),
-    html("button", { class: "primary", onclick: giveBack }, t("lesson.giveBack")),
+    html("button", { class: "primary", onclick: restore }, t("lesson.giveBack")),
   );
   scene.changed.listen(() => {
     notice.hidden = !scene.kept;

@@ -10,7 +10,7 @@ export function button(words, onclick, attributes = {}) {
   return element;
 }
 
-export const allow = (element, available) =>
+export const setEnabled = (element, available) =>
   fill(element, { "aria-disabled": !available && "true" });
 
 /** Runs `update` whenever a control moves or the server answers. */
@@ -25,15 +25,15 @@ const inUse = (scene, key) =>
 
 /** `change` gives the new fields for a value. */
 export function choice(scene, key, values, label, change = (value) => ({ [key]: value })) {
-  label ??= (value) => (typeof value === "number" ? String(value) : scene.say(`${key}.${value}`));
+  label ??= (value) => (typeof value === "number" ? String(value) : scene.text(`${key}.${value}`));
   const buttons = values.map((value) => button(label(value), () => scene.set(change(value))));
   follow(scene, () =>
     values.forEach((value, n) => {
       fill(buttons[n], { "aria-pressed": String(value === inUse(scene, key)) });
-      allow(buttons[n], !(value > scene.most(key)));
+      setEnabled(buttons[n], !(value > scene.most(key)));
     }),
   );
-  const name = scene.say(key);
+  const name = scene.text(key);
   return html(
     "div",
     { class: "choices", role: "group", "aria-label": name },
@@ -42,7 +42,7 @@ export function choice(scene, key, values, label, change = (value) => ({ [key]: 
   );
 }
 
-export function toggle(scene, key, label = scene.say(key)) {
+export function toggle(scene, key, label = scene.text(key)) {
   const input = html("input", {
     type: "checkbox",
     onchange: () => scene.set({ [key]: input.checked }),
@@ -64,13 +64,13 @@ export function slider(scene, key, values, format = (value) => String(value)) {
     input.value = values.findLastIndex((value) => value <= state[key]);
     output.textContent = input.ariaValueText = format(inUse(scene, key));
   });
-  return html("label", {}, scene.say(key), input, output);
+  return html("label", {}, scene.text(key), input, output);
 }
 
 /** `change` gives the new fields from the state, or nothing where it does not apply. */
 export function action(scene, word, change) {
-  const element = button(scene.say(word), () => scene.set(change(scene.state)));
-  follow(scene, (state) => allow(element, change(state)));
+  const element = button(scene.text(word), () => scene.set(change(scene.state)));
+  follow(scene, (state) => setEnabled(element, change(state)));
   return element;
 }
 

@@ -2,7 +2,7 @@
 
 import { around, label } from "../playground/labels.js";
 import { svg } from "../shell/dom.js";
-import { styledAs } from "./marks.js";
+import { shapeAttributes } from "./marks.js";
 
 const GAP = 2; // pixels between a mark and its label
 const CLEARANCE = 5; // pixels that a label tries to keep from any other mark
@@ -23,7 +23,7 @@ export function labelled(points, avoided, frame) {
     .map((point) => {
       const { at, mark, faint } = point;
       const others = points.filter((other) => other !== point).map((other) => other.at);
-      const style = { ...styledAs(faint && "faint", mark.entry), "data-at": at };
+      const style = { ...shapeAttributes(faint && "faint", mark.entry), "data-at": at };
       const text = label([point.label], at, mark.radius + GAP, taken, frame, style, { others });
       return svg("g", {}, leader(point, others, taken.at(-1)), text);
     });
@@ -46,5 +46,5 @@ function leader({ at, mark }, others, [left, top, right, bottom]) {
   const start = facing(at).map(
     (end, n) => at[n] + ((end - at[n]) * (mark.radius - GAP)) / apart(at),
   );
-  return svg("path", { d: `M${start}L${facing(at)}`, ...styledAs("leader", mark.entry) });
+  return svg("path", { d: `M${start}L${facing(at)}`, ...shapeAttributes("leader", mark.entry) });
 }

@@ -1,7 +1,7 @@
 /** The Lessons tab: its contents, and the lesson that the address names. */
 
-import { fill, find, html, styled } from "../shell/dom.js";
-import { complain } from "../shell/notices.js";
+import { fill, find, html, loadStylesheet } from "../shell/dom.js";
+import { showError } from "../shell/notices.js";
 import { call } from "../shell/server.js";
 import { setup } from "../shell/setup.js";
 import { t } from "../shell/text.js";
@@ -14,7 +14,7 @@ const SHEETS = ["controls", "table", "scenes", "plot", "lessons", "words", "clos
 const { language } = setup;
 const [{ lessons }] = await Promise.all([
   call("lessons", { language }),
-  ...SHEETS.map((name) => styled(new URL(`${name}.css`, import.meta.url))),
+  ...SHEETS.map((name) => loadStylesheet(new URL(`${name}.css`, import.meta.url))),
 ]);
 const links = lessons.map(({ name, title }, index) =>
   html(
@@ -39,12 +39,12 @@ function resume(event, name) {
   if (name !== lessonInAddress()) location.hash = addressOf(name);
 }
 
-let leaving = new AbortController();
+let lifetime = new AbortController();
 
 export async function followAddress() {
-  leaving.abort();
-  leaving = new AbortController();
-  const { signal } = leaving;
+  lifetime.abort();
+  lifetime = new AbortController();
+  const { signal } = lifetime;
   const hadFocus = reader.contains(document.activeElement);
   reader.replaceChildren();
   if (lessonInAddress() === null) return;
@@ -66,6 +66,6 @@ export async function followAddress() {
     reader.scrollTop = 0;
     scrollTo(0, 0);
   } catch (error) {
-    complain(error);
+    showError(error);
   }
 }

@@ -1,6 +1,6 @@
 /** The marks on the lessons' charts. One thing has one mark in every lesson. */
 
-import { inClass, markerPoints } from "../playground/pictures.js";
+import { classAttributes, markerPoints } from "../playground/pictures.js";
 import { svg } from "../shell/dom.js";
 
 /**
@@ -10,13 +10,13 @@ import { svg } from "../shell/dom.js";
  * @property {object} [entry] The class whose colour its label takes.
  */
 
-/** `kind` is a class in the style sheet; `entry` is the class whose colour it takes, if any. */
-export const styledAs = (kind, entry) => ({ class: kind, ...(entry && inClass(entry)) });
+/** `className` is a class in the style sheet; `entry` is the class whose colour it takes, if any. */
+export const shapeAttributes = (className, entry) => ({ class: className, ...(entry && classAttributes(entry)) });
 
-const symbol = (entry, radius, kind) =>
-  svg("polygon", { points: markerPoints(entry, radius), ...styledAs(kind, entry) });
+const symbol = (entry, radius, className) =>
+  svg("polygon", { points: markerPoints(entry, radius), ...shapeAttributes(className, entry) });
 
-const circle = (radius, kind, entry) => svg("circle", { r: radius, ...styledAs(kind, entry) });
+const circle = (radius, className, entry) => svg("circle", { r: radius, ...shapeAttributes(className, entry) });
 
 /** @returns {Mark} */
 const mark = (radius, entry, ...shapes) => ({
@@ -38,7 +38,7 @@ export const query = (entry, radius = 7) =>
 export const origin = () => mark(4, null, circle(4, "origin"));
 
 /** A value on a curve, or the end of a line. */
-export const reading = (entry, kind) => mark(5.5, entry, symbol(entry, 5.5, kind));
+export const reading = (entry, className) => mark(5.5, entry, symbol(entry, 5.5, className));
 
 /** A handle that chooses, and is no point of the data. */
 export const knob = () =>

@@ -16,7 +16,7 @@ export const chance = (value) =>
 export const signed = (value, digits) => (value > 0 ? "+" : "") + number(value, digits);
 export const tick = (value) => String(value).replace("-", "−");
 export const percentTick = (value) => `${value}%`;
-export const listed = (names) => new Intl.ListFormat(setup.language).format(names);
+export const andList = (names) => new Intl.ListFormat(setup.language).format(names);
 /** A list without its "and". */
-export const commas = (names) =>
+export const commaList = (names) =>
   new Intl.ListFormat(setup.language, { style: "narrow" }).format(names);

@@ -2,7 +2,7 @@
 
 import { t } from "../shell/text.js";
 import * as marks from "./marks.js";
-import { listed } from "./numerals.js";
+import { andList } from "./numerals.js";
 import { Plot, steps } from "./plot.js";
 import { lessonClass } from "./scene.js";
 
@@ -13,7 +13,7 @@ export const BOUNDS = REACH.map((reach) => [0.2 - reach, reach - 0.2]);
 
 export class Plane extends Plot {
   constructor(scene, handles) {
-    super(scene.say(`${scene.name}.picture`), { margin: [8, 8, 8, 8] });
+    super(scene.text(`${scene.name}.picture`), { margin: [8, 8, 8, 8] });
     this.handles(scene, (state) => handles(state).map((handle) => ({ ...handle, bounds: BOUNDS })));
   }
 
@@ -49,4 +49,4 @@ export const prototypeHandles = ({ prototypes }) =>
   }));
 
 /** Some of the plane's classes, by label, as "A and B". */
-export const named = (labels) => listed(labels.map((label) => CLASSES[label].name));
+export const named = (labels) => andList(labels.map((label) => CLASSES[label].name));

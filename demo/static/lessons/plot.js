@@ -3,9 +3,9 @@
 import { along } from "../playground/labels.js";
 import { fill, pointerOn, reconcile, svg } from "../shell/dom.js";
 import { t } from "../shell/text.js";
-import { grip } from "./grip.js";
+import { createHandle } from "./grip.js";
 import { labelled } from "./labelling.js";
-import { styledAs } from "./marks.js";
+import { shapeAttributes } from "./marks.js";
 import { pair } from "./numerals.js";
 
 /**
@@ -41,13 +41,13 @@ export class Plot {
     this.content = svg("g", { "clip-path": `url(#${id})` });
     this.marks = svg("g", { class: "marks" });
     this.gliders = svg("g", { class: "marks" });
-    this.grips = svg("g", { class: "marks" });
+    this.handleLayer = svg("g", { class: "marks" });
     this.labels = svg("g", { class: "labels" });
     this.element = svg(
       "svg",
       { class: "plot", role: "group", "aria-label": name },
       svg("clipPath", { id }, this.window),
-      [this.ground, this.content, this.marks, this.gliders, this.grips, this.labels],
+      [this.ground, this.content, this.marks, this.gliders, this.handleLayer, this.labels],
     );
   }
 
@@ -97,21 +97,21 @@ export class Plot {
     ];
   }
 
-  line(points, kind, entry) {
-    return svg("path", { d: this.#through(points), ...styledAs(kind, entry) });
+  line(points, className, entry) {
+    return svg("path", { d: this.#through(points), ...shapeAttributes(className, entry) });
   }
 
-  vertical(x, ys, kind, entry) {
+  vertical(x, ys, className, entry) {
     return this.line(
       ys.map((y) => [x, y]),
-      kind,
+      className,
       entry,
     );
   }
 
-  area(rings, kind, entry) {
+  area(rings, className, entry) {
     const d = rings.filter((ring) => ring.length).map((ring) => `${this.#through(ring)}Z`);
-    return svg("path", { d: d.join(""), "fill-rule": "evenodd", ...styledAs(kind, entry) });
+    return svg("path", { d: d.join(""), "fill-rule": "evenodd", ...shapeAttributes(className, entry) });
   }
 
   /** A border, for a chart that has no axes. */
@@ -122,7 +122,7 @@ export class Plot {
   /** A text at a fixed place: `across` and `down` pixels from a point. */
   text(point, words, [across, down], anchor = "middle", entry = null) {
     const [x, y] = this.at(point);
-    const style = styledAs(entry ? "" : "faint", entry);
+    const style = shapeAttributes(entry ? "" : "faint", entry);
     return svg("text", { x: x + across, y: y + down, "text-anchor": anchor, ...style }, words);
   }
 
@@ -191,8 +191,8 @@ export class Plot {
 
   #showHandles() {
     const handles = this.#handles();
-    const create = (handle) => grip(this, this.scene, handle);
-    reconcile(this.grips, handles, create, (element, handle) => {
+    const create = (handle) => createHandle(this, this.scene, handle);
+    reconcile(this.handleLayer, handles, create, (element, handle) => {
       element.handle = handle;
       fill(element, {
         transform: `translate(${this.at(handle.at)})`,

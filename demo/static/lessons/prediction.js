@@ -2,7 +2,7 @@
 
 import { fill, html, pause } from "../shell/dom.js";
 import { t } from "../shell/text.js";
-import { allow, button } from "./controls.js";
+import { setEnabled, button } from "./controls.js";
 import { prose } from "./prose.js";
 
 const PAUSE = 1400; // milliseconds between the states that check a prediction
@@ -27,7 +27,7 @@ export function prediction({ predict, check }, scenes) {
     checking.hidden = false;
   }
   async function run() {
-    allow(checking, false);
+    setEnabled(checking, false);
     for (const { scene: name, state } of check) {
       const scene = scenes.find((candidate) => candidate.name === name);
       // A view that can add the example to what the visitor has does so.
@@ -40,7 +40,7 @@ export function prediction({ predict, check }, scenes) {
       await pause(PAUSE);
       if (JSON.stringify(scene.state) !== asked) break; // the visitor has taken over
     }
-    allow(checking, true);
+    setEnabled(checking, true);
   }
   return html(
     "div",

@@ -1,6 +1,6 @@
 /** The runs on lesson 6's chart. Their settings are in the scene's state, and so in the address. */
 
-import { complain } from "../shell/notices.js";
+import { showError } from "../shell/notices.js";
 
 const settingsOf = ({ way, shot, metric, seed }) => ({ way, shot, metric, seed });
 const nameOf = (run) => JSON.stringify(settingsOf(run));
@@ -54,13 +54,13 @@ export class Curves {
     const { scene } = this;
     const behind = (run) => !isSame(run, scene.state) && this.of(run).at(-1)?.[0] !== run.episodes;
     try {
-      while (!scene.leaving.aborted && scene.state.runs.some(behind)) {
+      while (!scene.lifetime.aborted && scene.state.runs.some(behind)) {
         const run = scene.state.runs.find(behind);
         this.keep(run, (await scene.request(run)).reply.accuracies);
         this.onMore();
       }
     } catch (error) {
-      complain(error);
+      showError(error);
     }
     this.#fetching = false;
   }

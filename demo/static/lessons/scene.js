@@ -1,10 +1,10 @@
 /** One picture's controls, and the server's answer to them, with one question in flight. */
 
 import { classAt, whenSettled } from "../playground/insight.js";
-import { usable } from "../playground/task.js";
-import { work, workChanged } from "../playground/work.js";
+import { usableExamples } from "../playground/task.js";
+import { store, storeChanged } from "../playground/work.js";
 import { signal } from "../shell/dom.js";
-import { notify, sentence } from "../shell/notices.js";
+import { notify, errorText } from "../shell/notices.js";
 import { call } from "../shell/server.js";
 import { localName, t } from "../shell/text.js";
 import { stateInAddress } from "./address.js";
@@ -17,7 +17,7 @@ export const lessonClass = (label, name = "ABC"[label]) => ({
 
 const open = new Set();
 // Another window can change the visitor's classes. The playground must hear of it first.
-workChanged.listen(() =>
+storeChanged.listen(() =>
   queueMicrotask(() => open.forEach((scene) => scene.state.own && scene.set({}))),
 );
 
@@ -35,16 +35,16 @@ export class Scene {
   #following = null;
   #stale = false;
 
-  constructor(lesson, name, leaving) {
+  constructor(lesson, name, lifetime) {
     this.lesson = lesson;
     this.name = name;
-    this.leaving = leaving;
+    this.lifetime = lifetime;
     this.defaults = lesson.scenes[name].defaults;
     this.lane = lesson.scenes[name].lane;
     this.state = this.defaults;
     open.add(this);
-    leaving.addEventListener("abort", () => open.delete(this));
-    const { names = [], examples = [] } = lesson.cast;
+    lifetime.addEventListener("abort", () => open.delete(this));
+    const { names = [], examples = [] } = lesson.samples;
     this.builtIn = {
       classes: names.map((text, label) => lessonClass(label, localName(text))),
       examples: examples.map(({ label, strokes }) => ({ label, picture: { strokes } })),
@@ -52,12 +52,12 @@ export class Scene {
   }
 
   /** The classes and examples that the reply's numbers refer to. */
-  get cast() {
-    return this.shown?.cast ?? this.builtIn;
+  get samples() {
+    return this.shown?.samples ?? this.builtIn;
   }
 
   /** What the address carries. */
-  get visitorsState() {
+  get linkedState() {
     return this.kept ?? this.state;
   }
 
@@ -67,7 +67,7 @@ export class Scene {
   }
 
   /** A phrase from the lesson's own words. */
-  say(key, values = {}) {
+  text(key, values = {}) {
     return this.lesson.words[key].replace(/\{(\w+)\}/g, (_, name) => values[name]);
   }
 
@@ -85,7 +85,7 @@ export class Scene {
     return this.set({});
   }
 
-  /** Shows a prediction's example. What the visitor had made is kept, until `giveBack`. */
+  /** Shows a prediction's example. What the visitor had made is kept, until `restore`. */
   demonstrate(example) {
     const ours = [this.defaults, ...this.lesson.check.map(({ state }) => state)];
     const untouched = ours.some((state) => JSON.stringify(state) === JSON.stringify(this.state));
@@ -93,7 +93,7 @@ export class Scene {
     return this.set(example);
   }
 
-  giveBack() {
+  restore() {
     const { kept } = this;
     this.kept = null;
     return this.set(kept);
@@ -101,7 +101,7 @@ export class Scene {
 
   /** Resolves when the picture shows the change. */
   set(change) {
-    if (this.leaving.aborted) return;
+    if (this.lifetime.aborted) return;
     this.state = { ...this.state, ...change };
     this.#stale = true;
     this.changed.fire(this.state);
@@ -111,14 +111,14 @@ export class Scene {
 
   async #follow() {
     this.busy.fire(true);
-    while (this.#stale && !this.leaving.aborted) {
+    while (this.#stale && !this.lifetime.aborted) {
       this.#stale = false;
       const { state } = this;
       try {
         this.shown = await (state.own ? this.#requestOwn(state) : this.request(state));
         this.problem = null;
       } catch (error) {
-        const problem = sentence(error);
+        const problem = errorText(error);
         // A picture of other classes, or of examples since removed, must not stay.
         if (state.own || this.shown?.state.own) this.shown = null;
         this.problem = problem[0].toUpperCase() + problem.slice(1);
@@ -130,11 +130,11 @@ export class Scene {
   }
 
   async #requestOwn(state) {
-    const count = usable().classes.length;
+    const count = usableExamples().classes.length;
     if (count < 2) throw new Error(t(count ? "lesson.oneClass" : "lesson.noClasses"));
     return whenSettled(async (task, { support }) => ({
       ...(await this.request(state, { support })),
-      cast: {
+      samples: {
         classes: task.classes.map((_, label) => classAt(task, label)),
         examples: task.scored,
       },
@@ -143,7 +143,7 @@ export class Scene {
 
   /** Resolves to the server's `reply` for a state, and that `state` as the server read it. */
   request(state, fields = {}) {
-    const request = { lesson: this.lesson.name, scene: this.name, token: work.token, ...fields };
+    const request = { lesson: this.lesson.name, scene: this.name, token: store.token, ...fields };
     return call(`scene/${this.lane}`, { ...request, state }, 60);
   }
 }

@@ -1,6 +1,6 @@
 /** A table of a scene's numbers, and what goes in its cells. */
 
-import { inClass, marker, thumbnailOf } from "../playground/pictures.js";
+import { classAttributes, marker, thumbnailOf } from "../playground/pictures.js";
 import { html } from "../shell/dom.js";
 import { percent } from "../shell/text.js";
 
@@ -20,13 +20,13 @@ export function table() {
 export const markedIf = (wins, text) => html(wins ? "mark" : "span", {}, text);
 
 export const tag = (entry) =>
-  html("span", { class: "tag", ...inClass(entry) }, marker(entry), html("bdi", {}, entry.name));
+  html("span", { class: "tag", ...classAttributes(entry) }, marker(entry), html("bdi", {}, entry.name));
 
 /** @type {(entry: object, value: number, text?: string | (string | Node)[]) => HTMLElement} */
 export const meter = (entry, value, text = percent(value)) =>
   html(
     "span",
-    { class: "gauge", ...inClass(entry) },
+    { class: "gauge", ...classAttributes(entry) },
     html("span", { class: "meter" }, html("i", { style: `width:${100 * value}%` })),
     text,
   );
@@ -36,6 +36,6 @@ export const thumbnail = ({ picture, label }, classes, attributes = {}) =>
     src: thumbnailOf(picture),
     alt: classes[label].name,
     draggable: "false",
-    ...inClass(classes[label]),
+    ...classAttributes(classes[label]),
     ...attributes,
   });

@@ -9,7 +9,7 @@ import {
   classAdded,
   deleteClass,
   deleteExample,
-  filePad,
+  addPadToClass,
   moveExample,
   placeOnPad,
   startEmpty,
@@ -17,14 +17,17 @@ import {
 } from "./actions.js";
 import { EXAMPLE_TYPE } from "./dropping.js";
 import { uploadExamples } from "./importing.js";
-import { insightChanged } from "./insight.js";
-import { inClass, marker, nameTag, thumbnailOf } from "./pictures.js";
+import { resultsChanged } from "./insight.js";
+import { classAttributes, marker, nameTag, thumbnailOf } from "./pictures.js";
 import { refused } from "./task.js";
-import { classWithId, exampleWithId, padChanged, work, workChanged } from "./work.js";
+import { classWithId, exampleWithId, padChanged, store, storeChanged } from "./work.js";
 
-const FILE_PAD = { id: "file-pad" };
+const ADD_TILE = { id: "add" };
 /** The key code of a press that an input method takes. Safari gives no other sign of one. */
 const COMPOSING = 229;
+
+/** The name field whose input is being handled. @type {Element | null} */
+let typing = null;
 
 export function startCards() {
   byTestId("add-class").onclick = addClass;
@@ -34,36 +37,28 @@ export function startCards() {
     name.select();
   });
   find("#start-empty").onclick = startEmpty;
-  workChanged.listen(render);
-  padChanged.listen((before) => before?.heldOut !== work.pad?.heldOut && render());
-  let refusals = 0;
-  insightChanged.listen(() => {
-    if (refusals === refused.size) return;
-    refusals = refused.size;
-    render();
-  });
+  storeChanged.listen(render);
+  padChanged.listen((before) => before?.heldOut !== store.pad?.heldOut && render());
+  onResults(() => [refused.size], render);
   render();
 }
 
 function render() {
-  reconcile(find("#cards"), work.classes, createCard, updateCard);
-  const chip = (entry) =>
-    html(
-      "button",
-      { ...inClass(entry), onclick: () => filePad(entry.id) },
-      marker(entry),
-      nameTag(entry),
-    );
-  find("#chips").replaceChildren(html("span", {}, t("pad.fileUnder")), ...work.classes.map(chip));
-  find("#credit").textContent = work.credit;
+  reconcile(find("#cards"), store.classes, createCard, updateCard);
+  const chips = store.classes.map((entry) => html("button", { ...classAttributes(entry), onclick: () => addPadToClass(entry.id) }, markerAndName(entry)));
+setChildren(find("#chips"), html("span", t("pad.fileUnder")), chips);
+  find("#credit").textContent = store.credit;
 }
 
+/** @param {string} id */
 function nameField(id) {
-  let renaming = null;
-  const end = (act) => {
-    const edit = renaming;
-    renaming = null;
-    if (edit) act(edit);
+  /** @type {ReturnType<typeof startRenaming> | undefined} */
+let renaming;
+/** @param {"finish" | "restore"} how */
+const end = (how) => {
+const edit = renaming;
+renaming = undefined;
+edit?.[how](field.value);
     field.value = classWithId(id)?.name ?? "";
   };
   const field = html("input", {
@@ -74,70 +69,57 @@ function nameField(id) {
     dir: "auto",
     spellcheck: "false",
     oninput: () => {
-      field.typing = true;
-      renaming ??= startRenaming(id);
-      renaming.type(field.value);
-      field.typing = false;
+      const entry = classWithId(id);
+renaming ??= entry && startRenaming(entry);
+typing = field;
+renaming?.type(field.value);
+typing = null;
     },
     onkeydown: (event) => {
       if (event.isComposing || event.keyCode === COMPOSING) return;
-      if (event.key === "Escape") end((edit) => edit.restore());
+      if (event.key === "Escape") end("restore");
       if (["Enter", "Escape"].includes(event.key)) field.blur();
     },
-    // Later, as blur also fires while a card is removed.
-    onblur: () => setTimeout(() => end((edit) => edit.finish(field.value))),
+    // This waits, as blur also fires while a card is being removed.
+    onblur: () => setTimeout(() => end("finish")),
   });
   return field;
 }
 
+/** @param {Class} entry */
 function createCard({ id }) {
   const files = html("input", { type: "file", multiple: "", "data-testid": "upload-examples" });
-  return html(
-    "div",
-    { class: "panel card", "data-testid": "class-card", role: "group" },
-    html(
-      "div",
-      { class: "head" },
-      html("span"),
-      nameField(id),
-      html(
-        "div",
-        { class: "card-tools" },
-        html("span", { class: "count" }),
-        html(
-          "label",
-          { class: "button quiet" },
-          t("class.upload"),
-          onFiles(files, (chosen) => uploadExamples(id, chosen)),
-        ),
-        html("button", { class: "quiet delete", onclick: () => deleteClass(id) }, "×"),
-      ),
-    ),
-    html("div", { class: "thumbnails" }),
-  );
+  onFiles(files, (chosen) => uploadExamples(id, chosen));
+const tools = html("div.card-tools", html("span.count"), html("label.button.quiet", t("class.upload"), files), html("button.quiet.delete", { onclick: () => deleteClass(id) }, "×"));
+const head = html("div.head", html("span"), nameField(id), tools);
+return html("div.panel.card", { "data-testid": "class-card", role: "group" }, head, html("div.thumbnails"));
 }
 
+/** @param {Element} card @param {Class} entry @param {number} index */
 function updateCard(card, entry, index) {
-  fill(card, { ...inClass(entry), "aria-label": entry.name });
-  const [symbol, name, controls] = card.firstChild.children;
+  fill(card, { ...classAttributes(entry), "aria-label": entry.name });
+  const [head, thumbnails] = card.children;
+const [symbol, , controls] = head.children;
+const name = /** @type {HTMLInputElement} */ (head.children[1]);
   const [count, , remove] = controls.children;
   symbol.replaceChildren(marker(entry));
   // Typing is not interrupted, but an undo or another tab's rename is shown.
-  if (name.shown !== entry.name && !name.typing) name.value = entry.name;
-  name.shown = name.title = entry.name;
+  if (name.title !== entry.name && name !== typing) name.value = entry.name;
+name.title = entry.name;
   count.textContent = t("class.count", { count: entry.examples.length });
   fill(remove, { title: t("class.delete", entry), "aria-label": t("class.delete", entry) });
 
-  const create = (item) => (item === FILE_PAD ? createFiler(entry.id) : createExample(item));
-  reconcile(card.lastChild, [...entry.examples, FILE_PAD], create, (tile, item, place) => {
-    if (item === FILE_PAD) {
-      const home = exampleWithId(work.pad?.heldOut)?.classId ?? entry.id;
+  /** @param {Example | typeof ADD_TILE} item */
+const create = (item) => ("picture" in item ? createExample(item) : createAddTile(entry.id));
+reconcile(thumbnails, [...entry.examples, ADD_TILE], create, (tile, /** @type {Example | typeof ADD_TILE} */ item, place) => {
+if (!("picture" in item)) {
+      const home = exampleWithId(store.pad?.heldOut)?.classId ?? entry.id;
       const action = t(home === entry.id ? "class.file" : "class.take", entry);
       const title = index < 9 ? t("class.withKey", { action, key: index + 1 }) : action;
       fill(tile, { title, "aria-label": title, "data-hint": !place && t("class.hint") });
     } else {
       const label = t("example.label", { name: entry.name, number: place + 1 });
-      const absent = refused.has(item.picture) || work.pad?.heldOut === item.id;
+      const absent = refused.has(item.picture) || store.pad?.heldOut === item.id;
       fill(tile, {
         "aria-label": label,
         title: refused.get(item.picture) ?? label,
@@ -147,49 +129,38 @@ function updateCard(card, entry, index) {
   });
 }
 
-const createFiler = (classId) =>
+/** @param {string} classId */
+const createAddTile = (classId) =>
   html(
     "button",
-    { class: "tile dashed", "data-testid": "add-example", onclick: () => filePad(classId) },
+    { class: "tile dashed", "data-testid": "add-example", onclick: () => addPadToClass(classId) },
     "+",
   );
 
+/** @param {Example} example */
 function createExample({ id, picture }) {
   const remove = () => {
-    tile.nextElementSibling?.focus();
+    if (tile.nextSibling instanceof HTMLElement) tile.nextSibling.focus();
     deleteExample(id);
   };
-  const tile = html(
-    "button",
-    {
-      class: "tile",
-      "data-testid": "example",
-      "data-example": id,
-      "aria-haspopup": "true",
-      draggable: "true",
-      ondragstart: (event) => event.dataTransfer.setData(EXAMPLE_TYPE, id),
-      // A key that is held down must not go on to the next example.
-      onkeydown: ({ key, repeat }) => ["Delete", "Backspace"].includes(key) && !repeat && remove(),
-      onclick: () => openMenuAt(tile, choices(exampleWithId(id), remove)),
-    },
-    html("img", { src: thumbnailOf(picture), alt: "", draggable: "false" }),
-  );
-  return tile;
+  const tile = menuTile(thumbnailOf(picture), () => [
+menuItem(t("example.try"), t("example.try.note"), () => placeOnPad(picture, id)),
+menuItem(t("example.delete"), null, remove),
+moveItems(id),
+]);
+return fill(tile, {
+"data-testid": "example",
+"data-example": id,
+draggable: "true",
+ondragstart: (event) => event.dataTransfer?.setData(EXAMPLE_TYPE, id),
+// A key that is held down must not go on to the next example.
+onkeydown: ({ key, repeat }) => ["Delete", "Backspace"].includes(key) && !repeat && remove(),
+});
 }
 
-function choices({ id, classId, picture }, remove) {
-  const others = work.classes.filter((entry) => entry.id !== classId);
-  return [
-    menuItem(t("example.try"), t("example.try.note"), () => placeOnPad(picture, id)),
-    menuItem(t("example.delete"), null, remove),
-    others.length && menuHeading(t("example.move")),
-    ...others.map((entry) =>
-      menuItem(
-        [marker(entry), nameTag(entry)],
-        null,
-        () => moveExample(id, entry.id),
-        inClass(entry),
-      ),
-    ),
-  ];
+/** @param {string} id */
+function moveItems(id) {
+const others = store.classes.filter((entry) => entry.id !== exampleWithId(id)?.classId);
+const items = others.map((entry) => classMenuItem(entry, () => moveExample(id, entry.id)));
+return items.length > 0 && [menuHeading(t("example.move")), items];
 }

@@ -4,14 +4,15 @@ import { find } from "../shell/dom.js";
 import { checkLimit } from "../shell/server.js";
 import { openTab } from "../shell/tabs.js";
 import { t } from "../shell/text.js";
-import { guarded, moveExample } from "./actions.js";
+import { reportingErrors, moveExample } from "./actions.js";
 import { isArchive, openFolder, openZip, uploadExamples, uploadQuery } from "./importing.js";
 
 export const EXAMPLE_TYPE = "application/x-protonet-example";
 
 const FINDER_FILE = /^\.(DS_Store$|_)/;
 
-const targetOf = (event) => event.target.closest?.(".card, .paper");
+/** @param {Event} event */
+const targetOf = (event) => closest(event.target, ".card, .paper");
 const showPad = () => find("#playground").hidden && openTab("playground");
 const unmark = () => find(".receiving")?.classList.remove("receiving");
 
@@ -22,26 +23,28 @@ export function startDropping() {
     targetOf(event)?.classList.add("receiving");
   });
   document.addEventListener("dragleave", unmark);
-  document.addEventListener("drop", guarded(drop));
+  document.addEventListener("drop", reportingErrors(drop));
   document.addEventListener("paste", ({ clipboardData, target }) => {
-    const typing = target instanceof HTMLInputElement && clipboardData.getData("text/plain");
-    if (!clipboardData.files.length || typing) return;
+if (!clipboardData?.files.length) return;
+    if (target instanceof HTMLInputElement && clipboardData.getData("text/plain")) return;
     showPad();
     uploadQuery([...clipboardData.files]);
   });
 }
 
+/** @param {DragEvent} event */
 async function drop(event) {
   event.preventDefault();
   unmark();
   const { dataTransfer } = event;
-  const classId = targetOf(event)?.dataset.class;
+  if (!dataTransfer) return;
+const classId = targetOf(event)?.dataset.class;
   const exampleId = dataTransfer.getData(EXAMPLE_TYPE);
   if (exampleId) return classId && moveExample(exampleId, classId);
   if (dataTransfer.files.length) showPad();
 
   const files = [...dataTransfer.files];
-  const entries = [...dataTransfer.items].map((item) => item.webkitGetAsEntry()).filter(Boolean);
+  const entries = [...dataTransfer.items].flatMap((item) => item.webkitGetAsEntry() ?? []);
   if (entries.some((entry) => entry.isDirectory)) {
     const found = new Map();
     for (const entry of entries) await collect(entry, found);
@@ -58,16 +61,18 @@ async function drop(event) {
   return archive ? openZip(archive) : uploadQuery(files);
 }
 
+/**
+ * Adds every file under an entry to `found`, by path.
+ * @param {FileSystemEntry} entry @param {Map<string, File>} found
+ */
 async function collect(entry, found) {
   checkLimit("FILES", found.size, t("import.folder"));
   if (entry.isFile) {
-    return found.set(
-      entry.fullPath.slice(1),
-      await new Promise((...settle) => entry.file(...settle)),
-    );
-  }
-  const reader = entry.createReader();
-  const more = () => new Promise((...settle) => reader.readEntries(...settle));
+const file = /** @type {FileSystemFileEntry} */ (entry);
+return void found.set(file.fullPath.slice(1), await new Promise(file.file.bind(file)));
+}
+const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
+const more = () => new Promise(reader.readEntries.bind(reader));
   for (let some = await more(); some.length; some = await more()) {
     for (const child of some) await collect(child, found);
   }

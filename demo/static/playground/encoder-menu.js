@@ -1,14 +1,14 @@
 /** The menu of encoders and settings, which also says what `auto` chose and why. */
 
-import { fill, find, findInput, html, write } from "../shell/dom.js";
+import { fill, find, findInput, html, setText } from "../shell/dom.js";
 import { menuHeading } from "../shell/menus.js";
 import { dismiss, notify } from "../shell/notices.js";
 import { setup } from "../shell/setup.js";
 import { percent, t } from "../shell/text.js";
 import { setSetting } from "./actions.js";
-import { insight, insightChanged } from "./insight.js";
+import { results, resultsChanged } from "./insight.js";
 import { encoderName } from "./task.js";
-import { work, workChanged } from "./work.js";
+import { store, storeChanged } from "./work.js";
 
 export function startEncoderMenu() {
   fill(find("#encoder-menu"), {}, [
@@ -18,32 +18,23 @@ export function startEncoderMenu() {
     toggle("normalise"),
     toggle("unscaled"),
   ]);
-  workChanged.listen(render);
-  let shown = { task: null, surprise: "" };
-  insightChanged.listen(() => {
-    const { task } = insight;
-    if (task === shown.task) return;
-    render();
-    // The look of the examples does not explain these choices, so each is said aloud once.
-    const { usual, unavailable } = task?.choice ?? {};
-    const surprise = usual && (usual !== task.encoder || unavailable.length) ? task.encoder : "";
-    if (!surprise) dismiss("auto");
-    else if (surprise !== shown.surprise) notify("auto", whyChosen(task), { seconds: 10 });
-    shown = { task, surprise };
-  });
+  storeChanged.listen(render);
+  // The look of the examples does not explain some choices, so a notice gives each one's reason.
+const surprise = () => {
+const { choice, encoder } = results.task ?? {};
+return choice && (choice.usual !== encoder || choice.unavailable.length) ? encoder : "";
+};
+onResults(() => [results.task], render);
+onResults(() => [surprise()], () => (surprise() ? notify("auto", whyChosen(), { seconds: 10 }) : dismiss("auto")));
   render();
 }
 
-const menu = () => find("#encoder-menu").closest("details");
+const menu = /** @type {HTMLDetailsElement} */ (find("#encoder-menu").parentElement);
 
-export function showStrictness() {
-  menu().open = true;
-  find('[name="strictness"]').focus();
-}
+/** Closes the menu, which lies over the map, but not for arrow keys. @param {MouseEvent} event */
+const close = (event) => event.detail && setTimeout(() => (menu.open = false));
 
-/** The menu lies over the map, so a click closes it. Arrow keys, which also click, do not. */
-const close = (event) => event.detail && setTimeout(() => (menu().open = false));
-
+/** @param {string} key @param {string} name @param {Attributes<HTMLInputElement>} attributes */
 const choice = (key, name, attributes) =>
   html(
     "label",
@@ -53,6 +44,7 @@ const choice = (key, name, attributes) =>
     html("small", {}, setup.text[`${key}.note`]), // a new encoder may have none yet
   );
 
+/** @param {string} value */
 const encoder = (value) =>
   choice(`encoder.${value}`, value === "auto" ? t("encoder.automatic") : encoderName(value), {
     type: "radio",
@@ -61,6 +53,7 @@ const encoder = (value) =>
     onchange: () => setSetting("encoder", value),
   });
 
+/** @param {"normalise" | "unscaled"} name */
 const toggle = (name) =>
   choice(`setting.${name}`, t(`setting.${name}`), {
     type: "checkbox",
@@ -84,23 +77,22 @@ const strictness = () =>
   );
 
 function render() {
-  const { settings } = work;
-  for (const input of menu().querySelectorAll("input")) {
-    if (input.type === "range") continue;
-    input.checked =
-      input.type === "radio" ? input.value === settings.encoder : settings[input.name];
-  }
+  const { settings } = store;
+  for (const input of menu.querySelectorAll("input"))
+if (input.type === "radio") input.checked = input.value === settings.encoder;
+findInput('[name="normalise"]').checked = settings.normalise;
+findInput('[name="unscaled"]').checked = settings.unscaled;
   const slider = findInput('[name="strictness"]');
-  slider.value = settings.strictness;
+  slider.valueAsNumber = settings.strictness;
   const share = percent(settings.strictness);
-  write(
+  setText(
     slider.nextSibling,
     t(`setting.strictness.${settings.strictness ? "note" : "off"}`, { share }),
   );
 
-  const chosen = settings.encoder === "auto" && insight.task?.choice && insight.task;
-  const why = chosen ? whyChosen(chosen) : t("encoder.auto.note");
-  write(find('[name="encoder"][value="auto"]').nextElementSibling, why);
+  const chosen = settings.encoder === "auto" && results.task?.choice && results.task;
+  const why = chosen ? whyChosen() : t("encoder.auto.note");
+  setText(find('[name="encoder"][value="auto"]').nextElementSibling, why);
   const notes = [
     chosen && t("encoder.automatic"),
     settings.normalise && t("setting.normalise.on"),
@@ -108,12 +100,15 @@ function render() {
   ].filter(Boolean);
   const name = chosen ? chosen.encoder : settings.encoder;
   const shown = name === "auto" ? t("encoder.automatic") : encoderName(name);
-  write(find("#encoder-name").lastChild, shown + (notes.length ? ` (${notes.join(", ")})` : ""));
+  setText(find("#encoder-name").lastChild, shown + (notes.length ? ` (${notes.join(", ")})` : ""));
   fill(find("#encoder-name"), { title: chosen ? why : null });
 }
 
-/** @param {import("./task.js").Task} task */
-function whyChosen({ encoder, choice: { kind, usual, right, total, unavailable } }) {
+/** Returns the sentences that explain the choice of `auto`. */
+function whyChosen() {
+if (!results.task?.choice) return "";
+const { encoder, choice } = results.task;
+const { kind, usual, right, total, unavailable } = choice;
   const byScore = encoder !== usual && usual in right;
   const why = t(`encoder.auto.${byScore ? "score" : kind}`, {
     encoder: encoderName(encoder),

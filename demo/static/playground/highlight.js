@@ -4,26 +4,19 @@ import { byTestId, find } from "../shell/dom.js";
 
 export function startHighlight() {
   const root = find("#playground");
+  /** @param {string} name @param {string} selector */
   const mark = (name, selector) => {
     root.querySelectorAll(`.${name}`).forEach((element) => element.classList.remove(name));
     root.querySelectorAll(selector).forEach((element) => element.classList.add(name));
   };
+  /** @param {EventTarget | null} target */
   const light = (target) => {
-    mark("lit", `[data-class="${target?.closest("[data-class]")?.dataset.class}"]`);
+    mark("lit", `[data-class="${closest(target, "[data-class]")?.dataset.class}"]`);
     byTestId("map").classList.toggle("pointed", Boolean(byTestId("map").querySelector(".lit")));
-    mark("singled", `[data-example="${target?.closest("[data-example]")?.dataset.example}"]`);
+    mark("singled", `[data-example="${closest(target, "[data-example]")?.dataset.example}"]`);
   };
-  root.addEventListener(
-    "pointerover",
-    (event) => event.pointerType === "mouse" && light(event.target),
-  );
-  root.addEventListener(
-    "focusin",
-    (event) =>
-      event.target instanceof HTMLButtonElement &&
-      event.target.matches(":focus-visible") &&
-      light(event.target),
-  );
+  root.onpointerover = ({ pointerType, target }) => pointerType === "mouse" && light(target);
+root.addEventListener("focusin", ({ target }) => closest(target, "button:focus-visible") && light(target));
   root.addEventListener("pointerleave", () => light(null));
   root.addEventListener("focusout", () => light(null));
 }

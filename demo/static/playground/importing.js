@@ -3,22 +3,22 @@
 import { dismiss, notify } from "../shell/notices.js";
 import { call, checkLimit, fetchLines } from "../shell/server.js";
 import { setup } from "../shell/setup.js";
-import { deferred, localName, t } from "../shell/text.js";
+import { phrase, localName, t } from "../shell/text.js";
 import {
   addExamples,
-  announce,
-  checkRoomFor,
+  changeAndNotify,
+  checkExampleLimit,
   classNamed,
   classRecord,
   exampleRecord,
   freeStyle,
-  guarded,
+  reportingErrors,
   placeOnPad,
-  removingAll,
+  deleteAll,
 } from "./actions.js";
 import { undo } from "./history.js";
-import { sendable } from "./pictures.js";
-import { allExamples, newId, put, setUpload, work } from "./work.js";
+import { toPayload } from "./pictures.js";
+import { allExamples, newId, put, setUpload, store } from "./work.js";
 
 /**
  * @typedef {object} Incoming
@@ -30,28 +30,28 @@ import { allExamples, newId, put, setUpload, work } from "./work.js";
  * @property {string} [credit]
  */
 
-const AT_ONCE = 2;
+const CONCURRENT_UPLOADS = 2;
 
 export const isArchive = (file) => /\.(zip|tm)$/i.test(file.name);
 
 /** The file takes the pad at once, so that what is added or sent meanwhile is this picture. */
-export const uploadQuery = guarded(async ([file, ...others]) => {
+export const uploadQuery = reportingErrors(async ([file, ...others]) => {
   const upload = { file, picture: readPicture(file) };
   dismiss("problem");
   setUpload(upload);
   if (others.length) notify("hint", t("pad.onlyOne", { name: file.name }), { seconds: 8 });
   try {
     const picture = await upload.picture;
-    if (work.upload === upload) placeOnPad(picture);
+    if (store.upload === upload) placeOnPad(picture);
   } finally {
-    if (work.upload === upload) setUpload(undefined);
+    if (store.upload === upload) setUpload(undefined);
   }
 });
 
 /** Adds pictures to one class. Every picture in a zip counts, whichever folder it is in. */
-export const uploadExamples = guarded(async (classId, files) => {
+export const uploadExamples = reportingErrors(async (classId, files) => {
   const loose = files.filter((file) => !isArchive(file)).sort(byName);
-  checkRoomFor(loose.length);
+  checkExampleLimit(loose.length);
   const skipped = [];
   const read = await withProgress(t("import.pictures"), (show) =>
     readPictures(loose, skipped, show),
@@ -66,31 +66,31 @@ export const uploadExamples = guarded(async (classId, files) => {
       skipped.push(error.message);
     }
   }
-  tellSkipped(skipped);
+  showSkipped(skipped);
   if (pictures.length) addExamples(classId, pictures);
 });
 
 /** The natural order, in which 2 comes before 10. */
 const byName = (a, b) => a.name.localeCompare(b.name, "en", { numeric: true });
 
-export const openZip = guarded(async (file, merge = false) => {
+export const openZip = reportingErrors(async (file, merge = false) => {
   receive(await streamFile("zip", file), file.name, merge);
 });
 
 /** @param {string[]} [typed] Quick, Draw! categories, in English or in the page's language. */
-export const openSet = guarded(async (name, typed) => {
+export const openSet = reportingErrors(async (name, typed) => {
   const categories = typed?.map(
     (text) => setup.categories.find((category) => localName(category) === text) ?? text,
   );
-  const [title, seed] = [deferred(`sets.${name}`), Math.floor(Math.random() * 2 ** 31)];
+  const [title, seed] = [phrase(`sets.${name}`), Math.floor(Math.random() * 2 ** 31)];
   receive(localised(await stream("set", { name, categories, seed }, title)), title, false);
 });
 
 /** The address is cleared once the set is in, so that a reload does not replace the work again. */
-export const followLink = guarded(async () => {
+export const followLink = reportingErrors(async () => {
   const link = location.hash.match(/^#set\/(.*)/)?.[1];
   if (link === undefined) return;
-  const title = deferred("link.name");
+  const title = phrase("link.name");
   receive(await stream("linked", { link }, title), title, false);
   if (location.hash.startsWith("#set/")) history.replaceState(null, "", "#playground");
 });
@@ -105,8 +105,8 @@ const localised = (incoming) => ({
 });
 
 /** @param {Map<string, File>} files By path. */
-export const openFolder = guarded(async (files) => {
-  const title = deferred("import.folder");
+export const openFolder = reportingErrors(async (files) => {
+  const title = phrase("import.folder");
   checkLimit("FILES", files.size, title);
   const encode = async (paths) => {
     const size = paths.reduce((sum, path) => sum + files.get(path).size, 0);
@@ -139,7 +139,7 @@ export const openFolder = guarded(async (files) => {
 /** Ids are fixed, so that two first visits at once still make one starter. */
 export function beginWithStarter(lines) {
   let count = 0;
-  put([["token", newId()], ...replacing(localised(assemble(lines)), () => `starter-${count++}`)]);
+  put([["token", newId()], ...replaceChanges(localised(assemble(lines)), () => `starter-${count++}`)]);
 }
 
 export function readPicture(file) {
@@ -162,7 +162,7 @@ async function readPictures(files, skipped, show) {
       show(++done, files.length);
     }
   };
-  await Promise.all(Array.from({ length: AT_ONCE }, worker));
+  await Promise.all(Array.from({ length: CONCURRENT_UPLOADS }, worker));
   return pictures;
 }
 
@@ -207,20 +207,20 @@ function assemble([heading, ...lines]) {
 }
 
 function receive(incoming, name, merge) {
-  tellSkipped(incoming.skipped);
+  showSkipped(incoming.skipped);
   if (!incoming.settings && !incoming.classes.some((entry) => entry.pictures.length)) {
     throw new Error(t("import.nothing", { name }));
   }
-  if (merge) return announce(deferred("did.merge", { name }), merging(incoming));
-  const mergeInstead = guarded(() => {
+  if (merge) return changeAndNotify(phrase("did.merge", { name }), mergeChanges(incoming));
+  const mergeInstead = reportingErrors(() => {
     undo();
     receive(incoming, name, true);
   });
   const offers = allExamples().length ? [[t("import.mergeInstead"), mergeInstead]] : [];
-  announce(deferred("did.open", { name }), replacing(incoming, newId), offers);
+  changeAndNotify(phrase("did.open", { name }), replaceChanges(incoming, newId), offers);
 }
 
-function replacing({ classes, query, heldOut, settings, credit }, makeId) {
+function replaceChanges({ classes, query, heldOut, settings, credit }, makeId) {
   const placed = [];
   const records = classes.flatMap(({ name, builtIn, style, pictures }) => {
     const entry = { id: makeId(), name, builtIn, style: freeStyle(placed, style) };
@@ -234,7 +234,7 @@ function replacing({ classes, query, heldOut, settings, credit }, makeId) {
   const id = example?.[0].split(":")[1];
   const picture = heldOut ?? query;
   return [
-    ...removingAll("class", "example"),
+    ...deleteAll("class", "example"),
     ...records,
     ...Object.entries(settings ?? {}).map(([name, value]) => [`setting:${name}`, value]),
     ["pad", picture && { picture, placed: true, heldOut: id, origin: id }],
@@ -243,9 +243,9 @@ function replacing({ classes, query, heldOut, settings, credit }, makeId) {
 }
 
 /** A picture that its class already has is not added again. */
-function merging({ classes, credit }) {
-  const content = (picture) => JSON.stringify(sendable(picture));
-  const [placed, records, added] = [[...work.classes], [], []];
+function mergeChanges({ classes, credit }) {
+  const content = (picture) => JSON.stringify(toPayload(picture));
+  const [placed, records, added] = [[...store.classes], [], []];
   for (const { name, builtIn, pictures } of classes) {
     let entry = classNamed(name, placed);
     if (!entry) {
@@ -260,11 +260,11 @@ function merging({ classes, credit }) {
   }
   checkLimit("PAGE_CLASSES", placed.length, t("import.merged"));
   checkLimit("PAGE_EXAMPLES", allExamples().length + added.length, t("import.merged"));
-  const credits = work.credit.includes(credit ?? "") ? work.credit : `${work.credit} ${credit}`;
+  const credits = store.credit.includes(credit ?? "") ? store.credit : `${store.credit} ${credit}`;
   return [...records, ...added, ["credit", credits.trim().slice(0, 2000)]];
 }
 
-function tellSkipped(details) {
+function showSkipped(details) {
   if (!details.length) return dismiss("skipped");
   notify("skipped", t("import.skipped", { count: details.length }), { tone: "problem", details });
 }

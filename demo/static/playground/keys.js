@@ -1,12 +1,12 @@
-/** Keys: 1 to 9 file the pad's picture, and Ctrl+Z undoes the latest stroke or change. */
+/** Keys: 1 to 9 add the pad's picture to a class, and Ctrl+Z undoes the latest stroke or change. */
 
 import { byTestId, find } from "../shell/dom.js";
 import { notify } from "../shell/notices.js";
 import { t } from "../shell/text.js";
-import { filePad } from "./actions.js";
+import { addPadToClass } from "./actions.js";
 import { redo, undo } from "./history.js";
 import { padIsLatest, undoStroke } from "./pad.js";
-import { work } from "./work.js";
+import { store } from "./work.js";
 
 export function startKeys() {
   document.addEventListener("keydown", (event) => {
@@ -16,18 +16,21 @@ export function startKeys() {
     const [command, key] = [event.ctrlKey || event.metaKey, event.key.toLowerCase()];
     if (command && (key === "z" || key === "y")) {
       event.preventDefault();
-      if (event.shiftKey || key === "y") travel(redo, work.nextStep, "history.redone");
+      if (event.shiftKey || key === "y") runHistory(redo, store.nextStep, "history.redone");
       else if (padIsLatest() && byTestId("pad").offsetParent) undoStroke();
-      else travel(undo, work.lastStep, "history.undone");
+      else runHistory(undo, store.lastStep, "history.undone");
     } else if (view === "playground" && !command && !event.altKey && !event.repeat) {
-      const entry = work.classes[Number(key) - 1];
-      if (entry) filePad(entry.id);
+      const entry = store.classes[Number(key) - 1];
+      if (entry) addPadToClass(entry.id);
     }
   });
 }
 
-/** The teacher's view has no cards to show what a step changed, so a notice says it. */
-function travel(move, step, message) {
+/**
+ * Undoes or redoes. The teacher's view has no cards to show the change, so a notice names it.
+ * @param {() => void} move @param {object | undefined} step @param {string} message
+ */
+function runHistory(move, step, message) {
   move();
   if (step && find(".page").dataset.view === "teacher")
     notify("change", t(message, step), { seconds: 6 });

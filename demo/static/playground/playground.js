@@ -12,22 +12,18 @@ import { startMap } from "./map.js";
 import { startPad } from "./pad.js";
 import { startPlane } from "./plane.js";
 import { startRemovals } from "./removals.js";
-import { startSafekeeping } from "./safekeeping.js";
+import { startStorageNotices } from "./safekeeping.js";
 import { startScoreboard } from "./scoreboard.js";
 import { startToolbar } from "./toolbar.js";
 import { startVerdicts } from "./verdicts.js";
 import { startWarnings } from "./warnings.js";
-import { loadWork, work, workChanged } from "./work.js";
+import { loadStore, store, storeChanged } from "./work.js";
 
 export async function startPlayground() {
-  startSafekeeping();
-  if (!(await loadWork())) beginWithStarter(setup.starter);
+  startStorageNotices();
+  if (!(await loadStore())) beginWithStarter(setup.starter);
   // A notice's Undo must not outlive the change that it names.
-  let step;
-  workChanged.listen(() => {
-    if (step !== work.lastStep?.id) dismiss("change");
-    step = work.lastStep?.id;
-  });
+  storeChanged.listen(ifChanged(() => [store.lastStep?.id], () => dismiss("change")));
   startToolbar();
   startEncoderMenu();
   startCards();

@@ -4,112 +4,75 @@ import { find, html } from "../shell/dom.js";
 import { notify } from "../shell/notices.js";
 import { call } from "../shell/server.js";
 import { t } from "../shell/text.js";
-import { guarded, placeOnPad } from "./actions.js";
-import { classAt, insight, insightChanged, whenSettled } from "./insight.js";
-import { inClass, marker } from "./pictures.js";
+import { reportingErrors, placeOnPad } from "./actions.js";
+import { classAt, results, resultsChanged, whenSettled } from "./insight.js";
+import { classAttributes, marker } from "./pictures.js";
 import { METRICS } from "./verdicts.js";
-import { put, work } from "./work.js";
+import { put, store } from "./work.js";
 
 const [UNSCORED, TIED] = [-1, -2];
 const MOST_SEARCHED = 30;
 const MOST_SIDE_BY_SIDE = 5; // classes
 
 export function startScoreboard() {
-  find("#find-disagreement").onclick = guarded(findDisagreement);
-  let shown = null;
-  insightChanged.listen(() => {
-    if (insight.task === shown?.task && work.looks === shown.looks) return;
-    // Holding an example out changes the task but not the scores: keep the cell's focus.
-    const content = JSON.stringify([
-      insight.task?.scoreboard,
-      insight.task?.scored.map((e) => [e.id, e.classId]),
-    ]);
-    if (content !== shown?.content || work.looks !== shown.looks) render(insight.task);
-    shown = { task: insight.task, looks: work.looks, content };
-  });
+  find("#find-disagreement").onclick = reportingErrors(findDisagreement);
+  // Holding an example out changes the task but not the scores, and must keep the cell's focus.
+const content = () => JSON.stringify([results.task?.scoreboard, results.task?.scored.map((e) => [e.id, e.classId])]);
+const renderIfNew = ifChanged(() => [content(), store.appearance], render);
+onResults(() => [results.task, store.appearance], renderIfNew);
 }
 
-function render(task) {
-  const lonely = (task?.classes ?? []).flatMap((entry, label) =>
-    entry.examples.length === 1 ? [classAt(task, label).name] : [],
-  );
-  const scorable = task && lonely.length < task.classes.length;
-  find("#matrices").classList.toggle("paired", task?.classes.length <= MOST_SIDE_BY_SIDE);
-  find("#matrices").replaceChildren(
-    ...(scorable ? METRICS.map((metric) => matrix(task, metric)) : []),
-  );
-  const ties = (task?.scored ?? []).filter((_, n) => isTied(task.scoreboard, n)).length;
-  const notes = [
-    lonely.length && t("score.unscored", { names: lonely.join(", "), count: lonely.length }),
-    ties && t("score.tied", { count: ties }),
-  ];
-  find("#unscored").textContent = task ? notes.filter(Boolean).join(" ") : t("score.empty");
+function render() {
+const { task } = results;
+const classes = task ? classesOf(task) : [];
+const lonely = classes.filter((_, n) => task?.classes[n].examples.length === 1).map((c) => c.name);
+const scorable = task && lonely.length < classes.length;
+find("#matrices").classList.toggle("paired", task !== null && classes.length <= MOST_SIDE_BY_SIDE);
+setChildren(find("#matrices"), scorable && METRICS.map((metric) => matrix(task, metric)));
+const ties = task?.scored.filter((_, n) => isTied(task.scoreboard, n)).length;
+const notes = [
+lonely.length && t("score.unscored", { names: lonely.join(", "), count: lonely.length }),
+ties && t("score.tied", { count: ties }),
+];
+find("#unscored").textContent = task ? notes.filter(Boolean).join(" ") : t("score.empty");
 }
 
+/** @param {Task["scoreboard"]} scoreboard @param {number} n */
 const isTied = (scoreboard, n) => METRICS.some((metric) => scoreboard[metric][n] === TIED);
 
-function matrix(task, metric) {
-  const said = task.scoreboard[metric];
-  const classes = task.classes.map((_, label) => classAt(task, label));
-  const scored = task.scored
-    .map((example, n) => ({ ...example, said: said[n] }))
-    .filter((e) => e.said !== UNSCORED);
-  const heading = (entry, scope) =>
-    html(
-      "th",
-      { scope, title: entry.name, "aria-label": entry.name, ...inClass(entry) },
-      html("div", {}, marker(entry), scope === "row" && html("bdi", {}, entry.name)),
-    );
-  const row = (entry, label) => {
-    const members = scored.filter((example) => example.label === label);
-    const cells = classes.map((verdict, column) => {
-      const examples = members.filter((example) => example.said === column);
-      const title = t("score.cell", {
-        count: examples.length,
-        name: entry.name,
-        verdict: verdict.name,
-      });
-      const attributes = {
-        class: column === label ? "right" : "wrong",
-        title,
-        "aria-label": title,
-      };
-      const button =
-        examples.length &&
-        html(
-          "button",
-          { ...attributes, onclick: () => showNext(examples) },
-          String(examples.length),
-        );
-      return html("td", {}, members.length ? button : "–");
-    });
-    return html("tr", {}, heading(entry, "row"), cells);
-  };
-  const right = scored.filter((example) => example.said === example.label).length;
-  return html(
-    "table",
-    { "data-metric": metric },
-    html(
-      "caption",
-      {},
-      t("score.total", { metric: t(`${metric}.title`), right, total: scored.length }),
-    ),
-    html(
-      "tr",
-      {},
-      html("td"),
-      classes.map((entry) => heading(entry, "col")),
-    ),
-    classes.map(row),
-  );
+/** @param {ClassInfo} entry @param {"row" | "col"} scope */
+function heading(entry, scope) {
+const attributes = { scope, title: entry.name, "aria-label": entry.name, ...classAttributes(entry) };
+return html("th", attributes, html("div", marker(entry), scope === "row" && html("bdi", entry.name)));
 }
 
-/** Each click shows the next of these. */
+/** Builds a metric's confusion matrix. @param {Task} task @param {Metric} metric */
+function matrix(task, metric) {
+const classes = classesOf(task);
+const scored = task.scored.map((example, n) => ({ ...example, predicted: task.scoreboard[metric][n] })).filter(({ predicted }) => predicted !== UNSCORED);
+const rows = classes.map((entry, label) => {
+const members = scored.filter((example) => example.label === label);
+const cells = classes.map(({ name: verdict }, column) => {
+const examples = members.filter(({ predicted }) => predicted === column);
+const count = examples.length;
+if (!count) return members.length ? "" : "–";
+const title = t("score.cell", { count, name: entry.name, verdict });
+const attributes = { title, "aria-label": title, onclick: () => showNext(examples) };
+return html(column === label ? "button.right" : "button.wrong", attributes, `${count}`);
+});
+return html("tr", heading(entry, "row"), cellsOf("td", cells));
+});
+const right = scored.filter(({ predicted, label }) => predicted === label).length;
+const total = t("score.total", { metric: t(`${metric}.title`), right, total: scored.length });
+const columns = classes.map((entry) => heading(entry, "col"));
+return html("table", { "data-metric": metric }, html("caption", total), html("tr", html("td"), columns), rows);
+}
+
+/** Shows the example that follows the one on the pad. @param {Example[]} examples */
 function showNext(examples) {
-  const { id, picture } =
-    examples[(examples.findIndex((e) => e.id === work.pad?.heldOut) + 1) % examples.length];
-  placeOnPad(picture, id);
-  find(".paper").scrollIntoView({ block: "nearest", behavior: "smooth" });
+const current = examples.findIndex(({ id }) => id === store.pad?.heldOut);
+const { id, picture } = examples[(current + 1) % examples.length];
+showOnPad(picture, id);
 }
 
 async function findDisagreement() {
@@ -120,19 +83,19 @@ async function findDisagreement() {
   if (disputed.length) return showNext(disputed);
 
   // What is found must hold for the whole support set, with nothing held out.
-  if (work.pad?.heldOut) put([["pad", { ...work.pad, heldOut: undefined }]]);
-  const drawn = scored.map((example) => example.picture.strokes).filter(Boolean);
+  if (store.pad?.heldOut) put([["pad", { ...store.pad, heldOut: undefined }]]);
+  const drawn = scored.flatMap(({ picture }) => (picture.strokes ? [picture.strokes] : []));
   const drawings = drawn.filter((_, n) => n % Math.ceil(drawn.length / MOST_SEARCHED) === 0);
   notify("hint", t("score.searching"), { progress: [0, 0] });
   const { strokes } = await whenSettled((_, request) =>
     call("disagreement", { ...request, drawings }),
   );
-  if (strokes) placeOnPad({ kind: "drawing", strokes });
-  const count = scoreboard.euclidean.filter((said) => said !== UNSCORED).length;
+  if (strokes) showOnPad({ kind: "drawing", strokes });
+  const count = scoreboard.euclidean.filter((predicted) => predicted !== UNSCORED).length;
   const found = [
     t(count ? "score.agreeing" : "score.nothingScored", { count }),
     t(strokes ? "score.unfinished" : "score.none"),
   ];
   notify("hint", found.join(" "), { seconds: 10 });
-  if (strokes) find(".paper").scrollIntoView({ block: "nearest", behavior: "smooth" });
+  
 }

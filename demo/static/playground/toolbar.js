@@ -2,42 +2,39 @@
 
 import { byTestId, chooseFiles, fill, find, html, onFiles } from "../shell/dom.js";
 import { menuHeading, menuItem } from "../shell/menus.js";
-import { ask } from "../shell/notices.js";
+import { confirmDialog } from "../shell/notices.js";
 import { setup } from "../shell/setup.js";
 import { localName, t } from "../shell/text.js";
 import { exportFile, saveProject, shareLink } from "./exporting.js";
 import { redo, undo } from "./history.js";
 import { openFolder, openSet, openZip } from "./importing.js";
-import { forgetWork } from "./safekeeping.js";
-import { work, workChanged } from "./work.js";
+import { eraseStoredData } from "./safekeeping.js";
+import { store, storeChanged } from "./work.js";
 
 export function startToolbar() {
-  onFiles(byTestId("open-project"), ([file]) => openZip(file));
+  onFiles(findInput('[data-testid="open-project"]'), ([file]) => openZip(file));
   byTestId("save-project").onclick = saveProject;
   find("#undo").onclick = undo;
   find("#redo").onclick = redo;
   fill(find("#sets-menu"), {}, setsMenu());
   fill(find("#more-menu"), {}, moreMenu());
-  workChanged.listen(render);
+  storeChanged.listen(render);
   render();
 }
 
+/** @param {string} key @param {() => void} action */
 const item = (key, action) => menuItem(t(key), t(`${key}.note`), action);
 
 function setsMenu() {
-  const set = (name) => item(`sets.${name}`, () => openSet(name));
-  const takeFolder = (files) =>
-    openFolder(new Map(files.map((file) => [file.webkitRelativePath, file])));
-  const takeZip = (merge) => () =>
-    chooseFiles({ accept: ".zip,.tm" }, ([file]) => openZip(file, merge));
-  return [
-    menuHeading(t("sets.offline")),
-    set("doodles"),
-    set("alphabet"),
-    menuHeading(t("sets.public")),
-    item("sets.quickdraw", askCategories),
-    set("omniglot"),
-    set("grocery"),
+  /** @param {boolean} offline */
+const sets = (offline) => setup.sets.filter((set) => set.offline === offline).map(({ name, categories }) => item(`sets.${name}`, () => (categories ? askCategories(name) : openSet(name))));
+/** @param {File[]} files */
+const takeFolder = (files) => openFolder(new Map(files.map((file) => [file.webkitRelativePath, file])));
+/** @param {boolean} merge */
+const takeZip = (merge) => () => chooseFiles({ accept: ".zip,.tm" }, ([file]) => openZip(file, merge));
+return [
+[menuHeading(t("sets.offline")), sets(true)],
+[menuHeading(t("sets.public")), sets(false)],
     menuHeading(t("sets.own")),
     item("sets.folder", () => chooseFiles({ webkitdirectory: "" }, takeFolder)),
     item("sets.zip", takeZip(false)),
@@ -45,7 +42,8 @@ function setsMenu() {
   ];
 }
 
-async function askCategories() {
+/** @param {string} set */
+async function askCategories(set) {
   const input = html("input", {
     type: "text",
     placeholder: t("quickdraw.placeholder"),
@@ -56,52 +54,40 @@ async function askCategories() {
       .split(/[,，、]/)
       .map((name) => name.trim())
       .filter(Boolean);
-  const onchange = ({ target }) => {
-    input.value = [...names(), target.value].join(", ");
-    target.value = "";
-  };
-  const options = [
-    html("option", { value: "" }, t("quickdraw.browse")),
-    ...setup.categories.map((name) => html("option", { value: name }, localName(name))),
-  ];
-  const content = [
-    html("p", {}, t("quickdraw.help")),
-    input,
-    html("select", { onchange, "aria-label": t("quickdraw.browse") }, options),
-  ];
-  if (await ask(t("sets.quickdraw"), content, t("quickdraw.load"))) openSet("quickdraw", names());
+  const select = html("select", { "aria-label": t("quickdraw.browse") },
+html("option", { value: "" }, t("quickdraw.browse")),
+setup.categories.map((name) => html("option", { value: name }, localName(name))));
+select.onchange = () => {
+input.value = [...names(), select.value].join(", ");
+select.value = "";
+};
+const content = [html("p", t("quickdraw.help")), input, select];
+if (await confirmDialog(t(`sets.${set}`), content, t("quickdraw.load"))) openSet(set, names());
 }
 
 function moreMenu() {
-  const figure = (what) => [
-    menuHeading(t(`export.${what}`)),
-    html(
-      "div",
-      { class: "row" },
-      ["png", "svg", "pdf"].map((suffix) =>
-        menuItem(suffix.toUpperCase(), null, () => exportFile(what, suffix), {
-          "aria-label": `${t(`export.${what}`)}: ${suffix.toUpperCase()}`,
-        }),
-      ),
-    ),
-  ];
-  return [
-    item("link", shareLink),
-    ...figure("map"),
-    ...figure("plane"),
+  /** @param {"map" | "plane"} what */
+const figure = (what) => {
+const title = t(`export.${what}`);
+const formats = /** @type {const} */ (["png", "svg", "pdf"]).map((format) => {
+const name = format.toUpperCase();
+return menuItem(name, null, () => exportFile(what, format), { "aria-label": `${title}: ${name}` });
+});
+return [menuHeading(title), html("div.row", formats)];
+};
+return [
+item("link", shareLink),
+figure("map"),
+figure("plane"),
     menuHeading(t("export.numbers")),
-    item("export.results", () => exportFile("results", "csv")),
-    item("export.embeddings", () => exportFile("embeddings", "zip")),
+    item("export.results", () => exportFile("results")),
+    item("export.embeddings", () => exportFile("embeddings")),
     menuHeading(t("forget.heading")),
-    item("forget", forgetWork),
+    item("forget", eraseStoredData),
   ];
 }
 
 function render() {
-  for (const [id, step] of [
-    ["undo", work.lastStep],
-    ["redo", work.nextStep],
-  ]) {
-    fill(find(`#${id}`), { disabled: !step, title: step && t(`history.${id}.title`, step) });
-  }
+  for (const [id, step] of Object.entries({ undo: store.lastStep, redo: store.nextStep }))
+fill(find(`#${id}`), { disabled: !step, title: step && t(`history.${id}.title`, step) });
 }

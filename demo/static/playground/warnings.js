@@ -1,37 +1,28 @@
 /** What is amiss with the examples, each with its remedy. */
 
 import { find, html } from "../shell/dom.js";
-import { phrase, t } from "../shell/text.js";
+import { tParts, t } from "../shell/text.js";
 import { placeOnPad, setSetting } from "./actions.js";
-import { classAt, insight, insightChanged } from "./insight.js";
+import { classAt, results, resultsChanged } from "./insight.js";
 import { nameTag } from "./pictures.js";
 import { encoderName } from "./task.js";
-import { work } from "./work.js";
+import { store } from "./work.js";
 
 export function startWarnings() {
-  let shown = {};
-  insightChanged.listen(() => {
-    const { task } = insight;
-    if (task === shown.task && work.looks === shown.looks) return;
-    shown = { task, looks: work.looks };
-    const lines = (task?.warnings ?? []).map((warning) => html("p", {}, ...words(task, warning)));
-    find("#warnings").replaceChildren(...lines);
-  });
+  const render = () => {
+const { task } = results;
+setChildren(find("#warnings"), task?.warnings.map((warning) => html("p", words(task, warning))));
+};
+onResults(() => [results.task, store.appearance], render);
 }
 
-/**
- * @param {import("./task.js").Task} task
- * @param {{about: string, labels: number[], example: number | null}} warning
- */
+/** @param {Task} task @param {Task["warnings"][number]} warning */
 function words(task, { about, labels, example }) {
-  const [a, b] = labels.map((label) => nameTag(classAt(task, label)));
-  const what = phrase(`warning.${about}`, { a, b, encoder: encoderName(task.encoder) });
-  if (about !== "alike") {
-    const { picture, id } = task.scored[example];
-    const onclick = () => {
-      placeOnPad(picture, id);
-      find(".paper").scrollIntoView({ block: "nearest", behavior: "smooth" });
-    };
+  const [a, b] = labels.map((label) => nameTag(classesOf(task)[label]));
+  const what = tParts(`warning.${about}`, { a, b, encoder: encoderName(task.encoder) });
+  if (about !== "alike" && example !== null) {
+const { picture, id } = task.scored[example];
+const onclick = () => showOnPad(picture, id);
     return [what, " ", html("button", { onclick }, t("warning.show"))];
   }
   // Pen strokes have no colour or size for another encoder to see.

@@ -1,7 +1,7 @@
 import { html, svg } from "../../shell/dom.js";
 import { choice } from "../controls.js";
 import * as marks from "../marks.js";
-import { commas, percentTick, signed } from "../numerals.js";
+import { commaList, percentTick, signed } from "../numerals.js";
 import { Plot, ticks } from "../plot.js";
 import { lessonClass } from "../scene.js";
 import { tag } from "../table.js";
@@ -12,19 +12,19 @@ const BEYOND = [3, 8]; // points of accuracy on either side, for the gains that 
 
 export function arms(scene) {
   const count = () => scene.shown.reply.pairs.length;
-  const plot = new Plot(scene.say("arms.picture"), {
+  const plot = new Plot(scene.text("arms.picture"), {
     height: () => ROW * count(),
     margin: [10, 2, 12, 46],
   });
   const sources = {
-    ours: lessonClass(0, scene.say("ours")),
-    paper: lessonClass(1, scene.say("paper")),
+    ours: lessonClass(0, scene.text("ours")),
+    paper: lessonClass(1, scene.text("paper")),
   };
   const legend = html("p", { class: "small legend" });
   plot.handles(scene, ({ pair }) => [
     {
       id: "pair",
-      name: scene.say("cursor"),
+      name: scene.text("cursor"),
       at: [plot.x[0], -(pair % count())],
       step: 1,
       bounds: [
@@ -35,9 +35,9 @@ export function arms(scene) {
       moved: ([, row]) => ({ pair: -row }),
     },
   ]);
-  const word = (factor, value) => scene.say(`${factor}.${value}`);
+  const word = (factor, value) => scene.text(`${factor}.${value}`);
   const setting = ({ same }) =>
-    commas(
+    commaList(
       Object.entries(same)
         .filter(([, value]) => value)
         .map(([factor, value]) => word(factor, value)),
@@ -62,13 +62,13 @@ export function arms(scene) {
     picture: [legend, plot.element],
     draw({ factor }, { pairs, pair, values, scores, printed }) {
       const [from, to] = values.map((value) => word(factor, value));
-      legend.replaceChildren(...Object.values(sources).map(tag), scene.say("key", { from, to }));
+      legend.replaceChildren(...Object.values(sources).map(tag), scene.text("key", { from, to }));
       const corners = [
         [100 * Math.min(...scores) - BEYOND[0], 0.5 - pairs.length],
         [100 * Math.max(...scores) + BEYOND[1], 0.5],
       ];
       plot.frame(corners, { equal: false });
-      plot.axes(ticks(plot.x), [], { xText: percentTick, xTitle: scene.say("accuracy") });
+      plot.axes(ticks(plot.x), [], { xText: percentTick, xTitle: scene.text("accuracy") });
       const arrows = pairs.flatMap((row, n) => [
         arrow(sources.ours, row.ours, -0.03 - n),
         ...(row.paper ? [arrow(sources.paper, row.paper, -0.31 - n)] : []),
@@ -93,7 +93,7 @@ export function arms(scene) {
       return {
         variant: factor,
         setting: setting(pairs[pair]),
-        paper: printed.paper ?? scene.say("untried"),
+        paper: printed.paper ?? scene.text("untried"),
       };
     },
   };

@@ -22,7 +22,7 @@ const frameQuadrant = (plot, ...beyond) =>
 const pointHandles = (scene, { points }, mark) =>
   points.map((at, n) => ({
     id: `point-${n}`,
-    name: scene.say("point", { number: n + 1 }),
+    name: scene.text("point", { number: n + 1 }),
     at,
     bounds: POSITIVE,
     mark,
@@ -30,7 +30,7 @@ const pointHandles = (scene, { points }, mark) =>
   }));
 
 export function gap(scene) {
-  const plot = new Plot(scene.say("gap.picture"), { height: () => 300, margin: [34, 10, 10, 30] });
+  const plot = new Plot(scene.text("gap.picture"), { height: () => 300, margin: [34, 10, 10, 30] });
   plot.handles(scene, (state) =>
     ["c", "z"].map((key) => ({
       id: key,
@@ -70,7 +70,7 @@ export function gap(scene) {
           {
             at: [z, (foot + atZ) / 2],
             mark: marks.unmarked(CLASSES[1]),
-            label: scene.say("gapIs", printed),
+            label: scene.text("gapIs", printed),
           },
         ],
         [curve, tangent, bar],
@@ -81,16 +81,16 @@ export function gap(scene) {
 }
 
 export function centre(scene) {
-  const plot = new Plot(scene.say("centre.picture"), QUADRANT);
+  const plot = new Plot(scene.text("centre.picture"), QUADRANT);
   plot.handles(scene, (state) => [
     ...pointHandles(scene, state, marks.example(CLASSES[0])),
     {
       id: "centre",
-      name: scene.say("yours"),
+      name: scene.text("yours"),
       at: state.centre,
       bounds: POSITIVE,
       mark: marks.query(),
-      label: scene.say("yours"),
+      label: scene.text("yours"),
       moved: (to) => ({ centre: to }),
     },
   ]);
@@ -108,17 +108,17 @@ export function centre(scene) {
           ray && plot.line([[0, 0], bottom.map((value) => 100 * value)], "curve", CLASSES[1]),
         ],
         [
-          { at: bottom, mark: marks.target(CLASSES[1]), label: scene.say("bottom") },
-          { at: mean, mark: marks.prototype(CLASSES[0], 9), label: scene.say("mean") },
+          { at: bottom, mark: marks.target(CLASSES[1]), label: scene.text("bottom") },
+          { at: mean, mark: marks.prototype(CLASSES[0], 9), label: scene.text("mean") },
         ],
       );
       const rows = [
-        [scene.say("yours"), pair(yours, 2), printed.yours],
-        [scene.say("mean"), pair(mean, 2), printed.atMean],
-        [scene.say("bottom"), ray ? scene.say("ray") : pair(bottom, 2), printed.atBottom],
+        [scene.text("yours"), pair(yours, 2), printed.yours],
+        [scene.text("mean"), pair(mean, 2), printed.atMean],
+        [scene.text("bottom"), ray ? scene.text("ray") : pair(bottom, 2), printed.atBottom],
       ];
       numbers.show(
-        ["centre", "place", "total"].map((key) => scene.say(key)),
+        ["centre", "place", "total"].map((key) => scene.text(key)),
         rows,
       );
       return {
@@ -129,7 +129,7 @@ export function centre(scene) {
 }
 
 export function clusters(scene) {
-  const plot = new Plot(scene.say("clusters.picture"), QUADRANT);
+  const plot = new Plot(scene.text("clusters.picture"), QUADRANT);
   plot.handles(scene, (state) => pointHandles(scene, state, marks.unmarked()));
   const unsettled = () => scene.shown && !scene.shown.reply.settled;
   return {
@@ -160,7 +160,7 @@ export function clusters(scene) {
 
 export function mixture(scene) {
   const margin = [34, 28, 12, 30];
-  const plot = new Plot(scene.say("mixture.picture"), { height: () => 210, margin });
+  const plot = new Plot(scene.text("mixture.picture"), { height: () => 210, margin });
   plot.handles(scene, ({ means, z, divergence }) => [
     ...means.map((mean, n) => ({
       id: CLASSES[n].name,
@@ -187,7 +187,7 @@ export function mixture(scene) {
     picture: [plot.element, numbers.element],
     draw({ divergence }, { z, counts, xs, curves, densities, printed }) {
       const lines = curves.map((heights) => xs.map((x, index) => [x, heights[index]]));
-      const yTitle = scene.say(`family.${divergence}`);
+      const yTitle = scene.text(`family.${divergence}`);
       plot.frame([...lines.flat(), [0, 0], [0, 0.6]], { equal: false });
       plot.axes(steps(0, 10), ticks(plot.y, 5), { ...NUMBERED, yTitle });
       plot.draw(
@@ -201,7 +201,7 @@ export function mixture(scene) {
         CLASSES.map((entry, n) => ({ at: [z, densities[n]], mark: marks.reading(entry) })),
       );
       numbers.show(
-        [t("lesson.class"), "p(z | k)", scene.say("bayes"), "d(z, μ)", scene.say("softmax")],
+        [t("lesson.class"), "p(z | k)", scene.text("bayes"), "d(z, μ)", scene.text("softmax")],
         CLASSES.map((entry, n) => [
           tag(entry),
           ...["heights", "bayes", "divergences", "softmax"].map((column) => printed[column][n]),

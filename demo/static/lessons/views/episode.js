@@ -10,14 +10,14 @@ const MOST_IN_ROW = 5;
 
 export function steps(scene) {
   const lines = range(0, LOSS).map((step) =>
-    html("button", { onclick: () => scene.set({ step }) }, scene.say(`line.${step}`)),
+    html("button", { onclick: () => scene.set({ step }) }, scene.text(`line.${step}`)),
   );
   scene.changed.listen(({ step }) =>
     lines.forEach((line, n) => fill(line, { "aria-current": n === step && "step" })),
   );
   const shrunk = html("p", { class: "small" });
   const pool = html("div", { class: "pool" });
-  const plot = new Plot(scene.say("steps.picture"), { height: () => 230, margin: [0, 0, 0, 0] });
+  const plot = new Plot(scene.text("steps.picture"), { height: () => 230, margin: [0, 0, 0, 0] });
   const numbers = table();
   return {
     controls: [
@@ -42,10 +42,10 @@ export function steps(scene) {
       const [way, shot] = [reply.chosen.length, reply.chosen[0].length - 1];
       const state = { ...asked, way, shot };
       const { step, slip } = state;
-      shrunk.textContent = way < asked.way || shot < asked.shot ? scene.say("shrunk", state) : "";
+      shrunk.textContent = way < asked.way || shot < asked.shot ? scene.text("shrunk", state) : "";
       showPool(scene, pool, state, reply);
       plot.element.style.display = step < EMBED ? "none" : "";
-      if (step >= EMBED) drawShadow(scene, plot, state, reply);
+      if (step >= EMBED) drawProjection(scene, plot, state, reply);
       numbers.element.hidden = step < DISTANCES;
       showQueries(scene, numbers, state, reply);
       const slipped = slip ? (way === shot ? "harmless" : "slipped") : "right";
@@ -58,7 +58,7 @@ export function steps(scene) {
 }
 
 function showPool(scene, pool, { step, shot }, { chosen, classes: picked }) {
-  const { classes, examples } = scene.cast;
+  const { classes, examples } = scene.samples;
   const rows = (step < EMBED ? classes.map((_, label) => label) : picked).map((label) => {
     const drawn = chosen[picked.indexOf(label)] ?? [];
     const others = examples.flatMap((e, n) => (e.label === label && !drawn.includes(n) ? [n] : []));
@@ -72,7 +72,7 @@ function showPool(scene, pool, { step, shot }, { chosen, classes: picked }) {
         "span",
         {
           "data-role": known && role(n),
-          "data-mark": known && role(n) !== "unused" && scene.say(role(n)),
+          "data-mark": known && role(n) !== "unused" && scene.text(role(n)),
         },
         thumbnail(examples[n], classes),
       );
@@ -91,9 +91,9 @@ function showPool(scene, pool, { step, shot }, { chosen, classes: picked }) {
   pool.classList.toggle("whole", step <= EXAMPLES);
 }
 
-function drawShadow(scene, plot, { step, shot, slip }, { classes, shadows, means, prototypes }) {
+function drawProjection(scene, plot, { step, shot, slip }, { classes, shadows, means, prototypes }) {
   plot.frame([...shadows.flat(), ...prototypes, [0, 0]], { room: 18 });
-  const entries = classes.map((label) => scene.cast.classes[label]);
+  const entries = classes.map((label) => scene.samples.classes[label]);
   const averaged = step >= MEANS ? entries : [];
   plot.draw(
     [
@@ -118,17 +118,17 @@ function drawShadow(scene, plot, { step, shot, slip }, { classes, shadows, means
 
 /** Queries run across and prototypes down, so that long names take up one column only. */
 function showQueries(scene, numbers, { step, shot }, reply) {
-  const { classes, examples } = scene.cast;
+  const { classes, examples } = scene.samples;
   const { chosen, distances, winners, probabilities, printed } = reply;
   const distancesTo = (label, k) => [
     tag(classes[label]),
     ...distances.map((row, query) => markedIf(winners[query].includes(k), row[k])),
   ];
   numbers.show(
-    [scene.say("queries"), ...chosen.map((drawn) => thumbnail(examples[drawn[shot]], classes))],
+    [scene.text("queries"), ...chosen.map((drawn) => thumbnail(examples[drawn[shot]], classes))],
     [
       ...reply.classes.map(distancesTo),
-      [scene.say("right"), ...probabilities.map((row, query) => percent(row[query]))],
+      [scene.text("right"), ...probabilities.map((row, query) => percent(row[query]))],
       ...(step === LOSS ? [["−log p", ...printed.losses]] : []),
     ],
   );

@@ -1,8 +1,8 @@
-import { inClass, thumbnailOf } from "../../playground/pictures.js";
+import { classAttributes, thumbnailOf } from "../../playground/pictures.js";
 import { METRICS } from "../../playground/verdicts.js";
 import { html, pause, svg } from "../../shell/dom.js";
 import { t } from "../../shell/text.js";
-import { action, allow, button, choice, follow, nextSeed } from "../controls.js";
+import { action, setEnabled, button, choice, follow, nextSeed } from "../controls.js";
 import * as marks from "../marks.js";
 import { number, percentTick, share } from "../numerals.js";
 import { Plot, steps, ticks } from "../plot.js";
@@ -14,35 +14,35 @@ const PACE = 110; // milliseconds a turn at least, or it would be over before it
 const TILE = 24;
 
 export function training(scene) {
-  const { episodes: most, stride, compared, mostRuns } = scene.lesson.cast;
-  const map = new Plot(scene.say("map"), { height: () => 270, margin: [0, 0, 0, 0] });
-  const chart = new Plot(scene.say("curves"), { height: () => 196, margin: [44, 28, 14, 46] });
+  const { episodes: most, stride, compared, mostRuns } = scene.lesson.samples;
+  const map = new Plot(scene.text("map"), { height: () => 270, margin: [0, 0, 0, 0] });
+  const chart = new Plot(scene.text("curves"), { height: () => 196, margin: [44, 28, 14, 46] });
   const numbers = table();
   const curves = new Curves(scene, showRuns);
-  const tiles = scene.cast.examples.map(({ label, picture }) =>
-    tile(picture, scene.cast.classes[label]),
+  const tiles = scene.samples.examples.map(({ label, picture }) =>
+    tile(picture, scene.samples.classes[label]),
   );
 
   /** The same settings with a seed that is not yet on the chart. */
-  function afresh(state) {
+  function freshRun(state) {
     let { seed } = state;
     do seed = nextSeed(seed);
     while (episodesOf(state, { ...state, seed }));
     return switchedTo(state, { seed });
   }
-  const startable = (state) => (state.episodes < most ? state : { ...state, ...afresh(state) });
+  const startable = (state) => (state.episodes < most ? state : { ...state, ...freshRun(state) });
   const isFull = (state) => !state.episodes && runsOn(state).length > mostRuns;
 
   let [running, looping] = [false, false];
   const start = button("", () => run(!running), { class: "primary" });
-  follow(scene, (state) => allow(start, running || !isFull(startable(state))));
+  follow(scene, (state) => setEnabled(start, running || !isFull(startable(state))));
   async function run(on) {
     if (on) scene.set(startable(scene.state));
     running = on;
-    start.textContent = scene.say(on ? "pause" : "start");
+    start.textContent = scene.text(on ? "pause" : "start");
     if (looping) return;
     looping = true;
-    while (running && !scene.leaving.aborted) {
+    while (running && !scene.lifetime.aborted) {
       const { state } = scene;
       if (state.episodes >= most || isFull(state) || document.hidden || scene.problem) run(false);
       else await Promise.all([pause(PACE), scene.set({ episodes: state.episodes + stride })]);
@@ -60,7 +60,7 @@ export function training(scene) {
   function showRuns() {
     const { state } = scene.shown;
     const runs = runsOn(state).map((run, n) => ({
-      entry: lessonClass(n + 5, scene.say("run", { ...run, metric: t(`${run.metric}.title`) })),
+      entry: lessonClass(n + 5, scene.text("run", { ...run, metric: t(`${run.metric}.title`) })),
       spots: curves.of(run).map(([episodes, accuracy]) => [episodes, 100 * accuracy]),
       current: isSame(run, state),
     }));
@@ -69,8 +69,8 @@ export function training(scene) {
     chart.axes(steps(0, most, compared), ticks(chart.y, 5), {
       xText: String,
       yText: percentTick,
-      xTitle: scene.say("episodes"),
-      yTitle: scene.say("accuracy"),
+      xTitle: scene.text("episodes"),
+      yTitle: scene.text("accuracy"),
     });
     chart.draw(
       drawn.map(({ entry, spots }) => chart.line(spots, "curve", entry)),
@@ -78,7 +78,7 @@ export function training(scene) {
     );
     const score = (spot) => (spot ? share(spot[1] / 100) : "–");
     numbers.show(
-      ["runs", "episodes", "before", "compared", "now"].map((key) => scene.say(key, { compared })),
+      ["runs", "episodes", "before", "compared", "now"].map((key) => scene.text(key, { compared })),
       runs.map(({ entry, spots, current }) => [
         html(current ? "mark" : "span", {}, tag(entry)),
         String(spots.at(-1)?.[0] ?? "–"),
@@ -90,7 +90,7 @@ export function training(scene) {
   return {
     controls: [
       start,
-      action(scene, "afresh", afresh),
+      action(scene, "afresh", freshRun),
       setting("way", [2, 5, 20], String),
       setting("shot", [1, 5], String),
       setting("metric", METRICS, (metric) => t(`${metric}.title`)),
@@ -128,7 +128,7 @@ function tile(picture, entry) {
   const box = { x: -TILE / 2, y: -TILE / 2, width: TILE, height: TILE };
   const corner = `translate(${TILE / 2},${-TILE / 2})`;
   const shapes = () => [
-    svg("rect", { ...box, rx: 4, ...inClass(entry) }),
+    svg("rect", { ...box, rx: 4, ...classAttributes(entry) }),
     svg("image", { ...box, href: thumbnailOf(picture) }),
     svg("g", { transform: corner }, marks.prototype(entry, 4).shapes()),
   ];

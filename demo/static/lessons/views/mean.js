@@ -76,8 +76,8 @@ export function points(scene) {
 
 export function shots(scene) {
   const margin = [44, 28, 16, 46];
-  const plot = new Plot(scene.say("shots.picture"), { height: () => 230, margin });
-  const methods = METHODS.map((name, n) => lessonClass(n + 5, scene.say(name)));
+  const plot = new Plot(scene.text("shots.picture"), { height: () => 230, margin });
+  const methods = METHODS.map((name, n) => lessonClass(n + 5, scene.text(name)));
   const numbers = table();
   // Shots are spaced evenly, as most of the change is in the first few.
   const place = (shot) =>
@@ -87,7 +87,7 @@ export function shots(scene) {
     );
   const handle = ({ shot }) => ({
     id: "shot",
-    name: scene.say("shot"),
+    name: scene.text("shot"),
     ...plot.alongBottom(place(shot), [0, scene.shown.reply.rows.length - 1]),
     step: 1,
     mark: marks.knob(),
@@ -108,8 +108,8 @@ export function shots(scene) {
       plot.frame(corners, { equal: false }).axes(steps(0, rows.length - 1), ticks(plot.y), {
         xText: (n) => String(rows[n].shot),
         yText: percentTick,
-        xTitle: scene.say("shot"),
-        yTitle: scene.say(own ? "ownAccuracy" : "accuracy", { way, episodes }),
+        xTitle: scene.text("shot"),
+        yTitle: scene.text(own ? "ownAccuracy" : "accuracy", { way, episodes }),
       });
       const index = place(shot);
       // Prototypes go last, so that they lie on top.
@@ -126,7 +126,7 @@ export function shots(scene) {
       // Trials that share a few pictures would give an interval that is far too narrow.
       const interval = (text) => (own ? [] : [text]);
       numbers.show(
-        [scene.say("method"), scene.say("at", row), ...interval(scene.say("interval"))],
+        [scene.text("method"), scene.text("at", row), ...interval(scene.text("interval"))],
         METHODS.map((m, n) => [
           tag(methods[n]),
           share(row[m].accuracy),

@@ -3,7 +3,7 @@ import { html } from "../../shell/dom.js";
 import { t } from "../../shell/text.js";
 import { choice, ownToggle, toggle } from "../controls.js";
 import * as marks from "../marks.js";
-import { listed, number, share } from "../numerals.js";
+import { andList, number, share } from "../numerals.js";
 import { CLASSES, named, Plane, prototypeHandles, queryHandle } from "../plane.js";
 import { steps } from "../plot.js";
 import { lessonClass } from "../scene.js";
@@ -28,7 +28,7 @@ export function regions(scene) {
   const legend = html(
     "p",
     { class: "small legend" },
-    [...METRICS, "disputed"].map((kind) => html("span", { class: kind }, t(`plane.${kind}`))),
+    [...METRICS, "disputed"].map((className) => html("span", { class: className }, t(`plane.${className}`))),
   );
   return {
     controls: [toggle(scene, "normalise"), toggle(scene, "centre")],
@@ -64,7 +64,7 @@ export function regions(scene) {
         ],
       );
       numbers.show(
-        [t("lesson.class"), scene.say("length"), ...METRICS.map((metric) => t(`${metric}.title`))],
+        [t("lesson.class"), scene.text("length"), ...METRICS.map((metric) => t(`${metric}.title`))],
         CLASSES.map((entry, n) => [
           tag(entry),
           printed.lengths[n],
@@ -101,13 +101,13 @@ export function measured(scene) {
           share(accuracy),
           ci95 && html("span", { class: "small" }, `± ${number(100 * ci95)}`),
         ]);
-      const name = (row) => scene.say(`row.${row.name}`);
+      const name = (row) => scene.text(`row.${row.name}`);
       numbers.show(
         [
-          scene.say(own ? "leftOut" : "encoder"),
+          scene.text(own ? "leftOut" : "encoder"),
           ...METRICS.map((m) => t(`${m}.title`)),
-          scene.say("differ"),
-          scene.say(own ? "ownSpread" : "spread"),
+          scene.text("differ"),
+          scene.text(own ? "ownSpread" : "spread"),
         ],
         rows.map((row) => [
           name(row),
@@ -119,10 +119,10 @@ export function measured(scene) {
       const rates = rows.map((row) => row.disagreement);
       const [most, least] = [Math.max(...rates), Math.min(...rates)].map(share);
       const rowsAt = (rate) =>
-        listed(
+        andList(
           rows
             .filter((row) => share(row.disagreement) === rate)
-            .map((row) => scene.say("quoted", { name: name(row) })),
+            .map((row) => scene.text("quoted", { name: name(row) })),
         );
       return {
         variant: [own ? "own" : "recorded", most === least ? "even" : "uneven"],

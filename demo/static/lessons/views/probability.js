@@ -26,7 +26,7 @@ export function softmax(scene) {
           bands.map((levels, n) => levels.map((rings) => plane.area(rings, "region", CLASSES[n]))),
         );
       numbers.show(
-        [t("lesson.class"), ...["squared", "weight", "probability"].map((key) => scene.say(key))],
+        [t("lesson.class"), ...["squared", "weight", "probability"].map((key) => scene.text(key))],
         CLASSES.map((entry, n) => [
           tag(entry),
           printed.distances[n],
@@ -47,7 +47,7 @@ export function scale(scene) {
     { class: "halves" },
     Object.values(metrics).map(({ element }) => element),
   );
-  const fitted = (value) => scene.say(value ? (value < 1 ? "between" : "calibrated") : "paper");
+  const fitted = (value) => scene.text(value ? (value < 1 ? "between" : "calibrated") : "paper");
   return {
     controls: [
       slider(scene, "fitted", steps(0, 1, 0.05), fitted),
@@ -57,14 +57,14 @@ export function scale(scene) {
     picture: [query, halves],
     draw({ fitted: share, own }, reply) {
       halves.classList.toggle("stacked", own); // a visitor's names need the whole width
-      const { classes, examples } = scene.cast;
+      const { classes, examples } = scene.samples;
       const example = examples[reply.example];
       const firsts = classes.map(
         (_, label) => examples.find((e) => e.label === label && e !== example) ?? example,
       );
       query.replaceChildren(
         thumbnail(example, classes),
-        html("p", {}, scene.say("leftOut", classes[example.label])),
+        html("p", {}, scene.text("leftOut", classes[example.label])),
       );
       const live = {};
       for (const [metric, numbers] of Object.entries(metrics)) {
@@ -82,15 +82,15 @@ export function scale(scene) {
         // The farthest classes share a row, so that the column still adds up.
         const rest = rows.length > MOST_ROWS ? probabilities.slice(MOST_ROWS - 1) : [];
         const others = [
-          scene.say("others", { count: rest.length }),
+          scene.text("others", { count: rest.length }),
           "",
           percent(rest.reduce((sum, p) => sum + p, 0)),
         ];
         numbers.show(
           [
             t(`${metric}.title`),
-            scene.say("distance"),
-            scene.say("at", { T: reply.printed[`${metric}T`] }),
+            scene.text("distance"),
+            scene.text("at", { T: reply.printed[`${metric}T`] }),
           ],
           rest.length ? [...rows.slice(0, MOST_ROWS - 1), others] : rows,
         );
@@ -114,7 +114,7 @@ export function linear(scene) {
           prototypes.map((at, n) => plane.line([[0, 0], at], "tie", CLASSES[n])),
         ]);
       numbers.show(
-        [t("lesson.class"), "w", "b", "w·z + b", scene.say("byLayer"), scene.say("byDistance")],
+        [t("lesson.class"), "w", "b", "w·z + b", scene.text("byLayer"), scene.text("byDistance")],
         CLASSES.map((entry, n) => [
           tag(entry),
           pair(weights[n]),

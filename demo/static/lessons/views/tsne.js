@@ -11,9 +11,9 @@ const VIEWS = ["tsne", "pca"];
 
 export function views(scene) {
   const plots = VIEWS.map(
-    (view) => new Plot(scene.say(`${view}.picture`), { height: () => 230, margin: [0, 26, 0, 0] }),
+    (view) => new Plot(scene.text(`${view}.picture`), { height: () => 230, margin: [0, 26, 0, 0] }),
   );
-  const ruler = new Plot(scene.say("ruler"), {
+  const distanceAxis = new Plot(scene.text("ruler"), {
     height: () => 56,
     margin: [12, 28, 14, 30],
   });
@@ -36,14 +36,14 @@ export function views(scene) {
         { class: "halves" },
         plots.map((plot) => plot.element),
       ),
-      ruler.element,
+      distanceAxis.element,
       numbers.element,
     ],
     draw({ own, points: set }, reply) {
       const { labels, focus, neighbours } = reply;
       const { perplexity, shown, examples } = reply.printed;
       const entryOf = (label) =>
-        own ? scene.cast.classes[label] : lessonClass(label, scene.lesson.words[set][label]);
+        own ? scene.samples.classes[label] : lessonClass(label, scene.lesson.words[set][label]);
       legend.replaceChildren(...[...new Set(labels)].map(entryOf).map(tag));
       const points = (spots) => [
         spots.map((at, n) => ({
@@ -57,7 +57,7 @@ export function views(scene) {
         const { layout } = reply[VIEWS[n]];
         plot
           .frame(layout, { room: 14 })
-          .axes([], [], { yTitle: scene.say(VIEWS[n], { perplexity }) });
+          .axes([], [], { yTitle: scene.text(VIEWS[n], { perplexity }) });
         plot.draw(
           [
             plot.outline(),
@@ -71,13 +71,13 @@ export function views(scene) {
         distance,
         n === focus ? 0.5 : (n * 0.618) % 1,
       ]);
-      ruler.frame([...strip, [0, 0], [0, 1]], { equal: false });
-      ruler.axes(ticks(ruler.x), [], { xText: tick, yTitle: scene.say("ruler") });
-      ruler.draw([], points(strip));
+      distanceAxis.frame([...strip, [0, 0], [0, 1]], { equal: false });
+      distanceAxis.axes(ticks(distanceAxis.x), [], { xText: tick, yTitle: scene.text("ruler") });
+      distanceAxis.draw([], points(strip));
       numbers.show(
-        ["view", "kept", "order"].map((key) => scene.say(key)),
+        ["view", "kept", "order"].map((key) => scene.text(key)),
         VIEWS.map((view) => [
-          scene.say(view, { perplexity }),
+          scene.text(view, { perplexity }),
           percent(reply[view].kept),
           number(reply[view].order, 2),
         ]),

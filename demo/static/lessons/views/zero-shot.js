@@ -3,17 +3,17 @@ import { fill, html, svg } from "../../shell/dom.js";
 import { localName, t } from "../../shell/text.js";
 import { action, choice } from "../controls.js";
 import * as marks from "../marks.js";
-import { commas, share } from "../numerals.js";
+import { commaList, share } from "../numerals.js";
 import { CLASSES, named } from "../plane.js";
 import { Plot } from "../plot.js";
 import { markedIf, meter, table, tag } from "../table.js";
 
 const LANDMARKS = ["cat", "car", "sun", "fork", "flower", "door", "snake"];
-const ELBOW_ROOM = 38; // pixels that a named landmark needs to itself
+const CLEARANCE = 38; // pixels that a named landmark needs to itself
 const MOST_POINTS = 1500; // the drawing travels in the address
 
 export function described(scene) {
-  const { attributes, presets, landmarks, doodles, birds } = scene.lesson.cast;
+  const { attributes, presets, landmarks, doodles, birds } = scene.lesson.samples;
   const edit = (ticks) =>
     scene.set({ classes: scene.state.classes.with(scene.state.editing, ticks) });
   const ticked = () => scene.state.classes[scene.state.editing];
@@ -29,9 +29,9 @@ export function described(scene) {
   );
   const preset = html(
     "select",
-    { "aria-label": scene.say("preset"), onchange: () => edit(presets[preset.value] ?? []) },
-    html("option", { value: "own", disabled: "" }, scene.say("custom")),
-    html("option", { value: "none" }, scene.say("blank")),
+    { "aria-label": scene.text("preset"), onchange: () => edit(presets[preset.value] ?? []) },
+    html("option", { value: "own", disabled: "" }, scene.text("custom")),
+    html("option", { value: "none" }, scene.text("blank")),
     Object.keys(presets).map((name) => html("option", { value: name }, localName(name))),
   );
   const ticks = html("div", { class: "ticks" }, chips);
@@ -42,7 +42,7 @@ export function described(scene) {
     preset.value = presetOf(ticked()) ?? (ticked().length ? "own" : "none");
   });
 
-  const map = new Plot(scene.say("described.picture"), { height: () => 220, margin: [0, 0, 0, 0] });
+  const map = new Plot(scene.text("described.picture"), { height: () => 220, margin: [0, 0, 0, 0] });
   const numbers = table();
   return {
     controls: [
@@ -76,13 +76,13 @@ export function described(scene) {
         ],
       );
       numbers.show(
-        [t("lesson.class"), ...["alike", "distance", "probability"].map((key) => scene.say(key))],
+        [t("lesson.class"), ...["alike", "distance", "probability"].map((key) => scene.text(key))],
         CLASSES.map((entry, n) => [
           tag({
             ...entry,
             name: [entry.name, localName(presetOf(classes[n]))].filter(Boolean).join(": "),
           }),
-          html("span", { class: "small" }, commas(alike[n].map(localName))),
+          html("span", { class: "small" }, commaList(alike[n].map(localName))),
           winners ? markedIf(winners.includes(n), printed.distances[n]) : "–",
           winners ? meter(entry, probabilities[n]) : "–",
         ]),
@@ -107,7 +107,7 @@ function withRoom(map, landmarks, prototypes) {
   const taken = prototypes.map((at) => map.at(at));
   return LANDMARKS.filter((name) => {
     const [x, y] = map.at(landmarks[name]);
-    const clear = taken.every(([u, v]) => Math.hypot(u - x, v - y) > ELBOW_ROOM);
+    const clear = taken.every(([u, v]) => Math.hypot(u - x, v - y) > CLEARANCE);
     if (clear) taken.push([x, y]);
     return clear;
   });
@@ -115,7 +115,7 @@ function withRoom(map, landmarks, prototypes) {
 
 function sketchpad(scene) {
   const ink = svg("path");
-  const hint = svg("text", { x: 50, y: 52, "text-anchor": "middle" }, scene.say("invitation"));
+  const hint = svg("text", { x: 50, y: 52, "text-anchor": "middle" }, scene.text("invitation"));
   let stroke = null;
   const extend = (event) => {
     const at = new DOMPoint(event.clientX, event.clientY).matrixTransform(
@@ -137,7 +137,7 @@ function sketchpad(scene) {
       class: "sketchpad",
       viewBox: "0 0 100 100",
       role: "img",
-      "aria-label": scene.say("invitation"),
+      "aria-label": scene.text("invitation"),
       onpointerdown: (event) => {
         // The sample gives way to the first stroke.
         const sample = String(scene.state.strokes) === String(scene.defaults.strokes);

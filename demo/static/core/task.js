@@ -1,0 +1,132 @@
+/** Tells the server the support set, and sends it the pictures that it lacks. */
+
+import { pause } from "../shell/dom.js";
+import { notify } from "../shell/notices.js";
+import { call } from "../shell/server.js";
+import { setup } from "../shell/setup.js";
+import { localMessage, t } from "../shell/text.js";
+import { toPayload } from "./pictures.js";
+import { store } from "./work.js";
+
+
+
+export const TIMEOUT_SECONDS = 30;
+const BATCH = { first: 4, most: 64, milliseconds: 150, characters: 6e6 };
+
+/** The server's key for each picture that it has embedded. @type {WeakMap<Picture, string>} */
+export const pictureKeys = new WeakMap();
+/**
+ * The pictures in which this encoder finds nothing, each with the reason.
+ * @type {Map<Picture, string>}
+ */
+export const refused = new Map();
+
+/** Translates an encoder's name, if the catalogue has it. @param {string} name */
+export const encoderName = (name) => setup.text[`encoder.${name}`] ?? name;
+
+/** Returns a task's classes by label, with today's names. @param {{classes: ClassInfo[]}} task */
+export const classesOf = (task) => task.classes.map((entry) => classWithId(entry.id) ?? entry);
+
+/**
+ * Returns the classes that have examples, and those examples with their labels.
+ * @param {Class[]} all @param {(example: Example) => boolean} keep
+ */
+export function labelExamples(all, keep = () => true) {
+  const classes = all
+    .map((entry) => ({ ...entry, examples: entry.examples.filter(keep) }))
+    .filter((entry) => entry.examples.length);
+  const scored = classes.flatMap((entry, label) => entry.examples.map((e) => ({ ...e, label })));
+  return { classes, scored };
+}
+
+/** Does the same without the pictures that the encoder refuses. */
+export const usableExamples = (classes = store.classes) => labelExamples(classes, (e) => !refused.has(e.picture));
+
+/**
+ * Returns the index of the example on the pad, or -1 if there is none or its class has no other.
+ * @param {Pick<Task, "classes" | "scored">} task @param {string} [id]
+ */
+export const heldOutIndex = ({ classes, scored }, id) =>
+  scored.findIndex((example) => example.id === id && classes[example.label].examples.length > 1);
+
+/**
+ * Resolves to the task, or to null with fewer than two classes or once it is not `wanted()`.
+ * @param {() => boolean} wanted @returns {Promise<Task | null>}
+ */
+export async function prepareTask(wanted) {
+  while (wanted()) {
+    // Refused pictures go too, as `auto` may choose an encoder that takes them.
+    const [sent, onPad] = [labelExamples(store.classes), store.pad?.heldOut];
+    if (sent.classes.length < 2) break;
+    const heldOut = heldOutIndex(sent, onPad);
+    const request = {
+      token: store.token,
+      settings: store.settings,
+      examples: sent.scored.map(({ label, picture }) => ({
+        label,
+        kind: picture.kind,
+        drawn: Boolean(picture.strokes),
+        key: pictureKeys.get(picture),
+      })),
+      held_out: heldOut < 0 ? null : heldOut,
+    };
+    const reply = await call("support", request, { timeout: TIMEOUT_SECONDS });
+const pictures = sent.scored.map(({ picture }) => picture);
+if ("loading" in reply) await showLoading(encoderName(reply.encoder), reply.loading);
+else if ("missing" in reply) await embed(reply.encoder, reply.missing.map((n) => pictures[n]), wanted);
+else if (wanted()) {
+noteRefusals(reply, pictures);
+if (!("key" in reply)) break;
+const kept = usableExamples(sent.classes);
+const left = heldOutIndex(kept, onPad);
+const examples = kept.scored.filter((_, index) => index !== left);
+return { ...reply, ...kept, settings: request.settings, examples };
+}
+  }
+  return null;
+}
+
+/** @param {{encoder: string, refused: Record<number, Phrase>}} reply @param {Picture[]} pictures */
+function noteRefusals(reply, pictures) {
+const now = Object.entries(reply.refused);
+if (now.some(([index]) => !refused.has(pictures[+index])))
+notify("problem", t("example.refused", { encoder: encoderName(reply.encoder) }), { tone: "problem" });
+refused.clear();
+for (const [index, why] of now) refused.set(pictures[+index], translate(why));
+}
+
+/** @param {string} encoder @param {{done: number, total: number}} progress */
+async function showLoading(encoder, { done, total }) {
+  const megabytes = { encoder, done: Math.round(done / 1e6), total: Math.round(total / 1e6) };
+  const fetching = done < total;
+  notify("preparing", t(fetching ? "encoder.downloading" : "encoder.loading", megabytes), {
+    progress: fetching ? [done, total] : [0, 0],
+  });
+  await pause(150);
+}
+
+/** @param {string} encoder @param {Picture[]} pictures @param {() => boolean} wanted */
+async function embed(encoder, pictures, wanted) {
+  const began = performance.now();
+  for (let done = 0, most = BATCH.first; done < pictures.length && wanted();) {
+    const sent = performance.now();
+    if (sent - began > 300) {
+      const progress = [done, pictures.length];
+      notify("preparing", t("encoder.embedding", { done, total: pictures.length }), { progress });
+    }
+    let size = 0;
+    const batch = pictures.slice(done, done + most).filter((picture, index) => {
+      size += picture.data?.length ?? 0;
+      return size < BATCH.characters || !index;
+    });
+    const reply = await call("embed", {
+      token: store.token,
+      encoder,
+      pictures: batch.map(toPayload),
+    });
+    for (const [index, picture] of batch.entries()) pictureKeys.set(picture, reply.keys[index]);
+    done += batch.length;
+    // Requests stay short under any encoder, so that progress shows and others get their turn.
+    if (performance.now() - sent < BATCH.milliseconds) most = Math.min(2 * most, BATCH.most);
+  }
+}

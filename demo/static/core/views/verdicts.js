@@ -1,0 +1,100 @@
+/** Both verdicts, side by side. */
+
+import { byTestId, fill, find, findAll, html, reconcile, setText } from "../shell/dom.js";
+import { formatNumber, percent, t } from "../shell/text.js";
+import { explain } from "./explanation.js";
+import { classAt, results, resultsChanged } from "./insight.js";
+import { classAttributes, marker, thumbnailOf } from "./pictures.js";
+import { store } from "./work.js";
+
+
+const MOST_ROWS = 5;
+const LONG_NAME = 11; // letters; a longer winner is set smaller, on two lines
+
+export function startVerdicts() {
+  for (const metric of METRICS) {
+    byTestId(`verdict-${metric}`).append(
+      html(
+        "div",
+        { class: "caption" },
+        html("h3", {}, t(`${metric}.title`)),
+        html("span", {}, t(`${metric}.caption`)),
+      ),
+      html(
+        "div",
+        { class: "winner" },
+        html("strong", {}, t("verdict.none")),
+        html("small", {}, t("verdict.onlyNearest")),
+        html("span"),
+        html("bdi", { "data-testid": "winner" }),
+      ),
+      html("div", { class: "columns" }, t(`${metric}.columns`)),
+      html("div", { class: "rows" }),
+      html("div", { class: "nearest small" }, html("span", {}, t("verdict.nearest")), html("div")),
+    );
+  }
+  const answering = [find(".verdicts"), find("#explanation"), byTestId("plane")];
+  const inputs = () => [results.answer, results.problem, results.task, classes(), !store.pad];
+onResults(inputs, render);
+resultsChanged.listen(() => {
+    for (const metric of METRICS) byTestId(`verdict-${metric}`).ariaBusy = String(results.busy);
+    for (const view of answering) view.classList.toggle("busy", results.busy);
+  });
+}
+
+const classes = () => (results.room ?? store).classes;
+
+function render() {
+  const { answer } = results;
+  find(".verdicts").classList.toggle("disputed", Boolean(answer && metricsDisagree(answer)));
+  find(".verdicts").classList.toggle("unfamiliar", Boolean(answer?.unfamiliar));
+  // Rows keep their room when empty, so that the pad never moves under the pen.
+  find(".verdicts").style.setProperty("--rows", `${clamp(classes().length, [2, MOST_ROWS])}`);
+  for (const metric of METRICS) renderVerdict(metric, answer);
+  explain();
+}
+
+/** @param {Metric} metric @param {Answer | null} answer */
+function renderVerdict(metric, answer) {
+  const [, winner, columns, rows, nearest] = findAll(`[data-testid="verdict-${metric}"] > *`);
+  const verdict = answer?.verdicts[metric];
+  const entries = answer ? classesOf(answer.task) : [];
+const tied = verdict?.tied.map((label) => entries[label].name) ?? [];
+const best = verdict && !tied.length && entries[verdict.winner];
+  const name = best ? best.name : tied.join(" = ");
+  fill(winner, { style: null, "data-class": null, ...(best && classAttributes(best)), title: name });
+  winner.classList.toggle("long", name.length > LONG_NAME);
+  setChildren(winner.children[2], best && marker(best));
+  setText(winner.lastChild, name);
+
+  const all = verdict?.distances.map((distance, n) => ({ ...entries[n], distance, share: verdict.probabilities[n], temperature: verdict.temperature })) ?? [];
+  if (all.length > MOST_ROWS) all.sort((a, b) => a.distance - b.distance);
+  const createRow = () =>
+    html("div", { class: "score" }, html("span"), html("bdi"), html("span"), html("span"));
+  reconcile(rows, all, createRow, (row, entry) => {
+    const [symbol, name, probability, distance] = row.children;
+    
+    const numbers = {
+      share: percent(entry.share),
+      distance: formatNumber(entry.distance),
+      temperature: formatNumber(entry.temperature),
+    };
+    fill(row, { ...classAttributes(entry), title: t(`${metric}.row`, { name: entry.name, ...numbers }) });
+    if (row.dataset.style !== `${entry.style}`) symbol.replaceChildren(marker(entry));
+row.dataset.style = `${entry.style}`;
+    setText(name, entry.name);
+    row.style.setProperty("--share", `${100 * entry.share}%`);
+    setText(probability, numbers.share);
+    setText(distance, numbers.distance);
+  });
+
+  columns.style.visibility = nearest.style.visibility = answer ? "" : "hidden";
+  const examples = verdict?.nearest?.flatMap((index) => answer?.task.examples?.[index] ?? []) ?? [];
+reconcile(nearest.children[1], examples, createThumbnail, (image, { label }) => {
+const { name } = entries[label];
+fill(image, { ...classAttributes(entries[label]), alt: name, title: name });
+});
+}
+
+/** @param {Example} example */
+const createThumbnail = ({ id, picture }) => html("img", { src: thumbnailOf(picture), "data-example": id });

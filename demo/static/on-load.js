@@ -1,0 +1,1 @@
+import(new URL("page/main.js", document.baseURI).href);

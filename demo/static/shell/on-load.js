@@ -1,1 +1,0 @@
-import(new URL("page/shell/main.js", document.baseURI).href);
