@@ -13,35 +13,43 @@ import { queries } from "./room.js";
 
 const TIMEOUT_SECONDS = 15;
 
-/** @type {Map<string, {basis: string, winners: Record<string, string>}>} By the query's id. */
+/** @type {Map<string, {signature: string, winners: Partial<Record<Metric, string>>}>} */
 const verdictsById = new Map();
 
 /** Fires when a verdict is new, or has gone. */
 export const verdictsChanged = signal();
 
 /**
- * The id of each metric's class. A picture that the encoder refuses has none.
- * A tie joins its classes' ids, so it is right for none of them.
+ * Returns the id of each metric's class. A picture that the encoder refuses has none. A tie joins
+ * its classes' ids, so it is right for none of them.
+ * @param {Arrival} query
  */
 export const winnersOf = ({ id }) => verdictsById.get(id)?.winners ?? {};
+/** @param {Arrival} query */
 export const isDisputed = (query) => winnersOf(query).euclidean !== winnersOf(query).cosine;
 
-/** The queries that count: those with verdicts, whose intended class still exists. */
+/** Returns the queries that count: those with verdicts, whose intended class still exists. */
 export const scored = () =>
   queries().filter((query) => winnersOf(query).euclidean && classWithId(query.classId));
 
-/** Everything that decides which class is nearest. */
+/**
+ * Returns a string of everything that decides which class is nearest.
+ * @param {Pick<Task, "settings" | "scored">} task
+ */
 function signatureOf({ settings: { encoder, normalise }, scored: examples }) {
   return JSON.stringify([encoder, normalise, examples.map(({ id, classId }) => [id, classId])]);
 }
 
-/** The queries that the present examples have not judged yet. */
+/** Returns the queries that the present examples have not classified yet. */
 export function pendingQueries() {
   const signature = signatureOf({ ...usableExamples(), settings: store.settings });
   return queries().filter(({ id }) => verdictsById.get(id)?.signature !== signature);
 }
 
-/** Brings the verdicts up to date, new queries first, for as long as they are `wanted()`. */
+/**
+ * Brings the verdicts up to date, new queries first, for as long as they are `wanted()`.
+ * @param {() => boolean} wanted
+ */
 export async function classifyQueries(wanted) {
   const due = pendingQueries().sort(
     (a, b) => Number(verdictsById.has(a.id)) - Number(verdictsById.has(b.id)),
@@ -50,10 +58,7 @@ export async function classifyQueries(wanted) {
     if (!wanted() || !results.task) break;
     // Students are judged by every example, including one that is being tried on the pad.
     if (store.pad?.heldOut) previewPad();
-    const judgement = await whenSettled((task, request) => decide(task, request, picture), {
-      map: false,
-    });
-    if (judgement) verdictsById.set(id, judgement);
+    await whenSettled((task) => classify(task, id, picture), { map: false });
     verdictsChanged.fire();
   }
   if (!results.task && verdictsById.size) {
@@ -62,14 +67,16 @@ export async function classifyQueries(wanted) {
   }
 }
 
-async function decide(task, request, picture) {
-  if (task.examples.length < task.scored.length) return null; // one is still left out
-  const asked = call("decide", { ...request, picture: toPayload(picture) }, TIMEOUT_SECONDS);
-  const { verdicts = {} } = await asked.catch((error) =>
-    error instanceof RequestError ? {} : Promise.reject(error),
-  );
-  const named = ({ winner, tied }) =>
-    (tied.length ? tied : [winner]).map((n) => task.classes[n].id);
-  const winners = Object.entries(verdicts).map(([by, verdict]) => [by, named(verdict).join("=")]);
-  return { signature: signatureOf(task), winners: Object.fromEntries(winners) };
+/** @param {Task} task @param {string} id @param {Picture} picture */
+async function classify(task, id, picture) {
+if (task.examples.length < task.scored.length) return; // one is still left out
+const request = { token: store.token, support: task.key, picture: toPayload(picture) };
+const reply = await call("decide", request, { timeout: TIMEOUT_SECONDS }).catch((error) => {
+if (!(error instanceof RequestError)) throw error;
+});
+const winners = Object.entries(reply?.verdicts ?? {}).map(([metric, { winner, tied }]) => {
+const labels = tied.length ? tied : [winner];
+return [metric, labels.map((label) => task.classes[label].id).join("=")];
+});
+verdictsById.set(id, { signature: signatureOf(task), winners: Object.fromEntries(winners) });
 }

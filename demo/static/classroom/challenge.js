@@ -9,6 +9,7 @@ import { queries, resetScore, room } from "./room.js";
 
 const TURN = 2500; // milliseconds on the pad, so that the class can read the verdicts
 
+/** @param {AbortSignal} lifetime */
 export function challenge(lifetime) {
   const [table, note] = [html("table"), html("p", { class: "small" })];
   const reset = html("button", { class: "quiet", onclick: resetScore }, t("challenge.restart"));
@@ -38,26 +39,13 @@ export function challenge(lifetime) {
   function render() {
     const [all, behind] = [scored(), pendingQueries().length > 0];
     const split = all.filter(isDisputed);
-    const row = (key, some) =>
-      html(
-        "tr",
-        {},
-        html("th", { scope: "row" }, t(key, { count: some.length })),
-        METRICS.map((metric) =>
-          html("td", {}, String(some.filter((a) => winnersOf(a)[metric] === a.classId).length)),
-        ),
-      );
-    const headings = [t("challenge.right"), ...METRICS.map((metric) => t(`${metric}.title`))];
-    element.hidden = room().round !== "challenge";
-    table.replaceChildren(
-      html(
-        "tr",
-        {},
-        headings.map((text) => html("th", { scope: "col" }, text)),
-      ),
-      row("challenge.all", all),
-      row("challenge.splits", split),
-    );
+    const rows = Object.entries({ "challenge.all": all, "challenge.splits": split }).map(([key, some]) => {
+const right = METRICS.map((by) => `${some.filter((a) => winnersOf(a)[by] === a.classId).length}`);
+return html("tr", html("th", { scope: "row" }, t(key, { count: some.length })), cellsOf("td", right));
+});
+const headings = [t("challenge.right"), ...METRICS.map(metricTitle)];
+element.hidden = room()?.round !== "challenge";
+setChildren(table, html("tr", cellsOf("th", headings, { scope: "col" })), rows);
     fill(table, { "aria-busy": String(behind) });
     note.textContent = t("challenge.note");
     reset.disabled = !queries().length;

@@ -10,11 +10,11 @@ import { isOpen, room } from "./room.js";
 import { student } from "./student.js";
 import { teacher } from "./teacher.js";
 
-// In the order of the cascade.
-const SHEETS = ["classroom", "lobby", "teacher", "student"];
-await Promise.all(SHEETS.map((name) => loadStylesheet(new URL(`${name}.css`, import.meta.url))));
+await loadStylesheets(import.meta.url, ["classroom", "lobby", "teacher", "student"]);
 
-let [shown, view, lifetime] = [null, null, new AbortController()];
+/** @type {{elements: Element[], render: () => void} | null} */
+let view = null;
+let [shown, lifetime] = ["", new AbortController()];
 
 export function followAddress() {
   const address = location.hash.match(/^#classroom\/?(.*)/);
@@ -26,8 +26,8 @@ export function followAddress() {
     lifetime.abort();
     lifetime = new AbortController();
     const { signal } = lifetime;
-    const views = { student: () => student(code, signal), teacher: () => teacher(signal), lobby };
-    view = views[role]?.();
+    if (code) view = student(code, signal);
+else view = role && (role === "teacher" ? teacher(signal) : lobby());
     find("#classroom").replaceChildren(...(view?.elements ?? []));
     // A newcomer's sample query is not theirs to send, and a room leaves no example out.
     const isSample = !store.lastStep && store.pad?.placed && store.pad.picture.strokes;

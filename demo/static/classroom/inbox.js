@@ -8,7 +8,7 @@ import { t } from "../shell/text.js";
 import { isDisputed } from "./judging.js";
 import { accept, arrivals, block, remove, room, freeSlots } from "./room.js";
 
-/** Those that still have a picture, each with the class that it is in now. */
+/** Returns the arrivals that still have a picture, each with the class that it is in now. */
 function present() {
   return arrivals().flatMap((arrival) => {
     const { picture, classId } = getRecord(`example:${arrival.id}`) ?? arrival;
@@ -19,8 +19,8 @@ function present() {
 export function inbox() {
   const [heading, held, accepted] = [html("h3"), html("div"), html("div", { class: "thumbnails" })];
   const [acceptedHeading, full] = [html("h3"), html("p", { class: "small" })];
-  let ready = [];
-  const acceptAll = html("button", { onclick: () => accept(ready) }, t("inbox.acceptAll"));
+  const ready = () => present().filter((a) => a.held && classWithId(a.classId) && a.round === room()?.round);
+  const acceptAll = html("button", { onclick: () => accept(ready()) }, t("inbox.acceptAll"));
   const element = html(
     "div",
     { class: "panel inbox" },
@@ -33,79 +33,59 @@ export function inbox() {
   function render() {
     const all = present();
     const [waiting, taken] = [all.filter((a) => a.held), all.filter((a) => !a.held)];
-    ready = waiting.filter(({ classId, round }) => classWithId(classId) && round === room().round);
+    
     heading.textContent = t("inbox.waiting", { count: waiting.length });
     acceptedHeading.textContent = t("inbox.accepted", { count: taken.length });
     full.textContent = freeSlots() ? "" : t("inbox.full");
-    acceptAll.disabled = !ready.length;
+    acceptAll.disabled = !ready().length;
     reconcile(held, waiting, createHeld, (row, arrival) => {
       const [tile, name, yes] = row.children;
       const entry = updateTile(tile, arrival);
       name.replaceChildren(entry ? nameTag(entry) : t("inbox.noClass"));
-      yes.disabled = !entry;
+      fill(yes, { disabled: !entry });
     });
     reconcile(accepted, taken.reverse(), createTile, updateTile);
   }
   return { element, render };
 }
 
+/** Builds a row for an arrival that awaits approval. @param {PicturedArrival} arrival */
 function createHeld(arrival) {
-  const tile = createTile(arrival);
-  const button = (key, sign, act) =>
-    html(
-      "button",
-      { "aria-label": t(key), title: t(key), onclick: () => act([tile.arrival]) },
-      sign,
-    );
-  return html(
-    "div",
-    {},
-    tile,
-    html("span"),
-    button("inbox.accept", "✓", accept),
-    button("inbox.remove", "×", remove),
-  );
+/** @type {(key: string, sign: string, act: typeof remove) => Element} */
+const button = (key, sign, act) => html("button", { "aria-label": t(key), title: t(key), onclick: () => act([arrival]) }, sign);
+const buttons = [button("inbox.accept", "✓", accept), button("inbox.remove", "×", remove)];
+return html("div", createTile(arrival), html("span"), buttons);
 }
 
-function createTile({ picture }) {
-  const tile = html(
-    "button",
-    { class: "tile", "aria-haspopup": "true", onclick: () => openMenuAt(tile, menu(tile.arrival)) },
-    html("img", { src: thumbnailOf(picture), alt: "", draggable: "false" }),
-  );
-  return tile;
-}
+/** @param {PicturedArrival} arrival */
+const createTile = (arrival) => menuTile(thumbnailOf(arrival.picture), () => menu(arrival));
 
+/** @param {Element} tile @param {Arrival} arrival */
 function updateTile(tile, arrival) {
   const entry = classWithId(arrival.classId);
-  tile.arrival = arrival;
+  
   fill(tile, {
     ...(entry && classAttributes(entry)),
     "aria-label": t("inbox.picture", { name: entry?.name ?? t("inbox.noClass") }),
-    "data-split": room().round === "challenge" && isDisputed(arrival),
+    "data-split": room()?.round === "challenge" && isDisputed(arrival),
   });
   return entry;
 }
 
+/** @param {PicturedArrival} arrival */
 function menu(arrival) {
   const { sender, picture, held, id } = arrival;
   const number = [...new Set(arrivals().map((other) => other.sender))].indexOf(sender) + 1;
   const theirs = () => present().filter((other) => other.sender === sender);
   const heldOut = getRecord(`example:${id}`) && id;
   const tryIt = () => put([["pad", { picture, placed: true, origin: id, heldOut }]]);
-  const acceptAs = (entry) =>
-    menuItem(
-      [marker(entry), nameTag(entry)],
-      null,
-      () => accept([{ ...arrival, classId: entry.id }]),
-      classAttributes(entry),
-    );
+  const classes = store.classes.map((entry) => classMenuItem(entry, () => accept([{ ...arrival, classId: entry.id }])));
   return [
     menuHeading(t("inbox.sender", { number, count: theirs().length })),
-    !held && room().round === "challenge" && menuItem(t("example.try"), null, tryIt),
+    !held && room()?.round === "challenge" && menuItem(t("example.try"), null, tryIt),
     menuItem(t("inbox.remove"), null, () => remove([arrival])),
     menuItem(t("inbox.removeTheirs"), null, () => remove(theirs())),
     menuItem(t("inbox.block"), null, () => block(sender, theirs())),
-    ...(held ? [menuHeading(t("inbox.acceptAs")), ...store.classes.map(acceptAs)] : []),
+    held && [menuHeading(t("inbox.acceptAs")), classes],
   ];
 }

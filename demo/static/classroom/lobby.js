@@ -8,7 +8,10 @@ import { t } from "../shell/text.js";
 import { outbox } from "./attending.js";
 import { closeRoom, openRoom, reopenRoom, room } from "./room.js";
 
-/** Codes have no O, I or L, so those are the digits that they look like. */
+/**
+ * Returns the code that was typed, or null. Codes have no O, I or L, so those are read as digits.
+ * @param {string} typed
+ */
 export function parseRoomCode(typed) {
   const code = typed
     .normalize("NFKC")
@@ -27,6 +30,7 @@ export function lobby() {
     spellcheck: "false",
   });
   const problem = html("p", { class: "trouble", role: "alert" });
+  /** @param {Event} event */
   const join = (event) => {
     event.preventDefault();
     if (parseRoomCode(input.value)) location.hash = `#classroom/${parseRoomCode(input.value)}`;
@@ -47,6 +51,7 @@ export function lobby() {
     html("button", { class: "primary", onclick: reopenRoom }, t("lobby.reopen")),
     html("button", { onclick: closeRoom }, t("room.close")),
   );
+  /** @param {string} key @param {Child[]} content */
   const panel = (key, ...content) =>
     html(
       "div",
@@ -55,12 +60,12 @@ export function lobby() {
       html("p", {}, t(`lobby.${key}.note`)),
       content,
     );
-  const form = html("form", { class: "row", onsubmit: join }, input);
+  const form = html("form.row", { onsubmit: join }, input, html("button.primary", t("lobby.join")));
   return {
     elements: [
       panel(
         "student",
-        fill(form, {}, html("button", { class: "primary" }, t("lobby.join"))),
+        form,
         problem,
         unsent,
       ),
@@ -69,14 +74,9 @@ export function lobby() {
     ],
     render() {
       [opening.hidden, expired.hidden] = [Boolean(room()), !room()];
-      classes.replaceChildren(
-        ...store.classes.map((entry) => html("span", classAttributes(entry), marker(entry), nameTag(entry))),
-      );
-      unsent.replaceChildren(
-        ...[...new Set(outbox().map(({ code }) => code))].map((code) =>
-          html("a", { class: "button", href: `#classroom/${code}` }, t("lobby.unsent", { code })),
-        ),
-      );
+      setChildren(classes, store.classes.map((entry) => html("span", classAttributes(entry), markerAndName(entry))));
+const links = [...new Set(outbox().map(({ code }) => code))].map((code) => html("a.button", { href: `#classroom/${code}` }, t("lobby.unsent", { code })));
+setChildren(unsent, links);
     },
   };
 }

@@ -10,23 +10,27 @@ import { showError, notify, errorText } from "../shell/notices.js";
 import { call, checkLimit } from "../shell/server.js";
 import { t } from "../shell/text.js";
 
-const POLL_MILLISECONDS = 1000; // milliseconds
+const POLL_MILLISECONDS = 1000;
 const TIMEOUT_SECONDS = { asking: 10, sending: 120 };
 
 export const outbox = () => listRecords("outbox");
 
-/** Apart from this browser's own classes, whose ids a teacher's may share. */
+/**
+ * Gives a room's class an id of its own, as this browser's classes may share the teacher's ids.
+ * @param {ClassInfo} entry
+ */
 const asRoomClass = (entry) => ({ ...entry, id: `room-${entry.id}`, sentAs: entry.id });
 
 export class StudentSync {
   changed = signal();
-  /** "open", "locked", "blocked", "full" or "absent"; null until the server has said. */
-  state = null;
-  #revision = null;
-  #ready = false;
-  /** @type {(value?: unknown) => void} */
-  #wake = () => {};
+  /** @type {"joining" | Reply<"room/{code}/attend">["state"]} */
+state = "joining";
+/** The version of the room's board, or null while it has no prototypes. @type {number | null} */
+#revision = null;
+#followRevision = ifChanged(() => [this.state, this.#revision], refreshAnswer);
+#queued = signal();
 
+  /** @param {string} code @param {AbortSignal} lifetime */
   constructor(code, lifetime) {
     const { classes = [], round = "examples" } = getRecord(`attended:${code}`) ?? {};
     this.code = code;
@@ -46,18 +50,19 @@ export class StudentSync {
     return getRecord(`attended:${this.code}`)?.delivered ?? 0;
   }
 
-  /** The key of the phrase that says why the room gives no verdicts, or null if it does. */
+  /** Returns the key of the phrase that says why the room gives no verdicts, or null if it does. */
   get hint() {
-    if (this.state === "open") return this.#ready ? null : "hint.room";
-    return this.state ? `hint.room.${this.state}` : "student.joining";
+    if (this.state === "open") return this.#revision === null ? "hint.room" : null;
+return this.state === "joining" ? "student.joining" : `hint.room.${this.state}`;
   }
 
+  /** Moves the pad's picture to the outbox. @type {Action<[RoomClass]>} */
   send = reportingErrors(async (entry) => {
     const { pad, upload } = store;
     if (!pad && !upload) return notify("hint", t("student.nothing"), { seconds: 4 });
     checkLimit("OUTBOX", outbox().length + 1, t("student.another"));
-    const record = {
-      code: this.code,
+    /** @type {OutboxRecord} */
+const record = { code: this.code,
       round: this.round,
       classId: entry.sentAs,
       order: nextOrder(),
@@ -65,72 +70,81 @@ export class StudentSync {
     previewPad();
     // The bytes, rather than the File: that may be moved, and Safari cannot always store one.
     if (upload) record.file = { name: upload.file.name, bytes: await upload.file.arrayBuffer() };
-    else record.picture = pad.picture;
-    await put([
-      [`outbox:${newId()}`, record],
-      ["pad", undefined],
-    ]);
-    this.#wake();
+    else record.picture = pad?.picture;
+    await put([[`outbox:${newId()}`, record], deletion("pad")]);
+this.#queued.fire();
   });
 
-  /** Resolves to what the playground's views show, or null while the room has no prototypes. */
-  async decide(picture) {
-    const reply = await this.#call("decide", { picture: toPayload(picture) });
-    return reply.classes ? { ...reply, task: { classes: reply.classes.map(asRoomClass) } } : null;
-  }
+  /**
+   * Resolves to an answer, or to null while the room has no prototypes.
+   * @type {RoomClassifier["decide"]}
+   */
+  decide = async (picture) => {
+const request = { token: store.token, picture: toPayload(picture) };
+const reply = await call("room/{code}/decide", request, this.#options());
+if (!("classes" in reply)) return null;
+return { ...reply, picture, task: { classes: reply.classes.map(asRoomClass) } };
+};
 
-  #call(action, fields, seconds = TIMEOUT_SECONDS.asking) {
-    return call(`room/${this.code}/${action}`, { token: store.token, ...fields }, seconds);
-  }
+#options(timeout = TIMEOUT_SECONDS.asking) {
+return { code: this.code, timeout };
+}
 
   async #follow() {
     while (!this.lifetime.aborted) {
-      const woken = new Promise((wake) => (this.#wake = wake));
+      const queued = this.#queued.next();
       await this.#exchange().catch(showError);
-      await Promise.race([woken, pause(this.waiting.length ? POLL_MILLISECONDS / 2 : POLL_MILLISECONDS)]);
+      await Promise.race([queued, pause(this.waiting.length ? POLL_MILLISECONDS / 2 : POLL_MILLISECONDS)]);
     }
   }
 
   async #exchange() {
     const waiting = this.waiting.filter(({ problem }) => !problem);
-    const reply = await this.#call("attend", { waiting: waiting.map(({ id }) => id) });
+    const request = { token: store.token, waiting: waiting.map(({ id }) => id) };
+const reply = await call("room/{code}/attend", request, this.#options());
     if (this.lifetime.aborted) return;
     const { state, stored = [], queued = [], revision = null, ready = false } = reply;
     // The classes stay while the room is away, so that pictures can still be put in the outbox.
     // They are a new list each time, which is what makes the verdicts' view show the hint again.
     this.classes = reply.classes?.map(asRoomClass) ?? [...this.classes];
-    [this.round, this.state, this.#ready] = [reply.round ?? this.round, state, ready];
+    [this.round, this.state, this.#revision] = [reply.round ?? this.round, state, ready ? revision : null];
     this.#remember(stored.filter((id) => getRecord(`outbox:${id}`)));
-    if (`${state} ${revision}` !== this.#revision) refreshAnswer();
-    this.#revision = `${state} ${revision}`;
-    this.changed.fire();
+    this.#followRevision();
+this.changed.fire();
     if (state !== "open") return;
     for (const item of waiting.filter(({ id }) => !stored.includes(id) && !queued.includes(id)))
-      if (getRecord(`outbox:${item.id}`) && !(await this.#offer(item.id))) return;
+      if (!(await this.#offer(item.id))) return;
   }
 
-  /** Lets go of the pictures that the teacher has stored, and keeps what a reload will need. */
+  /**
+   * Deletes the pictures that the teacher has stored, and stores what a reload will need.
+   * @param {string[]} stored
+   */
   #remember(stored) {
     const { code, classes, round, delivered } = this;
     const record = { classes, round, delivered: delivered + stored.length };
     if (!classes.length && !stored.length) return;
     if (JSON.stringify(record) === JSON.stringify(getRecord(`attended:${code}`))) return;
-    put([[`attended:${code}`, record], ...stored.map((id) => [`outbox:${id}`, undefined])]);
+    put([[`attended:${code}`, record], ...stored.map((id) => deletion(`outbox:${id}`))]);
   }
 
-  /** Resolves to whether the server has room for more. */
+  /**
+   * Sends a picture from the outbox. Resolves to whether the server has room for more.
+   * @param {string} id
+   */
   async #offer(id) {
-    const key = `outbox:${id}`;
     // The student may delete the picture while a request is waiting.
-    const update = (fields) => getRecord(key) && put([[key, { ...getRecord(key), ...fields }]]);
-    try {
-      const { file } = getRecord(key);
-      if (file)
-        update({ file: undefined, picture: await readPicture(new File([file.bytes], file.name)) });
-      if (!getRecord(key)) return true;
-      const { classId, round, picture } = getRecord(key);
-      const fields = { id, class_id: classId, round, picture: toPayload(picture) };
-      return (await this.#call("send", fields, TIMEOUT_SECONDS.sending)).queued;
+const current = () => getRecord(`outbox:${id}`);
+/** @param {Partial<OutboxRecord>} fields */
+const update = (fields) => current() && put([[`outbox:${id}`, { ...current(), ...fields }]]);
+try {
+const file = current()?.file;
+if (file) update({ file: undefined, picture: await readPicture(new File([file.bytes], file.name)) });
+const record = current();
+if (!record?.picture) return true;
+const { classId, round, picture } = record;
+const request = { token: store.token, id, class_id: classId, round, picture: toPayload(picture) };
+return (await call("room/{code}/send", request, this.#options(TIMEOUT_SECONDS.sending))).queued;
     } catch (error) {
       update({ problem: errorText(error) });
       showError(error);

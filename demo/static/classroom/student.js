@@ -9,8 +9,9 @@ import { menuItem, openMenuAt } from "../shell/menus.js";
 import { t } from "../shell/text.js";
 import { StudentSync } from "./attending.js";
 
+/** @param {string} code @param {AbortSignal} lifetime */
 export function student(code, lifetime) {
-  const attendance = new StudentSync(code, lifetime);
+  const sync = new StudentSync(code, lifetime);
   const status = html("p", { role: "status", "data-testid": "room-status" });
   const progress = html("span", { class: "small", role: "status", "data-testid": "delivered" });
   const [waiting, sending] = [html("div", { class: "row" }), html("div", { id: "sending" })];
@@ -18,10 +19,10 @@ export function student(code, lifetime) {
   lifetime.addEventListener("abort", () => sending.remove());
 
   function render() {
-    const { state, round, classes, delivered, waiting: pictures } = attendance;
+    const { state, round, classes, delivered, waiting: pictures } = sync;
     const key = state === "open" ? round : state === "absent" && classes.length ? "away" : state;
-    setText(status, t(`student.${key ?? "joining"}`, { code }));
-    status.className = state && state !== "open" ? "trouble" : "";
+    setText(status, t(`student.${key}`, { code }));
+    status.className = state === "joining" || state === "open" ? "" : "trouble";
     const counts = [
       delivered && t("student.delivered", { count: delivered }),
       pictures.length && t("student.waiting", { count: pictures.length }),
@@ -34,15 +35,16 @@ export function student(code, lifetime) {
       }),
     );
     // The second tap of a double tap would find the pad empty, and say so.
-    const create = (entry) =>
-      html("button", { onclick: ({ detail }) => detail < 2 && attendance.send(entry) });
+    /** @param {RoomClass} entry */
+const create = (entry) =>
+      html("button", { onclick: ({ detail }) => detail < 2 && sync.send(entry) });
     reconcile(sending, classes, create, (button, entry) => {
       const label = t("student.send", entry);
-      if (button.ariaLabel !== label) button.replaceChildren(marker(entry), nameTag(entry));
+      if (button.ariaLabel !== label) setChildren(button, markerAndName(entry));
       fill(button, { ...classAttributes(entry), "aria-label": label, disabled: state === "blocked" });
     });
   }
-  attendance.changed.listen(render);
+  sync.changed.listen(render);
   const leave = html("a", { class: "button quiet", href: "#classroom" }, t("student.leave"));
   return {
     elements: [status, html("div", { class: "row outbox" }, progress, waiting, leave)],
@@ -50,18 +52,12 @@ export function student(code, lifetime) {
   };
 }
 
+/** @param {OutboxRecord & {id: string}} record */
 function createTile({ id, picture, file }) {
-  const discard = () => put([[`outbox:${id}`, undefined]]);
-  const copy = () =>
-    picture ? placeOnPad(picture) : uploadQuery([new File([file.bytes], file.name)]);
-  const choices = () => [
-    menuItem(t("student.copy"), null, copy),
-    menuItem(t("example.delete"), t("student.delete.note"), discard),
-  ];
-  const tile = html(
-    "button",
-    { class: "tile", "aria-haspopup": "true", onclick: () => openMenuAt(tile, choices()) },
-    html("img", { src: picture ? thumbnailOf(picture) : blobAddress(file.bytes), alt: "" }),
-  );
-  return tile;
+  const discard = () => put([deletion(`outbox:${id}`)]);
+const copy = () => file ? uploadQuery([new File([file.bytes], file.name)]) : picture && placeOnPad(picture);
+return menuTile(picture ? thumbnailOf(picture) : file && blobUrl(file.bytes), () => [
+menuItem(t("student.copy"), null, copy),
+menuItem(t("example.delete"), t("student.delete.note"), discard),
+]);
 }

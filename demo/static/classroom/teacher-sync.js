@@ -1,49 +1,46 @@
 /** Keeps the teacher's room open on the server, in whichever tab, and takes in its pictures. */
 
-import { reportingErrors } from "../playground/actions.js";
-import { classAt, results, whenSettled } from "../playground/insight.js";
-import { put, store, storeChanged } from "../playground/work.js";
-import { find, pause, signal } from "../shell/dom.js";
-import { showError } from "../shell/notices.js";
-import { call, CacheMiss } from "../shell/server.js";
-import { classifyQueries } from "./judging.js";
-import { blockedSenders, isOpen, arrivalChanges, room, freeSlots } from "./room.js";
-
-const POLL_MILLISECONDS = 200; // milliseconds
+const POLL_MILLISECONDS = 200;
 const TIMEOUT_SECONDS = 15;
-const CONCURRENT_UPLOADS = 40;
+const MOST_ARRIVALS = 40; // in one reply
 
-/** Fires with a room's code, and the number of students who are there. */
+/** Fires when the number of students in the room changes. */
 export const studentsCounted = signal();
+export const studentsPresent = () => session?.present ?? 0;
 
-let [classifier, published, unconfirmed, storing] = [null, null, [], true];
-/** The room that this window has been keeping open, and its latest request to do so. */
-let hosted = null;
+/** @type {RoomSession | null} */
+let session = null;
+/**
+ * The prototypes that students are classified by, with the task that they come from.
+ * @type {{task: Task, prototypes: Reply<"prototypes">} | null}
+ */
+let classifier = null;
 
 export function startTeacherSync() {
-  for (const step of [relay, followPrototypes, () => classifyQueries(showsScore)]) repeat(step);
-  storeChanged.listen(reportingErrors(stopHosting));
-}
-
-/**
- * Every window closes the room for itself. One that heard late of the closing may have opened the
- * room again, as it would after a restart of the server.
- */
-async function stopHosting() {
-  if (!hosted || hosted.code === room()?.code) return;
-  const { code, secret, asked } = hosted;
-  hosted = null;
-  await Promise.allSettled([asked]);
-  await call(`room/${code}/close`, { secret });
+  poll((room) => {
+    session ??= new RoomSession(room);
+    return session.exchange(room);
+  });
+  poll(followPrototypes);
+  poll(() => classifyQueries(showsScore));
+  // Every window closes the room for itself. One that heard late of the closing may have opened
+  // the room again, as it would after a restart of the server.
+  storeChanged.listen(() => {
+    if (session?.code === room()?.code) return;
+    session?.close().catch(showError);
+    session = null;
+  });
 }
 
 const showsScore = () => find(".page").dataset.view === "teacher" && room()?.round === "challenge";
 
-async function repeat(step) {
+/** Repeats a step whenever a room is open. @param {(room: Room) => Promise<void>} step */
+async function poll(step) {
   for (;;) {
+    const current = room();
     try {
       // A tab that is a student in some room does not have the teacher's prototypes.
-      if (isOpen() && !results.room) await step();
+      if (current && isOpen() && !results.room) await step(current);
     } catch (error) {
       showError(error);
       await pause(25 * POLL_MILLISECONDS);
@@ -52,54 +49,94 @@ async function repeat(step) {
   }
 }
 
-const named = ({ id, name, style }) => ({ id, name, style });
+/** This window's connection to one room on the server. */
+class RoomSession {
+  present = 0;
+  /**
+   * What the server knows of the board: nothing for certain, the board with this signature, or
+   * that the room has closed.
+   * @type {{state: "unpublished" | "closed"} | {state: "published", signature: string}}
+   */
+  #board = { state: "unpublished" };
+  /**
+   * The latest arrivals. A student's device deletes a picture once it is confirmed, so "unsaved"
+   * ones are not confirmed, and no more are asked for, until a write to storage works.
+   * @type {{state: "stored" | "unsaved", ids: string[]}}
+   */
+  #delivery = { state: "stored", ids: [] };
+  /** @type {Promise<unknown> | undefined} */
+  #inFlight;
 
-async function relay() {
-  const [{ secret, code, round, locked }, blocked] = [room(), blockedSenders()];
-  const board = { classes: store.classes.map(named), round, locked, blocked, classifier: null };
-  // Also every few seconds, in case another of the teacher's tabs published last, and closed.
+  /** @param {Room} room */
+  constructor({ code, secret }) {
+    this.code = code;
+    this.secret = secret;
+  }
+
+  /** Publishes the board if need be, confirms what is stored, and takes more. @param {Room} room */
+  async exchange(room) {
+    const { board, signature } = boardOf(room);
+    const isPublished = this.#board.state === "published" && this.#board.signature === signature;
+    const isStored = this.#delivery.state === "stored";
+    const reply = await this.#host({
+      secret: this.secret,
+      board: isPublished ? null : board,
+      stored: isStored ? this.#delivery.ids : [],
+      wanted: isStored ? Math.min(MOST_ARRIVALS, freeSlots()) : 0,
+    });
+    if (!reply) return;
+    this.#board = { state: "published", signature };
+    if (reply.present !== this.present) {
+      this.present = reply.present;
+      studentsCounted.fire();
+    }
+    // A picture whose sender has just been blocked is not confirmed, so it stays on their device.
+    const sent = reply.arrivals.filter(({ sender }) => !blockedSenders().includes(sender));
+    const ids = isStored ? sent.map(({ id }) => id) : this.#delivery.ids;
+    const saved = !ids.length || (await put(arrivalChanges(sent)));
+    this.#delivery = { state: saved ? "stored" : "unsaved", ids };
+  }
+
+  /** Closes the room, after any request in flight, which could otherwise open it again. */
+  async close() {
+    this.#board = { state: "closed" };
+    await Promise.allSettled([this.#inFlight]);
+    await call("room/{code}/close", { secret: this.secret }, { code: this.code });
+  }
+
+  /**
+   * Resolves to the reply, or to null if the server has lost the board or the room has closed.
+   * @param {RequestTo<"room/{code}/host">} request
+   */
+  async #host(request) {
+    const asked = call("room/{code}/host", request, { code: this.code, timeout: TIMEOUT_SECONDS });
+    this.#inFlight = asked;
+    try {
+      const reply = await asked;
+      return this.#board.state === "closed" ? null : reply;
+    } catch (error) {
+      if (this.#board.state === "published") this.#board = { state: "unpublished" };
+      if (error instanceof CacheMiss) return null;
+      throw error;
+    }
+  }
+}
+
+/** Returns what students need of a room, and a signature that changes with it. @param {Room} room */
+function boardOf({ round, locked }) {
+  const rules = { classes: store.classes.map(classInfo), round, locked, blocked: blockedSenders() };
+  // It also changes every few seconds, in case another window published last and then closed.
   const period = Math.floor(performance.now() / 5000);
-  const signature = JSON.stringify([code, board, classifier?.task.key, period]);
-  if (classifier) {
-    const { task, ...rest } = classifier;
-    board.classifier = { ...rest, classes: task.classes.map((_, n) => named(classAt(task, n))) };
-  }
-  const request = {
-    secret,
-    board: signature === published ? null : board,
-    // A student's device lets go of a picture once it hears this, so it must be true.
-    stored: storing ? unconfirmed : [],
-    wanted: storing ? Math.min(CONCURRENT_UPLOADS, freeSlots()) : 0,
-  };
-  hosted = { code, secret, asked: call(`room/${code}/host`, request, TIMEOUT_SECONDS) };
-  let reply;
-  try {
-    reply = await hosted.asked;
-  } catch (error) {
-    published = null;
-    if (error instanceof CacheMiss) return;
-    throw error;
-  }
-  published = signature;
-  if (room()?.code !== code) return;
-  studentsCounted.fire(code, reply.present);
-  // A picture whose sender has just been blocked is not confirmed, so it stays on their device.
-  const sent = reply.arrivals.filter(({ sender }) => !blockedSenders().includes(sender));
-  if (storing) unconfirmed = sent.map(({ id }) => id);
-  if (unconfirmed.length) storing = await put(arrivalChanges(sent));
+  const signature = JSON.stringify([rules, classifier?.task.key, period]);
+  if (!classifier) return { signature, board: { ...rules, classifier } };
+  const { task, prototypes } = classifier;
+  const [{ encoder, settings }, classes] = [task, classesOf(task).map(classInfo)];
+  return { signature, board: { ...rules, classifier: { ...prototypes, encoder, settings, classes } } };
 }
 
 async function followPrototypes() {
-  const { task } = results;
-  if (!task) classifier = null;
-  if (!task || task === classifier?.task) return;
-  classifier = await whenSettled(
-    async (settled, request) => ({
-      ...(await call("prototypes", request, TIMEOUT_SECONDS)),
-      task: settled,
-      encoder: settled.encoder,
-      settings: settled.settings,
-    }),
-    { map: false },
-  );
+  if (!results.task) classifier = null;
+  if (!results.task || results.task === classifier?.task) return;
+  const options = { timeout: TIMEOUT_SECONDS };
+  classifier = await whenSettled(async (task, request) => ({ task, prototypes: await call("prototypes", request, options) }), { map: false });
 }

@@ -15,19 +15,13 @@ import { studentsCounted } from "./hosting.js";
 import { inbox } from "./inbox.js";
 import { arrivals, blockedSenders, closeRoom, room, setRoom, unblockAll } from "./room.js";
 
-/** How many students are there, by the room's code. */
-const present = {};
-const attendance = html("p", { class: "small" });
-studentsCounted.listen((code, count) => {
-  if (count === present[code]) return;
-  present[code] = count;
-  renderAttendance();
-});
+const attendance = html("p.small");
+studentsCounted.listen(renderAttendance);
 
 function renderAttendance() {
   const waiting = arrivals().filter(({ held }) => held).length;
   attendance.textContent = [
-    t("room.present", { count: present[room()?.code] ?? 0 }),
+    t("room.present", { count: studentsPresent() }),
     waiting && t("inbox.waiting", { count: waiting }),
     room()?.locked && t("room.isLocked"),
   ]
@@ -35,34 +29,24 @@ function renderAttendance() {
     .join(" · ");
 }
 
+/** @param {AbortSignal} lifetime */
 export function teacher(lifetime) {
-  const tally = html("p", { class: "tally" });
-  const parts = [invitation(), challenge(lifetime), controls(), inbox()];
-  parts[0].element.append(tally);
-  return {
-    elements: [
-      html(
-        "div",
-        { class: "column" },
-        parts.slice(0, -1).map((part) => part.element),
-      ),
-      parts.at(-1).element,
-    ],
-    render() {
-      fill(find(".page"), { "data-round": room().round });
-      for (const part of parts) part.render();
-      renderAttendance();
-      tally.replaceChildren(
-        ...store.classes.map((entry) =>
-          html("span", classAttributes(entry), marker(entry), nameTag(entry), `${entry.examples.length}`),
-        ),
-      );
-    },
-  };
+const tally = html("p.tally");
+const [pictures, ...panels] = [inbox(), invitation(), challenge(lifetime), controls()];
+panels[0].element.append(tally);
+function render() {
+fill(find(".page"), { "data-round": room()?.round });
+for (const part of [...panels, pictures]) part.render();
+renderAttendance();
+const counts = store.classes.map((entry) => html("span", classAttributes(entry), markerAndName(entry), `${entry.examples.length}`));
+setChildren(tally, counts);
+}
+const column = panels.map((part) => part.element);
+return { elements: [html("div.column", column), pictures.element], render };
 }
 
 function invitation() {
-  const { code } = room();
+  const code = room()?.code ?? "";
   const [image, address] = [html("img", { alt: t("room.qr") }), html("a", { target: "_blank" })];
   const addresses = pageAddresses();
   const choice = html(
@@ -91,13 +75,11 @@ function invitation() {
     attendance,
   );
   const render = reportingErrors(async () => {
-    choice.value = addresses.includes(room().address) ? room().address : addresses[0];
+    choice.value = addresses.find((option) => option === room()?.address) ?? addresses[0];
     const link = `${choice.value}#classroom/${code}`;
     if (link === address.href) return;
-    Object.assign(address, {
-      href: link,
-      textContent: choice.value.replace(/^http:\/\/|\/$/g, ""),
-    });
+    address.href = link;
+address.textContent = choice.value.replace(/^http:\/\/|\/$/g, "");
     const reply = await call("qr", { link });
     if (link === address.href) image.src = reply.image;
   });
@@ -105,10 +87,11 @@ function invitation() {
 }
 
 function controls() {
-  const rounds = ["examples", "challenge"].map((round) =>
+  const rounds = /** @type {const} */ (["examples", "challenge"]).map((round) =>
     html("button", { value: round, onclick: () => setRoom({ round }) }, t(`room.${round}`)),
   );
-  const boxes = ["approve", "locked"].map((name) =>
+  const switches = /** @type {const} */ (["approve", "locked"]);
+const boxes = switches.map((name) =>
     html("input", {
       type: "checkbox",
       name,
@@ -138,9 +121,9 @@ function controls() {
     ),
   );
   function render() {
-    const [{ round }, blocked] = [room(), blockedSenders()];
+    const [round, blocked] = [room()?.round, blockedSenders()];
     for (const button of rounds) fill(button, { "aria-pressed": String(button.value === round) });
-    for (const box of boxes) box.checked = room()[box.name];
+    switches.forEach((name, n) => (boxes[n].checked = Boolean(room()?.[name])));
     unblock.hidden = !blocked.length;
     unblock.textContent = t("room.unblock", { count: blocked.length });
   }

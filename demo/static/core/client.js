@@ -36,7 +36,7 @@ export const fetchFile = (route, body) => post(route, body, (reply) => overNetwo
 
 /**
  * Resolves to every line of a streamed reply, and tells `onProgress` the lines so far.
- * @template {Route} R @param {R} route @param {RequestTo<R>} body
+ * @template {StreamRoute} R @param {R} route @param {RequestTo<R>} body
  * @param {(lines: StreamLine[]) => void} onProgress @returns {Promise<StreamLine[]>}
  */
 export const fetchLines = (route, body, onProgress) =>

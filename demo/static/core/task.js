@@ -72,21 +72,22 @@ export async function prepareTask(wanted) {
     };
     const reply = await call("support", request, { timeout: TIMEOUT_SECONDS });
 const pictures = sent.scored.map(({ picture }) => picture);
-if ("loading" in reply) await showLoading(encoderName(reply.encoder), reply.loading);
-else if ("missing" in reply) await embed(reply.encoder, reply.missing.map((n) => pictures[n]), wanted);
-else if (wanted()) {
+if (!("key" in reply)) {
+if (reply.loading) await showLoading(encoderName(reply.encoder), reply.loading);
+else await embed(reply.encoder, reply.missing?.map((n) => pictures[n]) ?? [], wanted);
+} else if (wanted()) {
 noteRefusals(reply, pictures);
-if (!("key" in reply)) break;
+if (!reply.key) break;
 const kept = usableExamples(sent.classes);
 const left = heldOutIndex(kept, onPad);
 const examples = kept.scored.filter((_, index) => index !== left);
-return { ...reply, ...kept, settings: request.settings, examples };
+return { ...reply, ...kept, key: reply.key, settings: request.settings, examples };
 }
   }
   return null;
 }
 
-/** @param {{encoder: string, refused: Record<number, Phrase>}} reply @param {Picture[]} pictures */
+/** @param {import("./api").SupportReply} reply @param {Picture[]} pictures */
 function noteRefusals(reply, pictures) {
 const now = Object.entries(reply.refused);
 if (now.some(([index]) => !refused.has(pictures[+index])))
@@ -105,7 +106,7 @@ async function showLoading(encoder, { done, total }) {
   await pause(150);
 }
 
-/** @param {string} encoder @param {Picture[]} pictures @param {() => boolean} wanted */
+/** @param {Settings["encoder"]} encoder @param {Picture[]} pictures @param {() => boolean} wanted */
 async function embed(encoder, pictures, wanted) {
   const began = performance.now();
   for (let done = 0, most = BATCH.first; done < pictures.length && wanted();) {

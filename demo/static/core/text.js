@@ -29,6 +29,9 @@ export const translate = (value) =>
 /** Translates the name of a built-in class or attribute. @param {string} name */
 export const localName = (name) => (Object.hasOwn(setup.names, name) ? setup.names[name] : name);
 
+/** @param {Metric} metric */
+export const metricTitle = (metric) => t(`${metric}.title`);
+
 /** Translates the markup of page.html. */
 export function translatePage() {
   for (const element of findAll(":is([data-text], [data-title], [data-label])")) {

@@ -2,15 +2,20 @@
 
 const INTERVAL = 320; // milliseconds; browsers limit how often an address may change
 
-/** Each lesson's latest address, so that a visit to another lesson loses nothing. */
+/**
+ * Each lesson's latest address, so that a visit to another lesson loses nothing.
+ * @type {Map<string, string>}
+ */
 const latest = new Map();
-let [pending, written] = [null, 0];
+let [pending, written] = [0, 0];
 
-/** The lesson's name, "" for none in particular, or null for another tab. */
+/** Returns the lesson's name, "" for none in particular, or null on another tab. */
 export const lessonInAddress = () => location.hash.match(/^#lessons\/?([\w-]*)/)?.[1] ?? null;
 
+/** @param {string} lesson */
 export const addressOf = (lesson) => latest.get(lesson) ?? `#lessons/${lesson}`;
 
+/** @param {string} scene */
 export function stateInAddress(scene) {
   const pairs = [...new URLSearchParams(location.hash.split("?")[1])];
   return Object.fromEntries(
@@ -20,11 +25,12 @@ export function stateInAddress(scene) {
   );
 }
 
+/** @param {string} lesson @param {AnyScene[]} scenes */
 export function writeAddress(lesson, scenes) {
   const pairs = scenes.flatMap(({ name, linkedState: state, defaults }) =>
-    Object.keys(defaults)
-      .filter((key) => JSON.stringify(state[key]) !== JSON.stringify(defaults[key]))
-      .map((key) => [`${name}.${key}`, JSON.stringify(state[key])]),
+    Object.entries(state).map(([key, value]) => [key, JSON.stringify(value)])
+.filter(([key, json]) => json !== JSON.stringify(Reflect.get(defaults, key)))
+.map(([key, json]) => [`${name}.${key}`, json]),
   );
   const query = String(new URLSearchParams(pairs)).replaceAll("%2C", ",");
   latest.set(lesson, `#lessons/${lesson}${query && `?${query}`}`);

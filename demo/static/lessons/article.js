@@ -7,22 +7,25 @@ import { prediction } from "./prediction.js";
 import { prose } from "./prose.js";
 import { Scene } from "./scene.js";
 
-export function article(lesson, views, signal) {
-  const scenes = [];
-  const parts = lesson.parts.map((words) => {
-    const scene = new Scene(lesson, words.scene, signal);
-    scenes.push(scene);
-    scene.changed.listen(() => writeAddress(lesson.name, scenes));
-    return part(words, scene, views[words.scene](scene));
-  });
-  const { next } = lesson;
+/**
+ * @param {Lesson & {number: number, count: number, next?: {name: string}}} lesson
+ * @param {Record<string, (scene: AnyScene) => ViewParts<object, object>>} views
+ * @param {AbortSignal} lifetime
+ */
+export function article(lesson, views, lifetime) {
+const scenes = lesson.parts.map((words) => new Scene(lesson, words.scene, lifetime));
+const parts = scenes.map((scene, n) => {
+scene.changed.listen(() => writeAddress(lesson.name, scenes));
+const view = views[scene.name](scene);
+return { scene, view, element: section(lesson.parts[n], scene, view) };
+});
+const { next } = lesson;
   return html(
     "article",
     {},
     html("p", { class: "small" }, `${t("lesson.number", lesson)} · ${lesson.title}`),
     html("h2", { tabindex: -1 }, lesson.question),
-    parts,
-    html("div", { class: "closing" }, prediction(lesson, scenes), code(lesson.code)),
+    parts.map((part) => part.element), html("div", { class: "closing" }, prediction(lesson, parts), code(lesson.code)),
     html(
       "a",
       { class: "button primary", href: next ? addressOf(next.name) : "#playground" },
@@ -32,10 +35,11 @@ export function article(lesson, views, signal) {
 }
 
 /**
- * A view has a `picture`, its `controls`, and `draw(state, reply)`. That returns the live values
- * which the reply has not printed, and as `variant` the name or names of the sentences that apply.
+ * Builds one part of a lesson: its words, and its scene's picture and controls.
+ * @param {Lesson["parts"][number]} words @param {AnyScene} scene
+ * @param {ViewParts<object, object>} view
  */
-function part(words, scene, view) {
+function section(words, scene, view) {
   const variants = (words.variants ?? []).map(({ when, text }) =>
     prose(text, { "data-when": when, hidden: "" }),
   );
@@ -45,24 +49,17 @@ function part(words, scene, view) {
     scene.set(scene.defaults);
   };
   const reset = html("button", { class: "quiet", onclick: startAgain }, t("lesson.reset"));
-  const controls = html("div", { class: "controls" }, view.controls ?? [], reset);
+  const controls = html("div", { class: "controls" }, view.controls, reset);
   const picture = html("div", { class: "picture" }, view.picture);
   const formula = words.formula && prose(words.formula, { class: "passage formula" });
-  const element = html(
-    "section",
-    { "data-scene": scene.name, "aria-label": words.heading, "aria-busy": "true" },
-    html("div", { class: "lead" }, html("h3", {}, words.heading), prose(words.text)),
-    html("figure", { class: "panel" }, exampleNotice(scene, controls, picture), controls, problem, picture),
-    html(
-      "div",
-      { class: "working" },
-      variants,
-      formula,
-      (words.unfold ?? []).map(({ title, deeper }) =>
-        html("details", {}, html("summary", {}, title), prose(deeper)),
-      ),
-    ),
-  );
+  const details = words.unfold?.map(({ title, deeper }) => html("details", html("summary", title), prose(deeper)));
+const element = html(
+"section",
+{ "data-scene": scene.name, "aria-label": words.heading, "aria-busy": "true" },
+html("div.lead", html("h3", words.heading), prose(words.text)),
+html("figure.panel", exampleNotice(scene, controls, picture), controls, problem, picture),
+html("div.working", variants, formula, details),
+);
   const draw = () => {
     problem.textContent = scene.problem ?? "";
     element.classList.toggle("refused", Boolean(scene.problem));
@@ -71,11 +68,12 @@ function part(words, scene, view) {
     if (!scene.shown) return variants.forEach((block) => (block.hidden = true));
     if (!element.isConnected) return;
     const { state, reply } = scene.shown;
-    const { variant, ...live } = { ...reply.printed, ...view.draw(state, reply) };
+    /** @type {Record<string, unknown>} */
+const { variant, ...live } = { ...reply.printed, ...view.draw(state, reply) };
     const applying = [variant].flat().map(String);
-    for (const block of variants) block.hidden = !applying.includes(block.dataset.when);
+    for (const block of variants) block.hidden = !applying.includes(`${block.dataset.when}`);
     for (const slot of element.querySelectorAll("[data-live]"))
-      slot.textContent = live[slot.dataset.live] ?? "–";
+      slot.textContent = String(live[`${slot.getAttribute("data-live")}`] ?? "–");
   };
   scene.answered.listen(draw);
   scene.busy.listen((busy) => fill(element, { "aria-busy": String(busy) }));
@@ -85,30 +83,34 @@ function part(words, scene, view) {
     if (contentRect.width !== width) requestAnimationFrame(draw);
     width = contentRect.width;
   }).observe(element);
-  Object.assign(scene, { element, view });
+  
   scene.start();
   return element;
 }
 
-/** The notice over a picture that is lent to a prediction. Meanwhile, nothing can change it. */
+/**
+ * Builds the notice over a picture that shows a prediction's example, and locks the picture.
+ * @param {AnyScene} scene @param {HTMLElement} controls @param {HTMLElement} picture
+ */
 function exampleNotice(scene, controls, picture) {
   const restore = () => {
     scene.restore();
-    controls.querySelector("button, input").focus({ preventScroll: true });
+    /** @type {HTMLElement} */ (controls.querySelector("button, input")).focus({ preventScroll: true });
   };
   const notice = html(
     "p",
-    { class: "loan", hidden: "" },
+    { class: "example-notice", hidden: "" },
     t("lesson.lent"),
     html("button", { class: "primary", onclick: restore }, t("lesson.giveBack")),
   );
   scene.changed.listen(() => {
-    notice.hidden = !scene.kept;
-    controls.inert = picture.inert = Boolean(scene.kept);
+    notice.hidden = !scene.savedState;
+    controls.inert = picture.inert = Boolean(scene.savedState);
   });
   return notice;
 }
 
+/** @param {Lesson["code"]} listings */
 function code(listings) {
   const blocks = listings.flatMap(({ file, html: markup }, index) => [
     file !== listings[index - 1]?.file && html("p", { class: "small" }, file),

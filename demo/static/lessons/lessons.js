@@ -8,31 +8,26 @@ import { t } from "../shell/text.js";
 import { addressOf, lessonInAddress } from "./address.js";
 import { article } from "./article.js";
 
-// In the order of the cascade.
+/** The style sheets, in the order of the cascade. */
 const SHEETS = ["controls", "table", "scenes", "plot", "lessons", "words", "closing"];
 
 const { language } = setup;
 const [{ lessons }] = await Promise.all([
   call("lessons", { language }),
-  ...SHEETS.map((name) => loadStylesheet(new URL(`${name}.css`, import.meta.url))),
+  loadStylesheets(import.meta.url, SHEETS),
 ]);
-const links = lessons.map(({ name, title }, index) =>
-  html(
-    "a",
-    {
-      href: `#lessons/${name}`,
-      "data-testid": "lesson-link",
-      title,
-      onclick: (event) => resume(event, name),
-    },
-    html("b", {}, String(index + 1)),
-    html("span", {}, title),
-  ),
-);
+const links = lessons.map(({ name, title }, index) => {
+const attributes = { href: `#lessons/${name}`, "data-testid": "lesson-link", title };
+const link = html("a", attributes, html("b", `${index + 1}`), html("span", title));
+return fill(link, { onclick: (event) => resume(event, name) });
+});
 const reader = html("div", { class: "reader" });
 find("#lessons").append(html("nav", { "aria-label": t("tab.lessons") }, links), reader);
 
-/** A plain click goes back to a lesson as it was left. */
+/**
+ * Goes back to a lesson as it was left, on a plain click.
+ * @param {MouseEvent} event @param {string} name
+ */
 function resume(event, name) {
   if (event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
@@ -48,10 +43,8 @@ export async function followAddress() {
   const hadFocus = reader.contains(document.activeElement);
   reader.replaceChildren();
   if (lessonInAddress() === null) return;
-  const index = Math.max(
-    0,
-    lessons.findIndex(({ name }) => name === lessonInAddress()),
-  );
+  const named = lessons.findIndex(({ name }) => name === lessonInAddress());
+const index = Math.max(0, named);
   const { name } = lessons[index];
   links.forEach((link, n) => fill(link, { "aria-current": n === index && "page" }));
   try {
@@ -62,7 +55,7 @@ export async function followAddress() {
     if (signal.aborted) return;
     const place = { number: index + 1, count: lessons.length, next: lessons[index + 1] };
     reader.append(article({ name, ...content, ...place }, views, signal));
-    if (hadFocus) reader.querySelector("h2").focus({ preventScroll: true });
+    if (hadFocus) reader.querySelector("h2")?.focus({ preventScroll: true });
     reader.scrollTop = 0;
     scrollTo(0, 0);
   } catch (error) {

@@ -2,21 +2,27 @@
 
 import { setup } from "../shell/setup.js";
 
-/** With a real minus sign, and never −0. */
+/** Formats a number with a real minus sign, and never as −0. @param {number} value */
 export const number = (value, digits = 1) =>
   value
     .toFixed(digits)
     .replace(/^-(?=[0.]+$)/, "")
     .replace("-", "−");
+/** @param {XY} values @param {number} [digits] */
 export const pair = (values, digits) => `(${values.map((v) => number(v, digits)).join(", ")})`;
+/** @param {number} value */
 export const share = (value) => `${(100 * value).toFixed(1)}%`;
-/** A probability, which is never quite 0 or 1. */
+/** Formats a probability, which is never quite 0 or 1. @param {number} value */
 export const chance = (value) =>
   value >= 0.9995 ? ">99.9%" : value < 0.0005 ? "<0.1%" : share(value);
-export const signed = (value, digits) => (value > 0 ? "+" : "") + number(value, digits);
+/** @param {number} value */
+export const signed = (value) => (value > 0 ? "+" : "") + number(value);
+/** @param {number} value */
 export const tick = (value) => String(value).replace("-", "−");
+/** @param {number} value */
 export const percentTick = (value) => `${value}%`;
+/** @param {string[]} names */
 export const andList = (names) => new Intl.ListFormat(setup.language).format(names);
-/** A list without its "and". */
+/** @param {string[]} names */
 export const commaList = (names) =>
   new Intl.ListFormat(setup.language, { style: "narrow" }).format(names);

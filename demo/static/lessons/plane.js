@@ -1,4 +1,4 @@
-/** The squared plane that several lessons drag prototypes and a query over. */
+/** The plane with a grid that several lessons drag prototypes and a query over. */
 
 import { t } from "../shell/text.js";
 import * as marks from "./marks.js";
@@ -11,7 +11,9 @@ export const CLASSES = [0, 1, 2].map((label) => lessonClass(label));
 const REACH = [6, 4];
 export const BOUNDS = REACH.map((reach) => [0.2 - reach, reach - 0.2]);
 
+/** @template {object} S */
 export class Plane extends Plot {
+  /** @param {Controlled<S>} scene @param {(state: S) => Handle<NoInfer<S>>[]} handles */
   constructor(scene, handles) {
     super(scene.text(`${scene.name}.picture`), { margin: [8, 8, 8, 8] });
     this.handles(scene, (state) => handles(state).map((handle) => ({ ...handle, bounds: BOUNDS })));
@@ -24,11 +26,13 @@ export class Plane extends Plot {
     return this.frame(corners).axes(lines(0), lines(1));
   }
 
+  /** @param {XY[][]} cells */
   tinted(cells) {
     return cells.map((cell, n) => this.area([cell], "region", CLASSES[n]));
   }
 }
 
+/** @type {(state: {query: XY}) => Handle<{query: XY}>} */
 export const queryHandle = ({ query }) => ({
   id: "query",
   name: t("lesson.query"),
@@ -38,6 +42,7 @@ export const queryHandle = ({ query }) => ({
   moved: (at) => ({ query: at }),
 });
 
+/** @type {(state: {prototypes: XY[]}) => Handle<{prototypes: XY[]}>[]} */
 export const prototypeHandles = ({ prototypes }) =>
   prototypes.map((at, n) => ({
     id: `prototype-${n}`,
@@ -48,5 +53,5 @@ export const prototypeHandles = ({ prototypes }) =>
     moved: (to) => ({ prototypes: prototypes.with(n, to) }),
   }));
 
-/** Some of the plane's classes, by label, as "A and B". */
+/** Names some of the plane's classes, as "A and B". @param {number[]} labels */
 export const named = (labels) => andList(labels.map((label) => CLASSES[label].name));

@@ -8,15 +8,7 @@ import { labelled } from "./labelling.js";
 import { shapeAttributes } from "./marks.js";
 import { pair } from "./numerals.js";
 
-/**
- * @typedef {object} Point
- * @property {number[]} at
- * @property {import("./marks.js").Mark} mark
- * @property {string} [label] Written beside it, wherever there is room.
- * @property {boolean} [faint] Whether the label is a minor one.
- * @property {string} [id] With one, the mark glides from its last place.
- * @property {() => void} [onclick]
- */
+
 
 let plots = 0;
 
@@ -24,61 +16,56 @@ export class Plot {
   /** The range of each axis, which `frame` sets. */
   x = [0, 1];
   y = [0, 1];
-  #handles = () => [];
-  #points = [];
-  #avoided = [];
+  box = { x: 0, y: 0, width: 0, height: 0 };
+#id = `plot-${++plots}`;
+#window = svg("rect");
+#ground = svg("g.ground");
+#content = svg("g", { "clip-path": `url(#${this.#id})` });
+#marks = svg("g.marks");
+#gliders = svg("g.marks");
+#handles = svg("g.marks");
+#labels = svg("g.labels");
+/** Brings the handles up to date, and returns them. @type {() => Point[]} */
+#updateHandles = () => [];
+/** @type {Point[]} */
+#points = [];
+/** @type {Box[]} */
+#avoided = [];
 
-  /**
-   * `margin` is left, top, right and bottom, and has the axes' numbers. Without a `height`, the
-   * chart takes the shape of what it frames.
-   */
-  constructor(name, { height = null, margin }) {
-    this.height = height;
-    this.margin = margin;
-    const id = `plot-${++plots}`;
-    this.window = svg("rect");
-    this.ground = svg("g", { class: "ground" });
-    this.content = svg("g", { "clip-path": `url(#${id})` });
-    this.marks = svg("g", { class: "marks" });
-    this.gliders = svg("g", { class: "marks" });
-    this.handleLayer = svg("g", { class: "marks" });
-    this.labels = svg("g", { class: "labels" });
-    this.element = svg(
-      "svg",
-      { class: "plot", role: "group", "aria-label": name },
-      svg("clipPath", { id }, this.window),
-      [this.ground, this.content, this.marks, this.gliders, this.handleLayer, this.labels],
-    );
-  }
+/**
+ * `margin` is left, top, right and bottom, and has the axes' numbers. Without a `height`, the
+ * chart takes the shape of what it frames. @param {string} name
+ */
+constructor(name, { height = 0, margin = [0, 0, 0, 0] } = {}) {
+this.height = height;
+this.margin = margin;
+const clip = svg("clipPath", { id: this.#id }, this.#window);
+const layers = [this.#ground, this.#content, this.#marks, this.#gliders, this.#handles];
+this.element = svg("svg.plot", { role: "group", "aria-label": name }, clip, layers, this.#labels);
+}
 
   /**
    * Sets the ranges to hold the points, with `room` pixels to spare. Both axes get one scale, so
    * that lengths and angles are true, unless `equal` is false because they have different units.
    */
   frame(points, { equal = true, room = 0 } = {}) {
-    const ranges = [0, 1].map((axis) => {
-      const values = points.map((point) => point[axis]);
-      return [Math.min(...values), Math.max(...values)];
-    });
+    const ranges = rangesOf(points);
     const spans = ranges.map(([low, high]) => high - low);
     const [left, top, right, bottom] = this.margin;
     const width = Math.max(1, this.element.clientWidth - left - right);
-    const size = [width, this.height?.(width) ?? (width * spans[1]) / spans[0]];
+    const size = [width, this.height || (width * spans[1]) / spans[0]];
     const units = spans.map((span, axis) => span / Math.max(1, size[axis] - 2 * room));
     [this.x, this.y] = ranges.map(([low, high], axis) => {
       const span = size[axis] * ((equal ? Math.max(...units) : units[axis]) || 1);
       return [(low + high - span) / 2, (low + high + span) / 2];
     });
     this.box = { x: left, y: top, width, height: size[1] };
-    fill(this.window, this.box);
+    fill(this.#window, this.box);
     this.element.style.height = `${Math.round(top + size[1] + bottom)}px`;
     return this;
   }
 
-  /**
-   * A point's place in pixels.
-   * @param {number[]} point
-   */
+  /** Returns a point's place in pixels. @param {XY} point */
   at([x, y]) {
     const { box } = this;
     return [
@@ -87,7 +74,7 @@ export class Plot {
     ].map((value) => Math.round(10 * value) / 10);
   }
 
-  /** The point that is under a pointer. */
+  /** Returns the point that is under a pointer. @param {MouseEvent} event */
   under(event) {
     const [across, down] = pointerOn(this.element, event);
     const { x, y, width, height } = this.box;
@@ -97,141 +84,141 @@ export class Plot {
     ];
   }
 
+  /** @param {XY[]} points @param {string} className @param {ClassInfo} [entry] */
   line(points, className, entry) {
     return svg("path", { d: this.#through(points), ...shapeAttributes(className, entry) });
   }
 
-  vertical(x, ys, className, entry) {
-    return this.line(
-      ys.map((y) => [x, y]),
-      className,
-      entry,
-    );
+  /** @param {number} x @param {number[]} ys @param {string} className */
+  vertical(x, [from, to], className) {
+    return this.line([from, to].map((y) => [x, y]), className);
   }
 
+  /** @param {XY[][]} rings @param {string} className @param {ClassInfo} [entry] */
   area(rings, className, entry) {
     const d = rings.filter((ring) => ring.length).map((ring) => `${this.#through(ring)}Z`);
     return svg("path", { d: d.join(""), "fill-rule": "evenodd", ...shapeAttributes(className, entry) });
   }
 
-  /** A border, for a chart that has no axes. */
+  /** Returns a border, for a chart that has no axes. */
   outline() {
     return svg("rect", { class: "frame", ...this.box, rx: 6 });
   }
 
-  /** A text at a fixed place: `across` and `down` pixels from a point. */
-  text(point, words, [across, down], anchor = "middle", entry = null) {
+  /**
+   * Returns a text at a fixed offset, in pixels, from a point.
+   * @param {XY} point @param {string} words @param {XY} offset @param {string} [anchor]
+   * @param {ClassInfo} [entry]
+   */
+  text(point, words, [across, down], anchor, entry) {
     const [x, y] = this.at(point);
-    const style = shapeAttributes(entry ? "" : "faint", entry);
-    return svg("text", { x: x + across, y: y + down, "text-anchor": anchor, ...style }, words);
+    const look = shapeAttributes(entry ? "" : "faint", entry);
+    return svg("text", { x: x + across, y: y + down, "text-anchor": anchor ?? "middle", ...look }, words);
   }
 
   /**
-   * Lines at the ticks, numbered where `xText` and `yText` say how.
-   * @param {number[]} xs
-   * @param {number[]} ys
+   * Draws lines at the ticks, numbered where `xText` and `yText` say how.
+   * @param {number[]} xs @param {number[]} ys
    * @param {{xText?: (x: number) => string, yText?: (y: number) => string, xTitle?: string,
    *   yTitle?: string}} words
    */
   axes(xs, ys, { xText, yText, xTitle, yTitle } = {}) {
-    const rule = (value) => (value ? "rule" : "rule zero");
-    const [[left, right], [bottom, top]] = [this.x, this.y];
-    const across = (y) => this.x.map((x) => [x, y]);
-    this.ground.replaceChildren(
-      ...xs.map((x) => this.vertical(x, this.y, rule(x))),
-      ...ys.map((y) => this.line(across(y), rule(y))),
-      ...(xText ? xs : []).map((x) => this.text([x, bottom], xText(x), [0, 24])),
-      ...(yText ? ys : []).map((y) => this.text([left, y], yText(y), [-8, 4], "end")),
-      xTitle ? this.text([(left + right) / 2, bottom], xTitle, [0, 41]) : "",
-      yTitle ? this.text([left, top], yTitle, [-this.box.x, -13], "start") : "",
-    );
+    const rule = (value = 0) => (value ? "rule" : "rule zero");
+const [[left, right], [bottom, top]] = [this.x, this.y];
+const across = (y = 0) => this.x.map((x) => [x, y]);
+setChildren(this.#ground,
+xs.map((x) => this.vertical(x, this.y, rule(x))),
+ys.map((y) => this.line(across(y), rule(y))),
+xText && xs.map((x) => this.text([x, bottom], xText(x), [0, 24])),
+yText && ys.map((y) => this.text([left, y], yText(y), [-8, 4], "end")),
+xTitle && this.text([(left + right) / 2, bottom], xTitle, [0, 41]),
+yTitle && this.text([left, top], yTitle, [-this.box.x, -13], "start"),
+);
     return this;
   }
 
   /**
-   * @param {Node[]} layers Lines and areas, which are cut off at the frame.
-   * @param {(Point | Point[])[]} points Both lists may be nested, and have gaps.
-   * @param {number[][][]} avoided Lines that labels should keep off.
+   * @param {Child} layers Lines and areas, which are cut off at the frame.
+   * @param {Nested<Point>} points @param {XY[][]} avoided Lines that labels should keep off.
    */
-  draw(layers, points = [], avoided = []) {
-    this.content.replaceChildren(...layers.flat(3).filter(Boolean));
-    this.#points = points.flat(3).filter(Boolean);
-    this.#avoided = avoided.flatMap((line) =>
-      line.slice(1).flatMap((end, n) => along(this.at(line[n]), this.at(end))),
-    );
-    const placed = ({ at, mark, onclick }) =>
-      svg(
-        "g",
-        { transform: `translate(${this.at(at)})` },
-        mark.shapes(),
-        onclick && svg("circle", { class: "spot", r: 9, onclick }),
-      );
-    this.marks.replaceChildren(...this.#points.filter(({ id }) => !id).map(placed));
-    reconcile(
-      this.gliders,
-      this.#points.filter(({ id }) => id),
-      ({ mark }) => svg("g", { class: "gliding" }, mark.shapes()),
-      (glider, { at }) => (glider.style.translate = `${this.at(at).join("px ")}px`),
-    );
-    this.#showHandles();
-  }
+draw(layers, points = [], avoided = []) {
+setChildren(this.#content, layers);
+this.#points = flatten(points);
+this.#avoided = avoided.flatMap((line) => line.slice(1).flatMap((end, n) => boxesAlong(this.at(line[n]), this.at(end))));
+const fixed = this.#points.map(({ id, at, mark, onclick }) => {
+const spot = onclick && svg("circle.spot", { r: 9, onclick });
+return !id && svg("g", { transform: `translate(${this.at(at)})` }, mark.shapes(), spot);
+});
+setChildren(this.#marks, fixed);
+reconcile(
+this.#gliders,
+this.#points.flatMap(({ id, ...point }) => (id ? [{ id, ...point }] : [])),
+({ mark }) => svg("g.gliding", mark.shapes()),
+(glider, { at }) => (glider.style.translate = `${this.at(at).join("px ")}px`),
+);
+this.#showHandles();
+}
 
-  /** `list` gives the handles for a state. They move at once; the picture follows. */
-  handles(scene, list) {
-    this.scene = scene;
-    this.#handles = () => list(scene.state);
-    scene.changed.listen(() => this.box && this.#showHandles());
-  }
+/**
+ * Adds the handles that `list` gives for a state. They move at once, and the picture follows.
+ * @template {object} S @param {Controlled<S>} scene @param {(state: S) => Handle<NoInfer<S>>[]} list
+ */
+handles(scene, list) {
+/** @type {Map<string, Handle<S>>} */
+const latest = new Map();
+/** @param {Handle<S>} handle */
+const create = (handle) => createHandle(this, scene, () => latest.get(handle.id) ?? handle);
+this.#updateHandles = () => {
+const handles = list(scene.state);
+for (const handle of handles) latest.set(handle.id, handle);
+reconcile(this.#handles, handles, create, (element, { at, name }) => {
+const label = t("lesson.handle", { name, place: pair(at) });
+fill(element, { transform: `translate(${this.at(at)})`, "aria-label": label });
+});
+return handles;
+};
+scene.changed.listen(() => this.box.width && this.#showHandles());
+}
 
-  /** The fields of a handle that slides along the bottom edge, between the ends of `range`. */
+  /**
+   * Returns the fields of a handle that slides along the bottom edge, within `range`.
+   * @param {number} x @param {number[]} range
+   */
   alongBottom(x, range) {
     const [bottom] = this.y;
     return { at: [x, bottom], bounds: [range, [bottom, bottom]] };
   }
 
   #showHandles() {
-    const handles = this.#handles();
-    const create = (handle) => createHandle(this, this.scene, handle);
-    reconcile(this.handleLayer, handles, create, (element, handle) => {
-      element.handle = handle;
-      fill(element, {
-        transform: `translate(${this.at(handle.at)})`,
-        "aria-label": t("lesson.handle", { name: handle.name, place: pair(handle.at) }),
-      });
-    });
-    this.#showLabels([...handles, ...this.#points]);
-  }
-
-  #showLabels(points) {
+    const points = [...this.#updateHandles(), ...this.#points];
     const { x, y, width, height } = this.box;
+    /** @param {XY[]} xY */
     const frame = [x + width + this.margin[2], y + height];
     const margins = [
       [0, 0, x, frame[1]],
       [0, 0, frame[0], y],
     ];
     const placed = points.map((point) => ({ ...point, at: this.at(point.at) }));
-    this.labels.replaceChildren(...labelled(placed, [...margins, ...this.#avoided], frame));
+    setChildren(this.#labels, labelled(placed, [...margins, ...this.#avoided], frame));
   }
 
+  /** @param {XY[]} points */
   #through(points) {
-    return `M${points.map((point) => this.at(point)).join("L")}`;
+    return pathThrough(points.map((point) => this.at(point)));
   }
 }
 
+/** @param {number} from @param {number} to */
 export const steps = (from, to, by = 1) =>
   Array.from(
     { length: Math.floor((to - from) / by + 1e-9) + 1 },
     (_, n) => +(from + n * by).toFixed(6),
   );
 
-/**
- * Round values within a range, about `most` at most.
- * @param {number[]} range
- */
+/** Returns round values within a range, about `most` at most. @param {number[]} range */
 export function ticks([low, high], most = 7) {
   const least = (high - low) / most;
-  const by = [1, 2, 5, 10]
-    .map((digit) => digit * 10 ** Math.floor(Math.log10(least)))
-    .find((step) => step >= least);
+  const unit = 10 ** Math.floor(Math.log10(least));
+const by = unit * ([1, 2, 5].find((digit) => digit * unit >= least) ?? 10);
   return steps(by * Math.ceil(low / by - 1e-9), high, by);
 }

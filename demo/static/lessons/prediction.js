@@ -7,19 +7,19 @@ import { prose } from "./prose.js";
 
 const PAUSE = 1400; // milliseconds between the states that check a prediction
 
-export function prediction({ predict, check }, scenes) {
+/**
+ * @param {Lesson} lesson
+ * @param {{scene: AnyScene, view: ViewParts<object, object>, element: Element}[]} parts
+ */
+export function prediction({ predict, check }, parts) {
   const feedback = html("div", { class: "feedback", role: "status" });
   const checking = button(t("lesson.check"), run, { hidden: "" });
-  const options = predict.options.map((option) =>
-    html(
-      "button",
-      { class: "option", onclick: ({ target }) => choose(option, target) },
-      option.answer,
-    ),
-  );
-  function choose({ right, feedback: words }, chosen) {
-    for (const option of options) fill(option, { "aria-pressed": String(option === chosen) });
-    feedback.dataset.right = Boolean(right);
+  const options = predict.options.map(({ answer }, n) => html("button.option", { onclick: () => choose(n) }, answer));
+  /** @param {number} chosen */
+function choose(chosen) {
+const { right = false, feedback: words } = predict.options[chosen];
+options.forEach((option, n) => fill(option, { "aria-pressed": String(n === chosen) }));
+feedback.dataset.right = String(right);
     feedback.replaceChildren(
       html("strong", {}, t(right ? "lesson.right" : "lesson.wrong")),
       prose(words),
@@ -29,13 +29,12 @@ export function prediction({ predict, check }, scenes) {
   async function run() {
     setEnabled(checking, false);
     for (const { scene: name, state } of check) {
-      const scene = scenes.find((candidate) => candidate.name === name);
-      // A view that can add the example to what the visitor has does so.
-      const shown = scene.view.demonstrate?.(state) ?? scene.demonstrate(state);
+      const [{ scene, view, element }] = parts.filter((part) => part.scene.name === name);
+const shown = view.demonstrate?.(Object(state)) ?? scene.demonstrate(Object(state));
       const asked = JSON.stringify(scene.state);
       // The figure is sticky, so only its section has a fixed place to scroll to.
-      scene.element.scrollIntoView();
-      scene.element.querySelector("figure").scrollIntoView({ block: "nearest" });
+      element.scrollIntoView();
+      element.querySelector("figure")?.scrollIntoView({ block: "nearest" });
       await shown;
       await pause(PAUSE);
       if (JSON.stringify(scene.state) !== asked) break; // the visitor has taken over

@@ -2,6 +2,10 @@
 
 import { html } from "../shell/dom.js";
 
-/** Only for the catalogue's words, which demo/lessons/text.py has turned into HTML. */
+/**
+ * Builds a passage from HTML that demo/lessons/text.py made of the catalogue. It takes nothing
+ * else.
+ * @param {string} markup
+ */
 export const prose = (markup, attributes = {}) =>
-  Object.assign(html("div", { class: "passage", ...attributes }), { innerHTML: markup ?? "" });
+  Object.assign(html("div", { class: "passage", ...attributes }), { innerHTML: markup });

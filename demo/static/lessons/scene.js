@@ -1,77 +1,74 @@
-/** One picture's controls, and the server's answer to them, with one question in flight. */
+/** One picture's controls, and the server's answer to them, with one request in flight. */
 
-import { classAt, whenSettled } from "../playground/insight.js";
-import { usableExamples } from "../playground/task.js";
-import { store, storeChanged } from "../playground/work.js";
-import { signal } from "../shell/dom.js";
-import { notify, errorText } from "../shell/notices.js";
-import { call } from "../shell/server.js";
-import { localName, t } from "../shell/text.js";
-import { stateInAddress } from "./address.js";
+/** @param {number} label @returns {ClassInfo} */
+export const lessonClass = (label, name = "ABC"[label]) => ({ id: `lesson-${label}`, style: label, name });
 
-export const lessonClass = (label, name = "ABC"[label]) => ({
-  id: `lesson-${label}`,
-  style: label,
-  name,
-});
+/** Tells whether a state asks for the visitor's own classes. @param {object} [state] */
+const usesOwn = (state = {}) => "own" in state && state.own;
 
+/** @type {Set<Pick<AnyScene, "state" | "set">>} */
 const open = new Set();
-// Another window can change the visitor's classes. The playground must hear of it first.
-storeChanged.listen(() =>
-  queueMicrotask(() => open.forEach((scene) => scene.state.own && scene.set({}))),
-);
+// Another window can change the visitor's classes. This waits until the results have heard of it.
+storeChanged.listen(() => queueMicrotask(() => open.forEach((scene) => usesOwn(scene.state) && scene.set({}))));
 
+/** A scene with state S, reply R and one-off data D. @template {object} S @template R, D */
 export class Scene {
-  /** Fires as soon as a control moves. */
+  /** Fires as soon as a control moves. @type {Signal<[S]>} */
   changed = signal();
   /** Fires when `shown` or `problem` is new. */
   answered = signal();
+  /** @type {Signal<[boolean]>} */
   busy = signal();
-  /** The latest reply, and the state that it answers. Pictures are drawn from this pair alone. */
+  /** Pictures are drawn from this alone, not from `state`. @type {Shown<S, R> | null} */
   shown = null;
-  problem = null;
-  /** The visitor's own settings, while the picture is lent to a prediction's example. */
-  kept = null;
-  #following = null;
-  #stale = false;
+  problem = "";
+  /** The visitor's own state, while a prediction's example is shown. @type {S | null} */
+  savedState = null;
+  #flight = new SingleFlight(
+    () => this.#update(),
+    () => this.busy.fire(false),
+  );
 
+  /** @param {Lesson} lesson @param {string} name @param {AbortSignal} lifetime */
   constructor(lesson, name, lifetime) {
     this.lesson = lesson;
     this.name = name;
     this.lifetime = lifetime;
-    this.defaults = lesson.scenes[name].defaults;
-    this.lane = lesson.scenes[name].lane;
+    this.data = /** @type {D} */ (lesson.samples);
+    this.defaults = /** @type {S} */ (lesson.scenes[name].defaults);
     this.state = this.defaults;
     open.add(this);
     lifetime.addEventListener("abort", () => open.delete(this));
-    const { names = [], examples = [] } = lesson.samples;
+    /** @type {Partial<import("../core/api").Drawings>} */
+    const { names = [], examples = [] } = this.data ?? {};
     this.builtIn = {
       classes: names.map((text, label) => lessonClass(label, localName(text))),
       examples: examples.map(({ label, strokes }) => ({ label, picture: { strokes } })),
     };
   }
 
-  /** The classes and examples that the reply's numbers refer to. */
+  /** @returns {SampleSet} */
   get samples() {
     return this.shown?.samples ?? this.builtIn;
   }
 
-  /** What the address carries. */
+  /** The state that the address carries. */
   get linkedState() {
-    return this.kept ?? this.state;
+    return this.savedState ?? this.state;
   }
 
-  /** The largest value of a control that the classes on the screen allow. */
+  /** Returns the largest value of a control that the classes allow. @param {string} key */
   most(key) {
     return this.shown?.reply.most?.[key] ?? Infinity;
   }
 
-  /** A phrase from the lesson's own words. */
+  /** Returns a phrase from the lesson's own words. @param {string} key */
   text(key, values = {}) {
-    return this.lesson.words[key].replace(/\{(\w+)\}/g, (_, name) => values[name]);
+    const words = String(this.lesson.words[key]);
+    return words.replace(/\{(\w+)\}/g, (_, name) => Reflect.get(values, name));
   }
 
-  /** A link's settings are used only once the server has found them sound. */
+  /** Shows the first picture. A link's state is used only once the server has validated it. */
   async start() {
     try {
       const linked = stateInAddress(this.name);
@@ -85,65 +82,61 @@ export class Scene {
     return this.set({});
   }
 
-  /** Shows a prediction's example. What the visitor had made is kept, until `restore`. */
+  /** Shows a prediction's example, and saves the visitor's state for `restore`. @param {S} example */
   demonstrate(example) {
     const ours = [this.defaults, ...this.lesson.check.map(({ state }) => state)];
     const untouched = ours.some((state) => JSON.stringify(state) === JSON.stringify(this.state));
-    if (!untouched) this.kept ??= this.state;
+    if (!untouched) this.savedState ??= this.state;
     return this.set(example);
   }
 
   restore() {
-    const { kept } = this;
-    this.kept = null;
-    return this.set(kept);
+    const state = this.linkedState;
+    this.savedState = null;
+    return this.set(state);
   }
 
-  /** Resolves when the picture shows the change. */
-  set(change) {
+  /** Changes the state, and resolves when the picture shows it. @param {Partial<S>} change */
+  async set(change) {
     if (this.lifetime.aborted) return;
     this.state = { ...this.state, ...change };
-    this.#stale = true;
     this.changed.fire(this.state);
-    this.#following ??= this.#follow();
-    return this.#following;
-  }
-
-  async #follow() {
     this.busy.fire(true);
-    while (this.#stale && !this.lifetime.aborted) {
-      this.#stale = false;
-      const { state } = this;
-      try {
-        this.shown = await (state.own ? this.#requestOwn(state) : this.request(state));
-        this.problem = null;
-      } catch (error) {
-        const problem = errorText(error);
-        // A picture of other classes, or of examples since removed, must not stay.
-        if (state.own || this.shown?.state.own) this.shown = null;
-        this.problem = problem[0].toUpperCase() + problem.slice(1);
-      }
-      this.answered.fire();
-    }
-    this.#following = null;
-    this.busy.fire(false);
+    await this.#flight.request();
   }
 
+  async #update() {
+    if (this.lifetime.aborted) return;
+    const { state } = this;
+    try {
+      this.shown = await (usesOwn(state) ? this.#requestOwn(state) : this.request(state));
+      this.problem = "";
+    } catch (error) {
+      // A picture of other classes, or of examples since removed, must not stay.
+      if (usesOwn(state) || usesOwn(this.shown?.state)) this.shown = null;
+      this.problem = errorText(error).replace(/^./, (first) => first.toUpperCase());
+    }
+    this.answered.fire();
+  }
+
+  /** @param {S} state */
   async #requestOwn(state) {
     const count = usableExamples().classes.length;
     if (count < 2) throw new Error(t(count ? "lesson.oneClass" : "lesson.noClasses"));
     return whenSettled(async (task, { support }) => ({
       ...(await this.request(state, { support })),
-      samples: {
-        classes: task.classes.map((_, label) => classAt(task, label)),
-        examples: task.scored,
-      },
+      samples: { classes: classesOf(task), examples: task.scored },
     }));
   }
 
-  /** Resolves to the server's `reply` for a state, and that `state` as the server read it. */
-  request(state, fields = {}) {
-    const request = { lesson: this.lesson.name, scene: this.name, token: store.token, ...fields };
-    return call(`scene/${this.lane}`, { ...request, state }, 60);
+  /**
+   * Resolves to the server's reply to a state, and that state as the server read it.
+   * @param {Partial<S>} state @param {Partial<RequestTo<"scene/quick">>} [fields]
+   */
+  async request(state, fields) {
+    const { name: lesson, scenes } = this.lesson;
+    const request = { lesson, scene: this.name, token: store.token, ...fields, state };
+    const reply = await call(`scene/${scenes[this.name].lane}`, request, { timeout: 60 });
+    return /** @type {Shown<S, R>} */ (reply);
   }
 }

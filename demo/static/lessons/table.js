@@ -6,23 +6,22 @@ import { percent } from "../shell/text.js";
 
 export function table() {
   const element = html("div", { class: "numbers", tabindex: 0 });
-  const row = (cell) => (cells) =>
-    html(
-      "tr",
-      {},
-      cells.map((value) => html(cell, {}, value)),
-    );
-  const show = (headings, rows) =>
-    element.replaceChildren(html("table", {}, row("th")(headings), rows.map(row("td"))));
+  /** @param {Child[]} headings @param {Child[][]} rows */
+const show = (headings, rows) => {
+const body = rows.map((row) => html("tr", cellsOf("td", row)));
+setChildren(element, html("table", html("tr", cellsOf("th", headings)), body));
+};
   return { element, show };
 }
 
+/** @param {boolean} wins @param {Child} text */
 export const markedIf = (wins, text) => html(wins ? "mark" : "span", {}, text);
 
+/** @param {ClassInfo} entry */
 export const tag = (entry) =>
   html("span", { class: "tag", ...classAttributes(entry) }, marker(entry), html("bdi", {}, entry.name));
 
-/** @type {(entry: object, value: number, text?: string | (string | Node)[]) => HTMLElement} */
+/** @param {ClassInfo} entry @param {number} value @param {Child} text */
 export const meter = (entry, value, text = percent(value)) =>
   html(
     "span",
@@ -31,6 +30,7 @@ export const meter = (entry, value, text = percent(value)) =>
     text,
   );
 
+/** @param {SampleSet["examples"][number]} example @param {ClassInfo[]} classes */
 export const thumbnail = ({ picture, label }, classes, attributes = {}) =>
   html("img", {
     src: thumbnailOf(picture),

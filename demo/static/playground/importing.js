@@ -21,80 +21,72 @@ import { toPayload } from "./pictures.js";
 import { allExamples, newId, put, setUpload, store } from "./work.js";
 
 /**
- * @typedef {object} Incoming
- * @property {{name: string, style?: number, pictures: import("./work.js").Picture[]}[]} classes
- * @property {string[]} skipped
- * @property {import("./work.js").Picture} [query]
- * @property {import("./work.js").Picture} [heldOut] The example that the query is, if it is one.
- * @property {object} [settings]
- * @property {string} [credit]
+ * What a file or a set holds. `heldOut` is the example that the query is, if it is one.
+ * @typedef {{name: string, builtIn?: string, style?: number | null, pictures: Picture[]}} NewClass
+ * @typedef {{classes: NewClass[], skipped: Phrase[], query?: Picture, heldOut?: Picture,
+ *   settings?: Settings | null, credit?: string}} Incoming
+ * @typedef {(done: number, total: number) => void} ShowProgress
  */
 
 const CONCURRENT_UPLOADS = 2;
 
+/** @param {File} file */
 export const isArchive = (file) => /\.(zip|tm)$/i.test(file.name);
 
-/** The file takes the pad at once, so that what is added or sent meanwhile is this picture. */
-export const uploadQuery = reportingErrors(async ([file, ...others]) => {
-  const upload = { file, picture: readPicture(file) };
-  dismiss("problem");
-  setUpload(upload);
-  if (others.length) notify("hint", t("pad.onlyOne", { name: file.name }), { seconds: 8 });
-  try {
-    const picture = await upload.picture;
-    if (store.upload === upload) placeOnPad(picture);
-  } finally {
-    if (store.upload === upload) setUpload(undefined);
-  }
-});
 
-/** Adds pictures to one class. Every picture in a zip counts, whichever folder it is in. */
+
+/**
+ * Adds pictures to one class. Every picture in a zip counts, whichever folder it is in.
+ * @type {Action<[classId: string, files: File[]]>}
+ */
 export const uploadExamples = reportingErrors(async (classId, files) => {
   const loose = files.filter((file) => !isArchive(file)).sort(byName);
   checkExampleLimit(loose.length);
-  const skipped = [];
-  const read = await withProgress(t("import.pictures"), (show) =>
-    readPictures(loose, skipped, show),
-  );
-  const pictures = read.filter(Boolean);
+  const { read, skipped } = await readPictures(loose, t("import.pictures"));
+const pictures = flatten(read);
   for (const file of files.filter(isArchive).sort(byName)) {
     try {
-      const incoming = await streamFile("zip-pictures", file);
+      const incoming = await stream("zip-pictures", file, file.name);
       pictures.push(...incoming.classes.flatMap((entry) => entry.pictures));
       skipped.push(...incoming.skipped);
     } catch (error) {
-      skipped.push(error.message);
+      skipped.push(messageOf(error));
     }
   }
   showSkipped(skipped);
   if (pictures.length) addExamples(classId, pictures);
 });
 
-/** The natural order, in which 2 comes before 10. */
+/** Sorts in the natural order, where 2 comes before 10. @param {File} a @param {File} b */
 const byName = (a, b) => a.name.localeCompare(b.name, "en", { numeric: true });
 
+/** @type {Action<[file: File, merge?: boolean]>} */
 export const openZip = reportingErrors(async (file, merge = false) => {
-  receive(await streamFile("zip", file), file.name, merge);
+  receive(await stream("zip", file, file.name), file.name, merge);
 });
 
-/** @param {string[]} [typed] Quick, Draw! categories, in English or in the page's language. */
+/**
+ * Opens an example set. `typed` are its categories, in English or in the page's language.
+ * @type {Action<[name: string, typed?: string[]]>}
+ */
 export const openSet = reportingErrors(async (name, typed) => {
   const categories = typed?.map(
     (text) => setup.categories.find((category) => localName(category) === text) ?? text,
   );
   const [title, seed] = [phrase(`sets.${name}`), Math.floor(Math.random() * 2 ** 31)];
-  receive(localised(await stream("set", { name, categories, seed }, title)), title, false);
+  receive(localised(await stream("set", { name, categories, seed }, title)), title);
 });
 
-/** The address is cleared once the set is in, so that a reload does not replace the work again. */
+/** Opens the set in the address, then clears the address so that a reload does not repeat it. */
 export const followLink = reportingErrors(async () => {
   const link = location.hash.match(/^#set\/(.*)/)?.[1];
   if (link === undefined) return;
   const title = phrase("link.name");
-  receive(await stream("linked", { link }, title), title, false);
+  receive(await stream("linked", { link }, title), title);
   if (location.hash.startsWith("#set/")) history.replaceState(null, "", "#playground");
 });
 
+/** @type {(incoming: Incoming) => Incoming} */
 const localised = (incoming) => ({
   ...incoming,
   classes: incoming.classes.map((entry) => ({
@@ -104,70 +96,71 @@ const localised = (incoming) => ({
   })),
 });
 
-/** @param {Map<string, File>} files By path. */
+/** @type {Action<[filesByPath: Map<string, File>]>} */
 export const openFolder = reportingErrors(async (files) => {
   const title = phrase("import.folder");
   checkLimit("FILES", files.size, title);
-  const encode = async (paths) => {
-    const size = paths.reduce((sum, path) => sum + files.get(path).size, 0);
-    checkLimit("UPLOAD_BYTES", size, title);
-    const entries = paths.map(async (path) => [path, await base64(files.get(path))]);
-    return Object.fromEntries(await Promise.all(entries));
-  };
-  const paths = [...files.keys()];
+  /** @param {string[]} paths */
+const filesAt = (paths) => paths.map((path) => new File([files.get(path) ?? ""], path));
+/** @param {string[]} paths */
+const encode = async (paths) => {
+const chosen = filesAt(paths);
+const size = chosen.reduce((sum, file) => sum + file.size, 0);
+checkLimit("UPLOAD_BYTES", size, title);
+const entries = chosen.map(async (file) => [file.name, await base64(file)]);
+return Object.fromEntries(await Promise.all(entries));
+};
+const paths = [...files.keys()];
   let layout = await call("arrange", { paths });
   // Some layouts depend on what a small file says, such as a table of labels.
   if (layout.read) layout = await call("arrange", { paths, files: await encode(layout.read) });
-  const { project, classes, skipped } = layout;
+  const { project, classes = [], skipped: ignored = [] } = layout;
   if (project)
     return receive(
       await stream("project-folder", { files: await encode(paths) }, title),
-      title,
-      false,
-    );
-  const named = classes
-    .flatMap(([, paths]) => paths)
-    .map((path) => new File([files.get(path)], path));
-  const read = await withProgress(title, (show) => readPictures(named, skipped, show));
-  const filled = classes.map(([name, paths]) => ({
-    name,
-    pictures: read.splice(0, paths.length).filter(Boolean),
-  }));
-  receive({ classes: filled, skipped }, title, false);
+      title);
+  const { read, skipped } = await readPictures(filesAt(classes.flatMap(([, paths]) => paths)), title);
+const filled = classes.map(([name, paths]) => ({ name, pictures: flatten(read.splice(0, paths.length)) }));
+receive({ classes: filled, skipped: [...ignored, ...skipped] }, title);
 });
 
-/** Ids are fixed, so that two first visits at once still make one starter. */
+/**
+ * Stores the worked example. Its ids are fixed, so that two first visits at once make one copy.
+ * @param {StreamLine[]} lines
+ */
 export function beginWithStarter(lines) {
   let count = 0;
   put([["token", newId()], ...replaceChanges(localised(assemble(lines)), () => `starter-${count++}`)]);
 }
 
-export function readPicture(file) {
-  checkLimit("PICTURE_BYTES", file.size, file.name);
-  return call(`picture?name=${encodeURIComponent(file.name)}`, file);
+/**
+ * Resolves to a picture for each file, or to null where `skipped` has the reason.
+ * @param {File[]} files @param {Phrase} title
+ */
+async function readPictures(files, title) {
+/** @type {{read: (Picture | null)[], skipped: Phrase[]}} */
+const { read, skipped } = { read: files.map(() => null), skipped: [] };
+const queue = files.entries();
+let done = 0;
+/** @param {ShowProgress} show */
+const worker = async (show) => {
+for (const [index, file] of queue) {
+try {
+read[index] = await readPicture(file);
+} catch (error) {
+skipped.push(messageOf(error));
+}
+show(++done, files.length);
+}
+};
+await withProgress(title, (show) => Promise.all(Array(CONCURRENT_UPLOADS).fill(show).map(worker)));
+return { read, skipped };
 }
 
-/** A picture for each file, or null where `skipped` has gained the reason. */
-async function readPictures(files, skipped, show) {
-  const pictures = files.map(() => null);
-  let [next, done] = [0, 0];
-  const worker = async () => {
-    while (next < files.length) {
-      const index = next++;
-      try {
-        pictures[index] = await readPicture(files[index]);
-      } catch (error) {
-        skipped.push(error.message);
-      }
-      show(++done, files.length);
-    }
-  };
-  await Promise.all(Array.from({ length: CONCURRENT_UPLOADS }, worker));
-  return pictures;
-}
-
+/** @type {<T>(name: Phrase, job: (show: ShowProgress) => Promise<T>) => Promise<T>} */
 async function withProgress(name, job) {
   const topic = newId();
+  /** @type {ShowProgress} */
   const show = (done, total) =>
     notify(topic, t(total ? "import.progress" : "import.reading", { name, done, total }), {
       progress: [done, total],
@@ -181,32 +174,33 @@ async function withProgress(name, job) {
   }
 }
 
+/** @type {<R extends StreamRoute>(route: R, body: RequestTo<R>, name: Phrase) => Promise<Incoming>} */
 const stream = (route, body, name) =>
-  withProgress(name, async (show) => {
-    const tell = ([heading, ...rest]) =>
-      heading && show(Math.min(rest.length, heading.total), heading.total);
-    return assemble(await fetchLines(route, body, tell));
-  });
+withProgress(name, async (show) => {
+const lines = await fetchLines(route, body, ([first, ...rest]) => {
+if (first && "total" in first) show(Math.min(rest.length, first.total), first.total);
+});
+return assemble(lines);
+});
 
-const streamFile = (route, file) =>
-  stream(`${route}?name=${encodeURIComponent(file.name)}`, file, file.name);
-
-/** @returns {Incoming} */
-function assemble([heading, ...lines]) {
-  const incoming = {
-    ...heading,
-    classes: heading.classes.map((entry) => ({ ...entry, pictures: [] })),
-  };
-  for (const { label, picture, skip, heldOut } of lines) {
-    if (heldOut) incoming.heldOut = picture;
-    if (skip) incoming.skipped.push(skip);
-    else if (picture && label === null) incoming.query = picture;
-    else if (picture) incoming.classes[label].pictures.push(picture);
-  }
-  return incoming;
+/** @param {StreamLine[]} lines */
+function assemble(lines) {
+/** @type {Incoming} */
+let incoming = { classes: [], skipped: [] };
+for (const line of lines) {
+if ("classes" in line) incoming = { ...line, classes: line.classes.map((entry) => ({ ...entry, pictures: [] })) };
+if (!("label" in line)) continue;
+const { label, picture, skip, heldOut } = line;
+if (heldOut) incoming.heldOut = picture;
+if (skip) incoming.skipped.push(skip);
+else if (label === null) incoming.query = picture;
+else if (picture) incoming.classes[label].pictures.push(picture);
+}
+return incoming;
 }
 
-function receive(incoming, name, merge) {
+/** @param {Incoming} incoming @param {Phrase} name */
+function receive(incoming, name, merge = false) {
   showSkipped(incoming.skipped);
   if (!incoming.settings && !incoming.classes.some((entry) => entry.pictures.length)) {
     throw new Error(t("import.nothing", { name }));
@@ -216,12 +210,14 @@ function receive(incoming, name, merge) {
     undo();
     receive(incoming, name, true);
   });
-  const offers = allExamples().length ? [[t("import.mergeInstead"), mergeInstead]] : [];
+  const offers = allExamples().length ? { [t("import.mergeInstead")]: mergeInstead } : undefined;
   changeAndNotify(phrase("did.open", { name }), replaceChanges(incoming, newId), offers);
 }
 
+/** @param {Incoming} incoming @param {() => string} makeId @returns {Change[]} */
 function replaceChanges({ classes, query, heldOut, settings, credit }, makeId) {
-  const placed = [];
+  /** @type {ClassInfo[]} */
+const placed = [];
   const records = classes.flatMap(({ name, builtIn, style, pictures }) => {
     const entry = { id: makeId(), name, builtIn, style: freeStyle(placed, style) };
     placed.push(entry);
@@ -236,16 +232,22 @@ function replaceChanges({ classes, query, heldOut, settings, credit }, makeId) {
   return [
     ...deleteAll("class", "example"),
     ...records,
-    ...Object.entries(settings ?? {}).map(([name, value]) => [`setting:${name}`, value]),
+    ...Object.entries(settings ?? {}).map(([name, value]) => settingRecord(name, value)),
     ["pad", picture && { picture, placed: true, heldOut: id, origin: id }],
     ["credit", credit],
   ];
 }
 
-/** A picture that its class already has is not added again. */
+/**
+ * Returns the changes that add classes and pictures, but no picture that its class already has.
+ * @param {Incoming} incoming @returns {Change[]}
+ */
 function mergeChanges({ classes, credit }) {
+  /** @param {Picture} picture */
   const content = (picture) => JSON.stringify(toPayload(picture));
-  const [placed, records, added] = [[...store.classes], [], []];
+  const placed = [...store.classes];
+const records = [];
+const added = [];
   for (const { name, builtIn, pictures } of classes) {
     let entry = classNamed(name, placed);
     if (!entry) {
@@ -264,11 +266,13 @@ function mergeChanges({ classes, credit }) {
   return [...records, ...added, ["credit", credits.trim().slice(0, 2000)]];
 }
 
+/** @param {Phrase[]} details */
 function showSkipped(details) {
   if (!details.length) return dismiss("skipped");
   notify("skipped", t("import.skipped", { count: details.length }), { tone: "problem", details });
 }
 
+/** @param {File} file @returns {Promise<string>} */
 const base64 = (file) =>
   new Promise((resolve, reject) => {
     const reader = new FileReader();

@@ -63,7 +63,7 @@ return html(column === label ? "button.right" : "button.wrong", attributes, `${c
 return html("tr", heading(entry, "row"), cellsOf("td", cells));
 });
 const right = scored.filter(({ predicted, label }) => predicted === label).length;
-const total = t("score.total", { metric: t(`${metric}.title`), right, total: scored.length });
+const total = t("score.total", { metric: metricTitle(metric), right, total: scored.length });
 const columns = classes.map((entry) => heading(entry, "col"));
 return html("table", { "data-metric": metric }, html("caption", total), html("tr", html("td"), columns), rows);
 }

@@ -34,6 +34,9 @@ export const exampleRecord = (classId, picture, id = newId()) => [
   { classId, picture, order: nextOrder() },
 ];
 
+/** @type {(name: string, value: unknown) => Change} */
+export const settingRecord = (name, value) => [`setting:${name}`, value];
+
 /** Returns the changes that delete whole collections. @param {(keyof Collections)[]} prefixes */
 export const deleteAll = (...prefixes) =>
   prefixes.flatMap((prefix) => listRecords(prefix).map(({ id }) => deletion(`${prefix}:${id}`)));
@@ -213,7 +216,7 @@ find(".paper").scrollIntoView({ block: "nearest", behavior: "smooth" });
 }
 
 /** @type {<K extends keyof Settings>(name: K, value: Settings[K]) => void} */
-export const setSetting = (name, value) => put([[`setting:${name}`, value]]);
+export const setSetting = (name, value) => put([settingRecord(name, value)]);
 
 /**
  * Makes a change that takes something away, and shows a notice with Undo.

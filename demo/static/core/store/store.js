@@ -21,6 +21,8 @@ export const store = { classes: [], appearance: "", settings: setup.settings, cr
 
 /** @type {<K extends keyof Records>(key: K) => Records[K] | undefined} */
 export const getRecord = (key) => records.get(key);
+/** @param {ClassInfo} entry */
+export const classInfo = ({ id, name, style }) => ({ id, name, style });
 export const allExamples = () => store.classes.flatMap((entry) => entry.examples);
 /** @param {string} [id] */
 export const classWithId = (id) => store.classes.find((entry) => entry.id === id);
@@ -124,7 +126,7 @@ entry.examples.push({ ...example, classId: entry.id });
   });
   Object.assign(store, {
     classes: [...byName.values()],
-    appearance: JSON.stringify([...byName.values()].map(({ id, name, style }) => [id, name, style])),
+    appearance: JSON.stringify([...byName.values()].map(classInfo)),
     settings: Object.fromEntries(settings),
     credit: records.get("credit") ?? "",
     token: records.get("token") ?? "",

@@ -17,7 +17,7 @@ export function startVerdicts() {
       html(
         "div",
         { class: "caption" },
-        html("h3", {}, t(`${metric}.title`)),
+        html("h3", {}, metricTitle(metric)),
         html("span", {}, t(`${metric}.caption`)),
       ),
       html(

@@ -1,3 +1,5 @@
+/** Lesson views for the ablation: what one change to training gains, here and in the paper. */
+
 import { html, svg } from "../../shell/dom.js";
 import { choice } from "../controls.js";
 import * as marks from "../marks.js";
@@ -6,15 +8,14 @@ import { Plot, ticks } from "../plot.js";
 import { lessonClass } from "../scene.js";
 import { tag } from "../table.js";
 
-const FACTORS = ["metric", "way", "shot", "method", "learn_temperature"];
+const FACTORS = /** @type {const} */ (["metric", "way", "shot", "method", "learn_temperature"]);
 const ROW = 60;
 const BEYOND = [3, 8]; // points of accuracy on either side, for the gains that are written there
 
+/** @type {View<"ablation/arms">} */
 export function arms(scene) {
-  const count = () => scene.shown.reply.pairs.length;
-  const plot = new Plot(scene.text("arms.picture"), {
-    height: () => ROW * count(),
-    margin: [10, 2, 12, 46],
+  const count = () => scene.shown?.reply.pairs.length ?? 1;
+  const plot = new Plot(scene.text("arms.picture"), { margin: [10, 2, 12, 46],
   });
   const sources = {
     ours: lessonClass(0, scene.text("ours")),
@@ -35,13 +36,16 @@ export function arms(scene) {
       moved: ([, row]) => ({ pair: -row }),
     },
   ]);
+  /** @param {string} factor @param {unknown} value */
   const word = (factor, value) => scene.text(`${factor}.${value}`);
+  /** @param {Scenes["ablation/arms"]["reply"]["pairs"][number]} pair */
   const setting = ({ same }) =>
     commaList(
       Object.entries(same)
         .filter(([, value]) => value)
         .map(([factor, value]) => word(factor, value)),
     );
+  /** @param {ClassInfo} entry @param {number[]} accuracies @param {number} height */
   const arrow = (entry, [before, after], height) => {
     const [from, to] = [before, after].map((accuracy) => [100 * accuracy, height]);
     const side = after < before ? -1 : 1;
@@ -67,7 +71,8 @@ export function arms(scene) {
         [100 * Math.min(...scores) - BEYOND[0], 0.5 - pairs.length],
         [100 * Math.max(...scores) + BEYOND[1], 0.5],
       ];
-      plot.frame(corners, { equal: false });
+      plot.height = ROW * pairs.length;
+plot.frame(corners, { equal: false });
       plot.axes(ticks(plot.x), [], { xText: percentTick, xTitle: scene.text("accuracy") });
       const arrows = pairs.flatMap((row, n) => [
         arrow(sources.ours, row.ours, -0.03 - n),

@@ -1,3 +1,5 @@
+/** Lesson views for Bregman divergences: the gap, the best centre, clustering and mixtures. */
+
 import { t } from "../../shell/text.js";
 import { action, choice } from "../controls.js";
 import * as marks from "../marks.js";
@@ -6,7 +8,7 @@ import { CLASSES } from "../plane.js";
 import { Plot, steps, ticks } from "../plot.js";
 import { table, tag } from "../table.js";
 
-const BREGMAN = ["euclidean", "kl", "itakura-saito"];
+const BREGMAN = /** @type {const} */ (["euclidean", "kl", "itakura-saito"]);
 const QUADRANT = { margin: [22, 10, 10, 30] };
 const NUMBERED = { xText: tick, yText: tick };
 const LEAST = 0.2; // two of the divergences take logarithms
@@ -15,10 +17,17 @@ const POSITIVE = [
   [LEAST, 6],
 ];
 
-/** Frames every place that a point can be dragged to, and anything that lies beyond. */
+/**
+ * Frames every place that a point can be dragged to, and anything that lies beyond.
+ * @param {Plot} plot @param {XY[]} beyond
+ */
 const frameQuadrant = (plot, ...beyond) =>
   plot.frame([[0, 0], [9.2, 6.2], ...beyond]).axes(steps(0, 9), steps(0, 6), NUMBERED);
 
+/**
+ * @param {Pick<AnyScene, "text">} scene @param {{points: XY[]}} state @param {Mark} mark
+ * @returns {Handle<{points: XY[]}>[]}
+ */
 const pointHandles = (scene, { points }, mark) =>
   points.map((at, n) => ({
     id: `point-${n}`,
@@ -29,10 +38,11 @@ const pointHandles = (scene, { points }, mark) =>
     moved: (to) => ({ points: points.with(n, to) }),
   }));
 
+/** @type {View<"bregman/gap">} */
 export function gap(scene) {
-  const plot = new Plot(scene.text("gap.picture"), { height: () => 300, margin: [34, 10, 10, 30] });
+  const plot = new Plot(scene.text("gap.picture"), { height: 300, margin: [34, 10, 10, 30] });
   plot.handles(scene, (state) =>
-    ["c", "z"].map((key) => ({
+    /** @type {const} */ (["c", "z"]).map((key) => ({
       id: key,
       name: key,
       ...plot.alongBottom(state[key], [LEAST, 5]),
@@ -53,10 +63,7 @@ export function gap(scene) {
       plot
         .frame([...curve, [0, floor]], { equal: false })
         .axes(steps(0, 5), ticks(plot.y), NUMBERED);
-      const bar = [
-        [z, foot],
-        [z, atZ],
-      ];
+      const bar = [foot, atZ].map((y) => [z, y]);
       plot.draw(
         [
           plot.vertical(c, [floor, atC], "link"),
@@ -80,6 +87,7 @@ export function gap(scene) {
   };
 }
 
+/** @type {View<"bregman/centre">} */
 export function centre(scene) {
   const plot = new Plot(scene.text("centre.picture"), QUADRANT);
   plot.handles(scene, (state) => [
@@ -121,13 +129,13 @@ export function centre(scene) {
         ["centre", "place", "total"].map((key) => scene.text(key)),
         rows,
       );
-      return {
-        variant: BREGMAN.includes(divergence) ? "bregman" : meanIsBest ? "lucky" : divergence,
-      };
+      const isBregman = divergence !== "cosine" && divergence !== "l1";
+return { variant: isBregman ? "bregman" : meanIsBest ? "lucky" : divergence };
     },
   };
 }
 
+/** @type {View<"bregman/clusters">} */
 export function clusters(scene) {
   const plot = new Plot(scene.text("clusters.picture"), QUADRANT);
   plot.handles(scene, (state) => pointHandles(scene, state, marks.unmarked()));
@@ -145,7 +153,7 @@ export function clusters(scene) {
         [
           Object.entries(means).map(([label, at]) => ({
             at,
-            mark: marks.prototype(CLASSES[label]),
+            mark: marks.prototype(CLASSES[+label]),
           })),
           points.map((at, n) => ({ at, mark: marks.example(CLASSES[labels[n]]) })),
         ],
@@ -158,9 +166,10 @@ export function clusters(scene) {
   };
 }
 
+/** @type {View<"bregman/mixture">} */
 export function mixture(scene) {
   const margin = [34, 28, 12, 30];
-  const plot = new Plot(scene.text("mixture.picture"), { height: () => 210, margin });
+  const plot = new Plot(scene.text("mixture.picture"), { height: 210, margin });
   plot.handles(scene, ({ means, z, divergence }) => [
     ...means.map((mean, n) => ({
       id: CLASSES[n].name,

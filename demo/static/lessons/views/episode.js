@@ -1,3 +1,5 @@
+/** The lesson view of one training episode, step by step. */
+
 import { fill, html } from "../../shell/dom.js";
 import { percent, t } from "../../shell/text.js";
 import { action, choice, nextSeed, ownToggle, toggle } from "../controls.js";
@@ -5,11 +7,15 @@ import * as marks from "../marks.js";
 import { Plot, steps as range } from "../plot.js";
 import { markedIf, table, tag, thumbnail } from "../table.js";
 
-const [CLASSES, EXAMPLES, EMBED, MEANS, DISTANCES, LOSS] = range(0, 5);
+const [CLASSES, EXAMPLES, EMBED, MEANS, DISTANCES, LOSS] = [0, 1, 2, 3, 4, 5];
 const MOST_IN_ROW = 5;
 
+/** @typedef {Scenes["episode/steps"]["state"]} State */
+/** @typedef {Scenes["episode/steps"]["reply"]} StepsReply */
+
+/** @type {View<"episode/steps">} */
 export function steps(scene) {
-  const lines = range(0, LOSS).map((step) =>
+  const lines = Array.from({ length: LOSS + 1 }, (_, step) =>
     html("button", { onclick: () => scene.set({ step }) }, scene.text(`line.${step}`)),
   );
   scene.changed.listen(({ step }) =>
@@ -17,8 +23,9 @@ export function steps(scene) {
   );
   const shrunk = html("p", { class: "small" });
   const pool = html("div", { class: "pool" });
-  const plot = new Plot(scene.text("steps.picture"), { height: () => 230, margin: [0, 0, 0, 0] });
+  const plot = new Plot(scene.text("steps.picture"), { height: 230 });
   const numbers = table();
+const items = lines.map((line) => html("li", line));
   return {
     controls: [
       action(scene, "next", ({ step }) => step < LOSS && { step: step + 1 }),
@@ -26,15 +33,11 @@ export function steps(scene) {
       choice(scene, "way", [2, 3, 4, 5]),
       choice(scene, "shot", [1, 2, 3]),
       toggle(scene, "slip"),
-      ownToggle(scene),
+      toggle(scene, "own"),
     ],
     picture: [
       shrunk,
-      html(
-        "ol",
-        { class: "algorithm" },
-        lines.map((line) => html("li", {}, line)),
-      ),
+      html("ol.algorithm", items),
       html("div", { class: "halves" }, pool, plot.element),
       numbers.element,
     ],
@@ -57,6 +60,10 @@ export function steps(scene) {
   };
 }
 
+/**
+ * @param {SceneOf<"episode/steps">} scene @param {Element} pool @param {State} state
+ * @param {StepsReply} reply
+ */
 function showPool(scene, pool, { step, shot }, { chosen, classes: picked }) {
   const { classes, examples } = scene.samples;
   const rows = (step < EMBED ? classes.map((_, label) => label) : picked).map((label) => {
@@ -64,6 +71,7 @@ function showPool(scene, pool, { step, shot }, { chosen, classes: picked }) {
     const others = examples.flatMap((e, n) => (e.label === label && !drawn.includes(n) ? [n] : []));
     const shown =
       step < EMBED ? [...drawn, ...others].slice(0, MOST_IN_ROW).sort((a, b) => a - b) : drawn;
+    /** @param {number} n */
     const role = (n) =>
       !drawn.includes(n) ? "unused" : drawn.indexOf(n) < shot ? "support" : "query";
     const tiles = shown.map((n) => {
@@ -91,6 +99,10 @@ function showPool(scene, pool, { step, shot }, { chosen, classes: picked }) {
   pool.classList.toggle("whole", step <= EXAMPLES);
 }
 
+/**
+ * @param {SceneOf<"episode/steps">} scene @param {Plot} plot @param {State} state
+ * @param {StepsReply} reply
+ */
 function drawProjection(scene, plot, { step, shot, slip }, { classes, shadows, means, prototypes }) {
   plot.frame([...shadows.flat(), ...prototypes, [0, 0]], { room: 18 });
   const entries = classes.map((label) => scene.samples.classes[label]);
@@ -116,10 +128,15 @@ function drawProjection(scene, plot, { step, shot, slip }, { classes, shadows, m
   );
 }
 
-/** Queries run across and prototypes down, so that long names take up one column only. */
+/**
+ * Shows queries across and prototypes down, so that long names take up one column only.
+ * @param {SceneOf<"episode/steps">} scene @param {ReturnType<typeof table>} numbers
+ * @param {State} state @param {StepsReply} reply
+ */
 function showQueries(scene, numbers, { step, shot }, reply) {
   const { classes, examples } = scene.samples;
   const { chosen, distances, winners, probabilities, printed } = reply;
+  /** @param {number} label @param {number} k */
   const distancesTo = (label, k) => [
     tag(classes[label]),
     ...distances.map((row, query) => markedIf(winners[query].includes(k), row[k])),

@@ -1,3 +1,5 @@
+/** The lesson view that trains a small encoder live, and compares runs. */
+
 import { classAttributes, thumbnailOf } from "../../playground/pictures.js";
 import { METRICS } from "../../playground/verdicts.js";
 import { html, pause, svg } from "../../shell/dom.js";
@@ -10,58 +12,66 @@ import { Curves, episodesOf, isSame, runsOn, switchedTo } from "../runs.js";
 import { lessonClass } from "../scene.js";
 import { table, tag } from "../table.js";
 
+/** @import {Training} from "../../core/api" */
+
 const PACE = 110; // milliseconds a turn at least, or it would be over before it was seen
 const TILE = 24;
 
+/** @type {View<"learning/training">} */
 export function training(scene) {
-  const { episodes: most, stride, compared, mostRuns } = scene.lesson.samples;
-  const map = new Plot(scene.text("map"), { height: () => 270, margin: [0, 0, 0, 0] });
-  const chart = new Plot(scene.text("curves"), { height: () => 196, margin: [44, 28, 14, 46] });
+  const { episodes: most, stride, compared, mostRuns } = scene.data;
+  const map = new Plot(scene.text("map"), { height: 270 });
+  const chart = new Plot(scene.text("curves"), { height: 196, margin: [44, 28, 14, 46] });
   const numbers = table();
-  const curves = new Curves(scene, showRuns);
+  const earlierRuns = new SingleFlight(() => fetchEarlierRuns(scene, showRuns).catch(showError));
   const tiles = scene.samples.examples.map(({ label, picture }) =>
     tile(picture, scene.samples.classes[label]),
   );
 
-  /** The same settings with a seed that is not yet on the chart. */
+  /** Returns the same settings with a seed that is not yet on the chart. @param {Training} state */
   function freshRun(state) {
     let { seed } = state;
     do seed = nextSeed(seed);
     while (episodesOf(state, { ...state, seed }));
     return switchedTo(state, { seed });
   }
+  /** @param {Training} state */
   const startable = (state) => (state.episodes < most ? state : { ...state, ...freshRun(state) });
+  /** @param {Training} state */
   const isFull = (state) => !state.episodes && runsOn(state).length > mostRuns;
 
-  let [running, looping] = [false, false];
+  let running = false;
   const start = button("", () => run(!running), { class: "primary" });
   follow(scene, (state) => setEnabled(start, running || !isFull(startable(state))));
-  async function run(on) {
-    if (on) scene.set(startable(scene.state));
-    running = on;
-    start.textContent = scene.text(on ? "pause" : "start");
-    if (looping) return;
-    looping = true;
-    while (running && !scene.lifetime.aborted) {
-      const { state } = scene;
-      if (state.episodes >= most || isFull(state) || document.hidden || scene.problem) run(false);
-      else await Promise.all([pause(PACE), scene.set({ episodes: state.episodes + stride })]);
-    }
-    looping = false;
-  }
+  const turns = new SingleFlight(async () => {
+while (running && !scene.lifetime.aborted) {
+const { state } = scene;
+if (state.episodes >= most || isFull(state) || document.hidden || scene.problem) run(false);
+else await Promise.all([pause(PACE), scene.set({ episodes: state.episodes + stride })]);
+}
+});
+/** @param {boolean} on */
+function run(on) {
+if (on) scene.set(startable(scene.state));
+running = on;
+start.textContent = scene.text(on ? "pause" : "start");
+if (on) turns.request();
+}
   run(false);
   // A link or a check can name a run that is well under way, which takes the server some turns.
   scene.answered.listen(() => {
-    if (!scene.problem && scene.shown.reply.done < scene.shown.state.episodes) scene.set({});
+    const { shown, problem } = scene;
+if (!problem && shown && shown.reply.done < shown.state.episodes) scene.set({});
   });
-  const setting = (key, values, label) =>
-    choice(scene, key, values, label, (value) => switchedTo(scene.state, { [key]: value }));
+  /** @param {Partial<Training>} change */
+const switchTo = (change) => switchedTo(scene.state, change);
 
   function showRuns() {
-    const { state } = scene.shown;
+    if (!scene.shown) return;
+const { state } = scene.shown;
     const runs = runsOn(state).map((run, n) => ({
-      entry: lessonClass(n + 5, scene.text("run", { ...run, metric: t(`${run.metric}.title`) })),
-      spots: curves.of(run).map(([episodes, accuracy]) => [episodes, 100 * accuracy]),
+      entry: lessonClass(n + 5, scene.text("run", { ...run, metric: metricTitle(run.metric) })),
+      spots: curveOf(run).map(([episodes, accuracy]) => [episodes, 100 * accuracy]),
       current: isSame(run, state),
     }));
     const drawn = runs.filter(({ spots }) => spots.length);
@@ -74,13 +84,14 @@ export function training(scene) {
     });
     chart.draw(
       drawn.map(({ entry, spots }) => chart.line(spots, "curve", entry)),
-      drawn.map(({ entry, spots }) => ({ at: spots.at(-1), mark: marks.reading(entry) })),
+      drawn.map(({ entry, spots }) => ({ at: spots[spots.length - 1], mark: marks.reading(entry) })),
     );
+    /** @param {XY} [spot] */
     const score = (spot) => (spot ? share(spot[1] / 100) : "–");
     numbers.show(
       ["runs", "episodes", "before", "compared", "now"].map((key) => scene.text(key, { compared })),
       runs.map(({ entry, spots, current }) => [
-        html(current ? "mark" : "span", {}, tag(entry)),
+        markedIf(current, tag(entry)),
         String(spots.at(-1)?.[0] ?? "–"),
         ...[spots[0], spots[compared / stride], spots.at(-1)].map(score),
       ]),
@@ -91,16 +102,16 @@ export function training(scene) {
     controls: [
       start,
       action(scene, "afresh", freshRun),
-      setting("way", [2, 5, 20], String),
-      setting("shot", [1, 5], String),
-      setting("metric", METRICS, (metric) => t(`${metric}.title`)),
+      choice(scene, "way", [2, 5, 20], String, (way) => switchTo({ way })),
+choice(scene, "shot", [1, 5], String, (shot) => switchTo({ shot })),
+choice(scene, "metric", METRICS, metricTitle, (metric) => switchTo({ metric })),
     ],
     picture: [html("div", { class: "halves" }, map.element, chart.element), numbers.element],
     onReset: () => run(false),
     /** The prediction's runs join the visitor's, and none is cut short. */
     demonstrate({ episodes, runs: _none, ...settings }) {
       run(false);
-      const change = switchedTo(scene.state, settings);
+      const change = switchTo(settings);
       return scene.set({ ...change, episodes: Math.max(change.episodes, episodes) });
     },
     draw(state, { done, accuracies, loss, shadow }) {
@@ -109,23 +120,23 @@ export function training(scene) {
         [map.outline()],
         tiles.map((mark, n) => ({ id: `tile-${n}`, at: shadow[n], mark })),
       );
-      curves.keep(state, accuracies);
-      curves.catchUp();
+      keepCurve(state, accuracies);
+earlierRuns.request();
       showRuns();
       return {
         variant: [done ? "trained" : "untrained", isFull(startable(state)) && "full"],
         done,
         stride,
-        loss: done && number(loss, 2),
-        accuracy: share(accuracies.at(-1)[1]),
+        loss: done && number(loss ?? 0, 2),
+        accuracy: share(accuracies[accuracies.length - 1][1]),
       };
     },
   };
 }
 
-/** @returns {import("../marks.js").Mark} */
+/** @param {Partial<Picture>} picture @param {ClassInfo} entry @returns {Mark} */
 function tile(picture, entry) {
-  const box = { x: -TILE / 2, y: -TILE / 2, width: TILE, height: TILE };
+  const box = square([0, 0], TILE);
   const corner = `translate(${TILE / 2},${-TILE / 2})`;
   const shapes = () => [
     svg("rect", { ...box, rx: 4, ...classAttributes(entry) }),

@@ -1,3 +1,5 @@
+/** Lesson views for the mean: prototypes of movable points, and accuracy by the number of shots. */
+
 import { t } from "../../shell/text.js";
 import { action, ownToggle } from "../controls.js";
 import * as marks from "../marks.js";
@@ -8,8 +10,9 @@ import { lessonClass } from "../scene.js";
 import { table, tag } from "../table.js";
 
 const MOST = 8;
-const METHODS = ["prototypes", "matching", "nearest"];
+const METHODS = /** @type {const} */ (["prototypes", "matching", "nearest"]);
 
+/** @type {View<"mean/points">} */
 export function points(scene) {
   const plane = new Plane(scene, (state) => [
     ...state.classes.flatMap((members, label) =>
@@ -23,37 +26,19 @@ export function points(scene) {
     ),
     queryHandle(state),
   ]);
-  const nearby = (members) =>
-    members[Math.floor(Math.random() * members.length)].map((value, axis) => {
-      const [least, most] = BOUNDS[axis];
-      return +Math.max(least, Math.min(most, value + 2.4 * Math.random() - 1.2)).toFixed(1);
-    });
-  const grown = (members) => (members.length < MOST ? [...members, nearby(members)] : members);
-  return {
-    controls: [
-      action(
-        scene,
-        "more",
-        ({ classes }) => classes.some((m) => m.length < MOST) && { classes: classes.map(grown) },
-      ),
-      action(
-        scene,
-        "fewer",
-        ({ classes }) =>
-          classes.some((m) => m.length > 1) && {
-            classes: classes.map((members) => members.slice(0, Math.max(1, members.length - 1))),
-          },
-      ),
-      action(
-        scene,
-        "outlier",
-        ({ classes }) =>
-          classes[0].length < MOST && {
-            classes: classes.with(0, [...classes[0], [5, 2 - classes[0].length / 2]]),
-          },
-      ),
-    ],
-    picture: plane.element,
+  /** @param {XY[]} members */
+const nearby = (members) => members[Math.floor(Math.random() * members.length)].map((value, axis) => +clamp(value + 2.4 * Math.random() - 1.2, BOUNDS[axis]).toFixed(1));
+/** @type {Record<string, (members: XY[], label: number) => XY[] | false>} */
+const edits = {
+more: (members) => members.length < MOST && [...members, nearby(members)],
+fewer: (members) => members.length > 1 && members.slice(0, -1),
+outlier: (members, label) => !label && members.length < MOST && [...members, [5, 2 - members.length / 2]],
+};
+return {
+controls: Object.entries(edits).map(([word, edit]) =>
+action(scene, word, ({ classes }) => classes.some(edit) && { classes: classes.map((old, n) => edit(old, n) || old) }),
+),
+picture: plane.element,
     draw({ classes, query }, { prototypes, cells, winners }) {
       plane.whole().draw(
         [
@@ -74,28 +59,24 @@ export function points(scene) {
   };
 }
 
+/** @type {View<"mean/shots">} */
 export function shots(scene) {
   const margin = [44, 28, 16, 46];
-  const plot = new Plot(scene.text("shots.picture"), { height: () => 230, margin });
+  const plot = new Plot(scene.text("shots.picture"), { height: 230, margin });
   const methods = METHODS.map((name, n) => lessonClass(n + 5, scene.text(name)));
   const numbers = table();
   // Shots are spaced evenly, as most of the change is in the first few.
-  const place = (shot) =>
-    Math.max(
-      0,
-      scene.shown.reply.rows.findLastIndex((row) => row.shot <= shot),
-    );
-  const handle = ({ shot }) => ({
-    id: "shot",
-    name: scene.text("shot"),
-    ...plot.alongBottom(place(shot), [0, scene.shown.reply.rows.length - 1]),
-    step: 1,
-    mark: marks.knob(),
-    moved: ([index]) => ({ shot: scene.shown.reply.rows[index].shot }),
-  });
-  plot.handles(scene, (state) => (scene.shown ? [handle(state)] : []));
+  /** @param {{shot: number}[]} rows @param {number} shot */
+const place = (rows, shot) => Math.max(0, rows.filter((row) => row.shot <= shot).length - 1);
+plot.handles(scene, ({ shot }) => {
+const rows = scene.shown?.reply.rows;
+if (!rows) return [];
+const along = plot.alongBottom(place(rows, shot), [0, rows.length - 1]);
+const knob = { id: "shot", name: scene.text("shot"), step: 1, mark: marks.knob() };
+return [{ ...knob, ...along, moved: ([index]) => ({ shot: rows[index].shot }) }];
+});
   return {
-    controls: [ownToggle(scene)],
+    controls: [toggle(scene, "own")],
     picture: [plot.element, numbers.element],
     draw({ shot, own }, { rows, way, episodes }) {
       const curves = METHODS.map((m) => rows.map((row, index) => [index, 100 * row[m].accuracy]));
@@ -111,7 +92,7 @@ export function shots(scene) {
         xTitle: scene.text("shot"),
         yTitle: scene.text(own ? "ownAccuracy" : "accuracy", { way, episodes }),
       });
-      const index = place(shot);
+      const index = place(rows, shot);
       // Prototypes go last, so that they lie on top.
       plot.draw(
         [
@@ -124,13 +105,14 @@ export function shots(scene) {
       );
       const row = rows[index];
       // Trials that share a few pictures would give an interval that is far too narrow.
+      /** @param {string} text */
       const interval = (text) => (own ? [] : [text]);
       numbers.show(
         [scene.text("method"), scene.text("at", row), ...interval(scene.text("interval"))],
         METHODS.map((m, n) => [
           tag(methods[n]),
           share(row[m].accuracy),
-          ...interval(`± ${number(100 * row[m].ci95)}`),
+          ...interval(`± ${number(100 * (row[m].ci95 ?? 0))}`),
         ]),
       );
       return {
@@ -143,10 +125,13 @@ export function shots(scene) {
   };
 }
 
-/** How the mean fares against nearest neighbour. It is level while their intervals overlap. */
+/**
+ * Says how the mean fares against nearest neighbour. It is level while their intervals overlap.
+ * @param {import("../../core/api").ShotRow} row
+ */
 function outcome({ shot, prototypes, nearest }) {
   const lead = prototypes.accuracy - nearest.accuracy;
   if (shot === 1) return "same";
-  if (Math.abs(lead) <= prototypes.ci95 + nearest.ci95) return "level";
+  if (Math.abs(lead) <= (prototypes.ci95 ?? 0) + (nearest.ci95 ?? 0)) return "level";
   return lead > 0 ? "ahead" : "behind";
 }

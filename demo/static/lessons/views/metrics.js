@@ -1,3 +1,5 @@
+/** Lesson views for the two metrics: their regions on a plane, and their measured accuracy. */
+
 import { METRICS } from "../../playground/verdicts.js";
 import { html } from "../../shell/dom.js";
 import { t } from "../../shell/text.js";
@@ -9,10 +11,13 @@ import { steps } from "../plot.js";
 import { lessonClass } from "../scene.js";
 import { markedIf, meter, table, tag } from "../table.js";
 
-const DATA = ["quickdraw:test", "omniglot-vinyals:test", "grocery:test"];
+const DATA = /** @type {const} */ (["quickdraw:test", "omniglot-vinyals:test", "grocery:test"]);
 
+/** @type {View<"metrics/regions">} */
 export function regions(scene) {
+  /** @param {XY} at */
   const origin = (at) => ({ at, mark: marks.origin(), label: t("plane.origin") });
+  /** @type {(state: {origin: XY}) => Handle<{origin: XY}>} */
   const originHandle = (state) => ({
     ...origin(state.origin),
     id: "origin",
@@ -35,6 +40,7 @@ export function regions(scene) {
     picture: [plane.element, legend, numbers.element],
     draw({ prototypes, query, normalise, centre }, reply) {
       const { origin: zero, winners, lengths, printed } = reply;
+      /** @param {XY} point */
       const placed = ([x, y]) => [x + zero[0], y + zero[1]];
       const unitCircle = steps(0, 6.3, 0.1).map((angle) =>
         placed([Math.cos(angle), Math.sin(angle)]),
@@ -64,7 +70,7 @@ export function regions(scene) {
         ],
       );
       numbers.show(
-        [t("lesson.class"), scene.text("length"), ...METRICS.map((metric) => t(`${metric}.title`))],
+        [t("lesson.class"), scene.text("length"), ...METRICS.map(metricTitle)],
         CLASSES.map((entry, n) => [
           tag(entry),
           printed.lengths[n],
@@ -83,29 +89,33 @@ export function regions(scene) {
   };
 }
 
+/** @param {Record<string, number[]>} winners */
 function agreement({ euclidean, cosine }) {
   if (euclidean.length + cosine.length > 2) return "tie";
   return euclidean[0] === cosine[0] ? "agree" : "differ";
 }
 
+/** @type {View<"metrics/measured">} */
 export function measured(scene) {
   const numbers = table();
   const published = [choice(scene, "data", DATA), choice(scene, "shot", [1, 5])];
   scene.changed.listen(({ own }) => published.forEach((control) => (control.hidden = own)));
   return {
-    controls: [...published, ownToggle(scene)],
+    controls: [...published, toggle(scene, "own")],
     picture: numbers.element,
     draw({ own }, { rows }) {
+      /** @param {import("../../core/api").Accuracy} score @param {number} style */
       const score = ({ accuracy, ci95 }, style) =>
         meter(lessonClass(style), accuracy, [
           share(accuracy),
           ci95 && html("span", { class: "small" }, `± ${number(100 * ci95)}`),
         ]);
+      /** @param {{name: string}} row */
       const name = (row) => scene.text(`row.${row.name}`);
       numbers.show(
         [
           scene.text(own ? "leftOut" : "encoder"),
-          ...METRICS.map((m) => t(`${m}.title`)),
+          ...METRICS.map(metricTitle),
           scene.text("differ"),
           scene.text(own ? "ownSpread" : "spread"),
         ],
@@ -118,6 +128,7 @@ export function measured(scene) {
       );
       const rates = rows.map((row) => row.disagreement);
       const [most, least] = [Math.max(...rates), Math.min(...rates)].map(share);
+      /** @param {string} rate */
       const rowsAt = (rate) =>
         andList(
           rows

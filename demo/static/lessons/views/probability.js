@@ -1,3 +1,7 @@
+/**
+ * Lesson views for probabilities: the softmax, its temperature, and the equivalent linear layer.
+ */
+
 import { html } from "../../shell/dom.js";
 import { percent, t } from "../../shell/text.js";
 import { action, choice, ownToggle, slider } from "../controls.js";
@@ -9,8 +13,10 @@ import { meter, table, tag, thumbnail } from "../table.js";
 const TEMPERATURES = steps(-2, 6, 0.25).map((power) => +(2 ** power).toPrecision(2));
 const MOST_ROWS = 6;
 
+/** @param {{prototypes: XY[], query: XY}} state */
 const handles = (state) => [...prototypeHandles(state), queryHandle(state)];
 
+/** @type {View<"probability/softmax">} */
 export function softmax(scene) {
   const [plane, numbers] = [new Plane(scene, handles), table()];
   return {
@@ -39,20 +45,18 @@ export function softmax(scene) {
   };
 }
 
+/** @type {View<"probability/scale">} */
 export function scale(scene) {
   const query = html("div", { class: "asked" });
-  const metrics = { euclidean: table(), cosine: table() };
-  const halves = html(
-    "div",
-    { class: "halves" },
-    Object.values(metrics).map(({ element }) => element),
-  );
+  const tables = METRICS.map(table);
+const halves = html("div.halves", tables[0].element, tables[1].element);
+  /** @param {number} value */
   const fitted = (value) => scene.text(value ? (value < 1 ? "between" : "calibrated") : "paper");
   return {
     controls: [
       slider(scene, "fitted", steps(0, 1, 0.05), fitted),
       action(scene, "another", () => scene.shown && { example: scene.shown.reply.another }),
-      ownToggle(scene),
+      toggle(scene, "own"),
     ],
     picture: [query, halves],
     draw({ fitted: share, own }, reply) {
@@ -66,8 +70,7 @@ export function scale(scene) {
         thumbnail(example, classes),
         html("p", {}, scene.text("leftOut", classes[example.label])),
       );
-      const live = {};
-      for (const [metric, numbers] of Object.entries(metrics)) {
+      const [euclideanP, cosineP] = METRICS.map((metric, column) => {
         const { distances, probabilities, order } = reply[metric];
         const rows = order.map((label, n) => [
           html(
@@ -86,21 +89,21 @@ export function scale(scene) {
           "",
           percent(rest.reduce((sum, p) => sum + p, 0)),
         ];
-        numbers.show(
-          [
-            t(`${metric}.title`),
+        tables[column].show([metricTitle(metric),
             scene.text("distance"),
             scene.text("at", { T: reply.printed[`${metric}T`] }),
           ],
           rest.length ? [...rows.slice(0, MOST_ROWS - 1), others] : rows,
         );
-        live[`${metric}P`] = percent(probabilities[0]);
-      }
-      return { ...live, variant: share ? (share < 1 ? "between" : "fitted") : "paper" };
+        return percent(probabilities[0]);
+});
+const variant = share ? (share < 1 ? "between" : "fitted") : "paper";
+return { euclideanP, cosineP, variant };
     },
   };
 }
 
+/** @type {View<"probability/linear">} */
 export function linear(scene) {
   const [plane, numbers] = [new Plane(scene, handles), table()];
   return {

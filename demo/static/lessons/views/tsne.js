@@ -1,3 +1,5 @@
+/** The lesson view that compares t-SNE and PCA with the true distances. */
+
 import { html } from "../../shell/dom.js";
 import { percent } from "../../shell/text.js";
 import { action, choice, nextSeed, ownToggle, slider } from "../controls.js";
@@ -7,14 +9,15 @@ import { Plot, ticks } from "../plot.js";
 import { lessonClass } from "../scene.js";
 import { table, tag } from "../table.js";
 
-const VIEWS = ["tsne", "pca"];
+const VIEWS = /** @type {const} */ (["tsne", "pca"]);
 
+/** @type {View<"tsne/views">} */
 export function views(scene) {
   const plots = VIEWS.map(
-    (view) => new Plot(scene.text(`${view}.picture`), { height: () => 230, margin: [0, 26, 0, 0] }),
+    (view) => new Plot(scene.text(`${view}.picture`), { height: 230, margin: [0, 26, 0, 0] }),
   );
   const distanceAxis = new Plot(scene.text("ruler"), {
-    height: () => 56,
+    height: 56,
     margin: [12, 28, 14, 30],
   });
   const legend = html("p", { class: "small legend" });
@@ -27,24 +30,22 @@ export function views(scene) {
       slider(scene, "perplexity", [2, 3, 5, 10, 20, 30, 50]),
       action(scene, "reseed", ({ seed }) => ({ seed: nextSeed(seed) })),
       action(scene, "refocus", () => scene.shown && { focus: scene.shown.reply.another }),
-      ownToggle(scene),
+      toggle(scene, "own"),
     ],
     picture: [
       legend,
-      html(
-        "div",
-        { class: "halves" },
-        plots.map((plot) => plot.element),
-      ),
+      html("div.halves", plots[0].element, plots[1].element),
       distanceAxis.element,
       numbers.element,
     ],
     draw({ own, points: set }, reply) {
       const { labels, focus, neighbours } = reply;
       const { perplexity, shown, examples } = reply.printed;
+      /** @param {number} label */
       const entryOf = (label) =>
         own ? scene.samples.classes[label] : lessonClass(label, scene.lesson.words[set][label]);
       legend.replaceChildren(...[...new Set(labels)].map(entryOf).map(tag));
+      /** @param {XY[]} spots */
       const points = (spots) => [
         spots.map((at, n) => ({
           at,

@@ -1,3 +1,5 @@
+/** The lesson view for zero-shot learning: classes that are described by attributes. */
+
 import { pathOf } from "../../playground/pictures.js";
 import { fill, html, svg } from "../../shell/dom.js";
 import { localName, t } from "../../shell/text.js";
@@ -12,11 +14,14 @@ const LANDMARKS = ["cat", "car", "sun", "fork", "flower", "door", "snake"];
 const CLEARANCE = 38; // pixels that a named landmark needs to itself
 const MOST_POINTS = 1500; // the drawing travels in the address
 
+/** @type {View<"zero-shot/described">} */
 export function described(scene) {
-  const { attributes, presets, landmarks, doodles, birds } = scene.lesson.samples;
+  const { attributes, presets, landmarks, ...measured } = scene.data;
+  /** @param {string[]} ticks */
   const edit = (ticks) =>
     scene.set({ classes: scene.state.classes.with(scene.state.editing, ticks) });
   const ticked = () => scene.state.classes[scene.state.editing];
+  /** @param {string[]} ticks */
   const presetOf = (ticks) =>
     Object.keys(presets).find((name) => String(presets[name]) === String(ticks));
 
@@ -42,7 +47,7 @@ export function described(scene) {
     preset.value = presetOf(ticked()) ?? (ticked().length ? "own" : "none");
   });
 
-  const map = new Plot(scene.text("described.picture"), { height: () => 220, margin: [0, 0, 0, 0] });
+  const map = new Plot(scene.text("described.picture"), { height: 220 });
   const numbers = table();
   return {
     controls: [
@@ -80,11 +85,11 @@ export function described(scene) {
         CLASSES.map((entry, n) => [
           tag({
             ...entry,
-            name: [entry.name, localName(presetOf(classes[n]))].filter(Boolean).join(": "),
+            name: [entry.name, localName(presetOf(classes[n]) ?? "")].filter(Boolean).join(": "),
           }),
           html("span", { class: "small" }, commaList(alike[n].map(localName))),
-          winners ? markedIf(winners.includes(n), printed.distances[n]) : "–",
-          winners ? meter(entry, probabilities[n]) : "–",
+          winners && printed ? markedIf(winners.includes(n), printed.distances[n]) : "–",
+probabilities ? meter(entry, probabilities[n]) : "–",
         ]),
       );
       return {
@@ -93,16 +98,19 @@ export function described(scene) {
         attributes: attributes.length,
         variant: winners ? (winners.length > 1 ? "tie" : "joins") : "blank",
         winner: winners && named(winners),
-        seen: doodles.seen,
-        doodles: share(doodles.test.accuracy),
-        birds: share(birds.test.accuracy),
-        birdWay: birds.test.way,
+        seen: measured.seen,
+doodles: share(measured.doodleAccuracy),
+birds: share(measured.birdAccuracy),
+birdWay: measured.birdWay,
       };
     },
   };
 }
 
-/** The landmarks that lie clear enough of the prototypes, and of each other, to be named. */
+/**
+ * Returns the landmarks that lie far enough from the prototypes, and each other, to be named.
+ * @param {Plot} map @param {Record<string, XY>} landmarks @param {XY[]} prototypes
+ */
 function withRoom(map, landmarks, prototypes) {
   const taken = prototypes.map((at) => map.at(at));
   return LANDMARKS.filter((name) => {
@@ -113,49 +121,30 @@ function withRoom(map, landmarks, prototypes) {
   });
 }
 
+/** @param {SceneOf<"zero-shot/described">} scene */
 function sketchpad(scene) {
   const ink = svg("path");
   const hint = svg("text", { x: 50, y: 52, "text-anchor": "middle" }, scene.text("invitation"));
-  let stroke = null;
-  const extend = (event) => {
-    const at = new DOMPoint(event.clientX, event.clientY).matrixTransform(
-      pad.getScreenCTM().inverse(),
-    );
-    const point = [Math.round(at.x), Math.round(at.y)];
-    const { before } = stroke;
-    if (
-      String(point) === String(stroke.points.at(-1)) ||
-      before.flat().length + stroke.points.length >= MOST_POINTS
-    )
-      return;
-    stroke.points.push(point);
-    scene.set({ strokes: [...before, [...stroke.points]] });
-  };
-  const pad = svg(
-    "svg",
-    {
-      class: "sketchpad",
-      viewBox: "0 0 100 100",
-      role: "img",
-      "aria-label": scene.text("invitation"),
-      onpointerdown: (event) => {
-        // The sample gives way to the first stroke.
-        const sample = String(scene.state.strokes) === String(scene.defaults.strokes);
-        stroke = {
-          id: event.pointerId,
-          before: (!sample && scene.state.strokes) || [],
-          points: [],
-        };
-        pad.setPointerCapture(event.pointerId);
-        extend(event);
-      },
-      onpointermove: (event) => event.pointerId === stroke?.id && extend(event),
-    },
-    ink,
-    hint,
-  );
-  pad.addEventListener("touchstart", (event) => event.preventDefault(), { passive: false });
-  pad.addEventListener("lostpointercapture", () => (stroke = null));
+  const attributes = { viewBox: "0 0 100 100", role: "img", "aria-label": scene.text("invitation") };
+const pad = svg("svg.sketchpad", attributes, ink, hint);
+onDrag(pad, (press) => {
+// The sample gives way to the first stroke.
+const isSample = String(scene.state.strokes) === String(scene.defaults.strokes);
+const before = (!isSample && scene.state.strokes) || [];
+/** @type {XY[]} */
+const stroke = [];
+/** @param {PointerEvent} event */
+const extend = ({ x, y }) => {
+const at = new DOMPoint(x, y).matrixTransform(pad.getScreenCTM()?.inverse());
+const point = [Math.round(at.x), Math.round(at.y)];
+const isFull = before.flat().length + stroke.length >= MOST_POINTS;
+if (isFull || String(point) === String(stroke.at(-1))) return;
+stroke.push(point);
+scene.set({ strokes: [...before, [...stroke]] });
+};
+extend(press);
+return extend;
+});
   scene.changed.listen(({ strokes }) => {
     fill(ink, { d: strokes && pathOf(strokes) });
     hint.style.display = strokes ? "none" : "";
