@@ -1,16 +1,17 @@
 /** Starts the page. The playground starts at once, and the other tabs when they are opened. */
 
-import { followLink } from "../playground/importing.js";
-import { startResults } from "../playground/insight.js";
-import { mapAspect } from "../playground/map.js";
-import { startPlayground } from "../playground/playground.js";
-import { getRecord } from "../playground/work.js";
-import { startClicks } from "./clicks.js";
-import { startDisplay } from "./display.js";
-import { startMenus } from "./menus.js";
-import { startNotices } from "./notices.js";
-import { loadTab, startTabs } from "./tabs.js";
-import { fillText } from "./text.js";
+import { find } from "./core/dom.js";
+import { startClicks } from "./core/page/clicks.js";
+import { startDisplay } from "./core/page/display.js";
+import { startMenus } from "./core/page/menus.js";
+import { startNotices } from "./core/page/notices.js";
+import { loadTab, startTabs } from "./core/page/tabs.js";
+import { mapAspect } from "./core/plots/map.js";
+import { startResults } from "./core/results.js";
+import { getRecord } from "./core/store/store.js";
+import { translatePage } from "./core/text.js";
+import { followLink } from "./playground/importing.js";
+import { startPlayground } from "./playground/playground.js";
 
 translatePage();
 startDisplay();

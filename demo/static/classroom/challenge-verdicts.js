@@ -3,12 +3,12 @@
  * Verdicts are not stored: each window asks for its own, and asks again when the examples change.
  */
 
-import { results, whenSettled } from "../playground/insight.js";
-import { toPayload } from "../playground/pictures.js";
-import { usableExamples } from "../playground/task.js";
-import { classWithId, previewPad, store } from "../playground/work.js";
-import { signal } from "../shell/dom.js";
-import { call, RequestError } from "../shell/server.js";
+import { call, RequestError } from "../core/client.js";
+import { toPayload } from "../core/pictures.js";
+import { results, whenSettled } from "../core/results.js";
+import { signal } from "../core/signals.js";
+import { classWithId, previewPad, store } from "../core/store/store.js";
+import { usableExamples } from "../core/task.js";
 import { queries } from "./room.js";
 
 const TIMEOUT_SECONDS = 15;
@@ -69,14 +69,14 @@ export async function classifyQueries(wanted) {
 
 /** @param {Task} task @param {string} id @param {Picture} picture */
 async function classify(task, id, picture) {
-if (task.examples.length < task.scored.length) return; // one is still left out
-const request = { token: store.token, support: task.key, picture: toPayload(picture) };
-const reply = await call("decide", request, { timeout: TIMEOUT_SECONDS }).catch((error) => {
-if (!(error instanceof RequestError)) throw error;
-});
-const winners = Object.entries(reply?.verdicts ?? {}).map(([metric, { winner, tied }]) => {
-const labels = tied.length ? tied : [winner];
-return [metric, labels.map((label) => task.classes[label].id).join("=")];
-});
-verdictsById.set(id, { signature: signatureOf(task), winners: Object.fromEntries(winners) });
+  if (task.examples.length < task.scored.length) return; // one is still left out
+  const request = { token: store.token, support: task.key, picture: toPayload(picture) };
+  const reply = await call("decide", request, { timeout: TIMEOUT_SECONDS }).catch((error) => {
+    if (!(error instanceof RequestError)) throw error;
+  });
+  const winners = Object.entries(reply?.verdicts ?? {}).map(([metric, { winner, tied }]) => {
+    const labels = tied.length ? tied : [winner];
+    return [metric, labels.map((label) => task.classes[label].id).join("=")];
+  });
+  verdictsById.set(id, { signature: signatureOf(task), winners: Object.fromEntries(winners) });
 }

@@ -1,19 +1,19 @@
 /** The challenge round's score, and its queries taking turns on the pad. */
 
-import { METRICS } from "../playground/verdicts.js";
-import { isOriginRemoved, previewPad, getRecord, store } from "../playground/work.js";
-import { fill, html } from "../shell/dom.js";
-import { t } from "../shell/text.js";
-import { isDisputed, scored, pendingQueries, winnersOf } from "./judging.js";
+import { cellsOf, fill, html, setChildren } from "../core/dom.js";
+import { METRICS } from "../core/setup.js";
+import { getRecord, isOriginRemoved, previewPad, store } from "../core/store/store.js";
+import { metricTitle, t } from "../core/text.js";
+import { isDisputed, pendingQueries, scored, winnersOf } from "./challenge-verdicts.js";
 import { queries, resetScore, room } from "./room.js";
 
 const TURN = 2500; // milliseconds on the pad, so that the class can read the verdicts
 
 /** @param {AbortSignal} lifetime */
 export function challenge(lifetime) {
-  const [table, note] = [html("table"), html("p", { class: "small" })];
-  const reset = html("button", { class: "quiet", onclick: resetScore }, t("challenge.restart"));
-  const element = html("div", { class: "panel contest" }, table, note, reset);
+  const [table, note] = [html("table"), html("p.small")];
+  const reset = html("button.quiet", { onclick: resetScore }, t("challenge.restart"));
+  const element = html("div.panel.contest", table, note, reset);
   const seen = new Set(queries().map(({ id }) => id));
   let [shownAt, own] = [-TURN, getRecord("pad")];
   const restore = () => getRecord("pad")?.borrowed && previewPad(own);
@@ -39,13 +39,21 @@ export function challenge(lifetime) {
   function render() {
     const [all, behind] = [scored(), pendingQueries().length > 0];
     const split = all.filter(isDisputed);
-    const rows = Object.entries({ "challenge.all": all, "challenge.splits": split }).map(([key, some]) => {
-const right = METRICS.map((by) => `${some.filter((a) => winnersOf(a)[by] === a.classId).length}`);
-return html("tr", html("th", { scope: "row" }, t(key, { count: some.length })), cellsOf("td", right));
-});
-const headings = [t("challenge.right"), ...METRICS.map(metricTitle)];
-element.hidden = room()?.round !== "challenge";
-setChildren(table, html("tr", cellsOf("th", headings, { scope: "col" })), rows);
+    const rows = Object.entries({ "challenge.all": all, "challenge.splits": split }).map(
+      ([key, some]) => {
+        const right = METRICS.map(
+          (by) => `${some.filter((a) => winnersOf(a)[by] === a.classId).length}`,
+        );
+        return html(
+          "tr",
+          html("th", { scope: "row" }, t(key, { count: some.length })),
+          cellsOf("td", right),
+        );
+      },
+    );
+    const headings = [t("challenge.right"), ...METRICS.map(metricTitle)];
+    element.hidden = room()?.round !== "challenge";
+    setChildren(table, html("tr", cellsOf("th", headings, { scope: "col" })), rows);
     fill(table, { "aria-busy": String(behind) });
     note.textContent = t("challenge.note");
     reset.disabled = !queries().length;

@@ -1,14 +1,14 @@
 /** The Classroom tab. "#classroom/CODE" is a student's; "#classroom" the lobby or the teacher's. */
 
-import { previewPad, store, storeChanged } from "../playground/work.js";
-import { find, loadStylesheet } from "../shell/dom.js";
-import { showView } from "../shell/tabs.js";
-import { startTeacherSync } from "./hosting.js";
-import { verdictsChanged } from "./judging.js";
+import { find, loadStylesheets } from "../core/dom.js";
+import { showView } from "../core/page/tabs.js";
+import { previewPad, store, storeChanged } from "../core/store/store.js";
+import { verdictsChanged } from "./challenge-verdicts.js";
 import { lobby, parseRoomCode } from "./lobby.js";
 import { isOpen, room } from "./room.js";
 import { student } from "./student.js";
 import { teacher } from "./teacher.js";
+import { startTeacherSync } from "./teacher-sync.js";
 
 await loadStylesheets(import.meta.url, ["classroom", "lobby", "teacher", "student"]);
 
@@ -27,7 +27,7 @@ export function followAddress() {
     lifetime = new AbortController();
     const { signal } = lifetime;
     if (code) view = student(code, signal);
-else view = role && (role === "teacher" ? teacher(signal) : lobby());
+    else view = role && (role === "teacher" ? teacher(signal) : lobby());
     find("#classroom").replaceChildren(...(view?.elements ?? []));
     // A newcomer's sample query is not theirs to send, and a room leaves no example out.
     const isSample = !store.lastStep && store.pad?.placed && store.pad.picture.strokes;

@@ -1,12 +1,18 @@
 /** The students' pictures, for the teacher: those held for approval, and those accepted. */
 
-import { classAttributes, marker, nameTag, thumbnailOf } from "../playground/pictures.js";
-import { classWithId, put, getRecord, store } from "../playground/work.js";
-import { fill, html, reconcile } from "../shell/dom.js";
-import { menuHeading, menuItem, openMenuAt } from "../shell/menus.js";
-import { t } from "../shell/text.js";
-import { isDisputed } from "./judging.js";
-import { accept, arrivals, block, remove, room, freeSlots } from "./room.js";
+import { fill, html, reconcile } from "../core/dom.js";
+import { menuHeading, menuItem } from "../core/page/menus.js";
+import {
+  classAttributes,
+  classMenuItem,
+  menuTile,
+  nameTag,
+  thumbnailOf,
+} from "../core/pictures.js";
+import { classWithId, getRecord, put, store } from "../core/store/store.js";
+import { t } from "../core/text.js";
+import { isDisputed } from "./challenge-verdicts.js";
+import { accept, arrivals, block, freeSlots, remove, room } from "./room.js";
 
 /** Returns the arrivals that still have a picture, each with the class that it is in now. */
 function present() {
@@ -17,14 +23,14 @@ function present() {
 }
 
 export function inbox() {
-  const [heading, held, accepted] = [html("h3"), html("div"), html("div", { class: "thumbnails" })];
-  const [acceptedHeading, full] = [html("h3"), html("p", { class: "small" })];
-  const ready = () => present().filter((a) => a.held && classWithId(a.classId) && a.round === room()?.round);
+  const [heading, held, accepted] = [html("h3"), html("div"), html("div.thumbnails")];
+  const [acceptedHeading, full] = [html("h3"), html("p.small")];
+  const ready = () =>
+    present().filter((a) => a.held && classWithId(a.classId) && a.round === room()?.round);
   const acceptAll = html("button", { onclick: () => accept(ready()) }, t("inbox.acceptAll"));
   const element = html(
-    "div",
-    { class: "panel inbox" },
-    html("div", { class: "row spread" }, heading, acceptAll),
+    "div.panel.inbox",
+    html("div.row.spread", heading, acceptAll),
     full,
     fill(held, { class: "held" }),
     acceptedHeading,
@@ -33,7 +39,7 @@ export function inbox() {
   function render() {
     const all = present();
     const [waiting, taken] = [all.filter((a) => a.held), all.filter((a) => !a.held)];
-    
+
     heading.textContent = t("inbox.waiting", { count: waiting.length });
     acceptedHeading.textContent = t("inbox.accepted", { count: taken.length });
     full.textContent = freeSlots() ? "" : t("inbox.full");
@@ -51,10 +57,11 @@ export function inbox() {
 
 /** Builds a row for an arrival that awaits approval. @param {PicturedArrival} arrival */
 function createHeld(arrival) {
-/** @type {(key: string, sign: string, act: typeof remove) => Element} */
-const button = (key, sign, act) => html("button", { "aria-label": t(key), title: t(key), onclick: () => act([arrival]) }, sign);
-const buttons = [button("inbox.accept", "✓", accept), button("inbox.remove", "×", remove)];
-return html("div", createTile(arrival), html("span"), buttons);
+  /** @type {(key: string, sign: string, act: typeof remove) => Element} */
+  const button = (key, sign, act) =>
+    html("button", { "aria-label": t(key), title: t(key), onclick: () => act([arrival]) }, sign);
+  const buttons = [button("inbox.accept", "✓", accept), button("inbox.remove", "×", remove)];
+  return html("div", createTile(arrival), html("span"), buttons);
 }
 
 /** @param {PicturedArrival} arrival */
@@ -63,7 +70,7 @@ const createTile = (arrival) => menuTile(thumbnailOf(arrival.picture), () => men
 /** @param {Element} tile @param {Arrival} arrival */
 function updateTile(tile, arrival) {
   const entry = classWithId(arrival.classId);
-  
+
   fill(tile, {
     ...(entry && classAttributes(entry)),
     "aria-label": t("inbox.picture", { name: entry?.name ?? t("inbox.noClass") }),
@@ -79,7 +86,9 @@ function menu(arrival) {
   const theirs = () => present().filter((other) => other.sender === sender);
   const heldOut = getRecord(`example:${id}`) && id;
   const tryIt = () => put([["pad", { picture, placed: true, origin: id, heldOut }]]);
-  const classes = store.classes.map((entry) => classMenuItem(entry, () => accept([{ ...arrival, classId: entry.id }])));
+  const classes = store.classes.map((entry) =>
+    classMenuItem(entry, () => accept([{ ...arrival, classId: entry.id }])),
+  );
   return [
     menuHeading(t("inbox.sender", { number, count: theirs().length })),
     !held && room()?.round === "challenge" && menuItem(t("example.try"), null, tryIt),

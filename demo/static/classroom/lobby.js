@@ -1,12 +1,12 @@
 /** The Classroom tab outside a room: join one, or open one. */
 
-import { shareLink } from "../playground/exporting.js";
-import { classAttributes, marker, nameTag } from "../playground/pictures.js";
-import { store } from "../playground/work.js";
-import { fill, html } from "../shell/dom.js";
-import { t } from "../shell/text.js";
-import { outbox } from "./attending.js";
+import { html, setChildren } from "../core/dom.js";
+import { shareLink } from "../core/files.js";
+import { classAttributes, markerAndName } from "../core/pictures.js";
+import { store } from "../core/store/store.js";
+import { t } from "../core/text.js";
 import { closeRoom, openRoom, reopenRoom, room } from "./room.js";
+import { outbox } from "./student-sync.js";
 
 /**
  * Returns the code that was typed, or null. Codes have no O, I or L, so those are read as digits.
@@ -29,54 +29,46 @@ export function lobby() {
     autocomplete: "off",
     spellcheck: "false",
   });
-  const problem = html("p", { class: "trouble", role: "alert" });
+  const problem = html("p.trouble", { role: "alert" });
   /** @param {Event} event */
   const join = (event) => {
     event.preventDefault();
     if (parseRoomCode(input.value)) location.hash = `#classroom/${parseRoomCode(input.value)}`;
     else problem.textContent = t("lobby.badCode");
   };
-  const [unsent, classes] = [html("div"), html("p", { class: "tally" })];
+  const [unsent, classes] = [html("div"), html("p.tally")];
   const empty = html("input", { type: "checkbox" });
   const opening = html(
     "div",
-    {},
-    html("label", { class: "row" }, empty, t("lobby.empty")),
-    html("button", { class: "primary", onclick: () => openRoom(empty.checked) }, t("lobby.open")),
+    html("label.row", empty, t("lobby.empty")),
+    html("button.primary", { onclick: () => openRoom(empty.checked) }, t("lobby.open")),
   );
   const expired = html(
     "div",
-    {},
-    html("p", {}, t("lobby.expired")),
-    html("button", { class: "primary", onclick: reopenRoom }, t("lobby.reopen")),
+    html("p", t("lobby.expired")),
+    html("button.primary", { onclick: reopenRoom }, t("lobby.reopen")),
     html("button", { onclick: closeRoom }, t("room.close")),
   );
   /** @param {string} key @param {Child[]} content */
   const panel = (key, ...content) =>
-    html(
-      "div",
-      { class: "panel" },
-      html("h2", {}, t(`lobby.${key}`)),
-      html("p", {}, t(`lobby.${key}.note`)),
-      content,
-    );
+    html("div.panel", html("h2", t(`lobby.${key}`)), html("p", t(`lobby.${key}.note`)), content);
   const form = html("form.row", { onsubmit: join }, input, html("button.primary", t("lobby.join")));
   return {
     elements: [
-      panel(
-        "student",
-        form,
-        problem,
-        unsent,
-      ),
+      panel("student", form, problem, unsent),
       panel("teacher", classes, opening, expired),
       panel("link", html("button", { onclick: shareLink }, t("link"))),
     ],
     render() {
       [opening.hidden, expired.hidden] = [Boolean(room()), !room()];
-      setChildren(classes, store.classes.map((entry) => html("span", classAttributes(entry), markerAndName(entry))));
-const links = [...new Set(outbox().map(({ code }) => code))].map((code) => html("a.button", { href: `#classroom/${code}` }, t("lobby.unsent", { code })));
-setChildren(unsent, links);
+      setChildren(
+        classes,
+        store.classes.map((entry) => html("span", classAttributes(entry), markerAndName(entry))),
+      );
+      const links = [...new Set(outbox().map(({ code }) => code))].map((code) =>
+        html("a.button", { href: `#classroom/${code}` }, t("lobby.unsent", { code })),
+      );
+      setChildren(unsent, links);
     },
   };
 }

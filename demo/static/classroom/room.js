@@ -1,27 +1,26 @@
 /** The teacher's room as records beside the classes, and what a teacher can do to it. */
 
+import { call } from "../core/client.js";
+import { reportingErrors, showError } from "../core/page/notices.js";
+import { setup } from "../core/setup.js";
 import {
   changeAndNotify,
   checkExampleLimit,
-  exampleRecord,
-  reportingErrors,
   deleteAll,
-} from "../playground/actions.js";
-import { change, changePermanently } from "../playground/history.js";
+  exampleRecord,
+} from "../core/store/actions.js";
+import { change, changePermanently } from "../core/store/history.js";
 import {
   allExamples,
   classWithId,
+  deletion,
+  getRecord,
   listRecords,
   newId,
   nextOrder,
   put,
-  getRecord,
-} from "../playground/work.js";
-import { call } from "../shell/server.js";
-import { setup } from "../shell/setup.js";
-import { phrase } from "../shell/text.js";
-
-
+} from "../core/store/store.js";
+import { phrase } from "../core/text.js";
 
 const OPEN_HOURS = 12;
 /** The collections that end with their room. @type {(keyof Collections)[]} */
@@ -36,7 +35,10 @@ export const reopenRoom = () => setRoom({ until: closingTime() });
 
 export const arrivals = () => listRecords("arrival");
 /** Returns the challenge's accepted pictures. */
-export const queries = () => arrivals().flatMap(({ picture, ...rest }) => (picture && !rest.held ? [{ ...rest, picture }] : []));
+export const queries = () =>
+  arrivals().flatMap(({ picture, ...rest }) =>
+    picture && !rest.held ? [{ ...rest, picture }] : [],
+  );
 export const blockedSenders = () => listRecords("blocked").map(({ id }) => id);
 
 /** @type {Action<[withoutExamples: boolean]>} */
@@ -45,7 +47,11 @@ export const openRoom = reportingErrors(async (withoutExamples) => {
   const { code } = await call("room-code", { secret });
   if (room()) return; // another click, or another tab, was first
   if (withoutExamples && allExamples().length)
-change(phrase("did.clearExamples"), [...deleteAll("example"), deletion("pad"), deletion("credit")]);
+    change(phrase("did.clearExamples"), [
+      ...deleteAll("example"),
+      deletion("pad"),
+      deletion("credit"),
+    ]);
   const rules = { round: "examples", approve: true, locked: false };
   // Another tab may have taken in a picture just as the last room closed.
   put([...deleteAll(...ROOM_RECORDS), ["room", { secret, code, until: closingTime(), ...rules }]]);
@@ -54,13 +60,14 @@ change(phrase("did.clearExamples"), [...deleteAll("example"), deletion("pad"), d
 /** Closes the room. Only the accepted examples remain; other pictures leave the history too. */
 export function closeRoom() {
   const closing = room();
-if (!closing) return;
+  if (!closing) return;
   const erased = new Set(arrivals().map(({ id }) => id));
   for (const { id } of allExamples()) erased.delete(id);
   /** @param {Change} change */
   const isErased = ([key, value]) => erased.has(key === "pad" ? value?.origin : key.split(":")[1]);
   /** @param {Change[]} inverse */
-  const isModeration = (inverse) => inverse.some(([key]) => ROOM_RECORDS.some((prefix) => key.startsWith(`${prefix}:`)));
+  const isModeration = (inverse) =>
+    inverse.some(([key]) => ROOM_RECORDS.some((prefix) => key.startsWith(`${prefix}:`)));
   const pad = isErased(["pad", getRecord("pad")]) ? [deletion("pad")] : [];
   changePermanently([["room", undefined], ...deleteAll(...ROOM_RECORDS), ...pad], (inverse) =>
     isModeration(inverse) ? [] : inverse.filter((entry) => !isErased(entry)),
@@ -97,7 +104,8 @@ export const accept = reportingErrors((chosen) => {
   // A menu may have stayed open while another window dealt with its picture.
   const held = chosen.filter(({ id }) => getRecord(`arrival:${id}`)?.held);
   checkExampleLimit(held.filter(({ round }) => round === "examples").length);
-  if (held.length) change(phrase("did.accept", { count: held.length }), held.flatMap(acceptChanges));
+  if (held.length)
+    change(phrase("did.accept", { count: held.length }), held.flatMap(acceptChanges));
 });
 
 /** @param {PicturedArrival[]} chosen */

@@ -1,14 +1,23 @@
 /** A student in a room: its state, and an outbox that empties only as the teacher stores it. */
 
-import { reportingErrors } from "../playground/actions.js";
-import { readPicture } from "../playground/importing.js";
-import { setRoomClassifier, refreshAnswer } from "../playground/insight.js";
-import { toPayload } from "../playground/pictures.js";
-import { listRecords, newId, nextOrder, previewPad, put, getRecord, store } from "../playground/work.js";
-import { pause, signal } from "../shell/dom.js";
-import { showError, notify, errorText } from "../shell/notices.js";
-import { call, checkLimit } from "../shell/server.js";
-import { t } from "../shell/text.js";
+import { call, checkLimit } from "../core/client.js";
+import { readPicture } from "../core/files.js";
+import { errorText, notify, reportingErrors, showError } from "../core/page/notices.js";
+import { toPayload } from "../core/pictures.js";
+import { refreshAnswer, setRoomClassifier } from "../core/results.js";
+import { ifChanged, pause, signal } from "../core/signals.js";
+import {
+  deletion,
+  getRecord,
+  listRecords,
+  newId,
+  nextOrder,
+  previewPad,
+  put,
+  store,
+} from "../core/store/store.js";
+import { t } from "../core/text.js";
+import { room } from "./room.js";
 
 const POLL_MILLISECONDS = 1000;
 const TIMEOUT_SECONDS = { asking: 10, sending: 120 };
@@ -21,14 +30,17 @@ export const outbox = () => listRecords("outbox");
  */
 const asRoomClass = (entry) => ({ ...entry, id: `room-${entry.id}`, sentAs: entry.id });
 
+/** @type {(reply: object) => reply is import("../core/api").RoomPredictReply} */
+const hasVerdicts = (reply) => "verdicts" in reply;
+
 export class StudentSync {
   changed = signal();
   /** @type {"joining" | Reply<"room/{code}/attend">["state"]} */
-state = "joining";
-/** The version of the room's board, or null while it has no prototypes. @type {number | null} */
-#revision = null;
-#followRevision = ifChanged(() => [this.state, this.#revision], refreshAnswer);
-#queued = signal();
+  state = "joining";
+  /** The version of the room's board, or null while it has no prototypes. @type {number | null} */
+  #revision = null;
+  #followRevision = ifChanged(() => [this.state, this.#revision], refreshAnswer);
+  #queued = signal();
 
   /** @param {string} code @param {AbortSignal} lifetime */
   constructor(code, lifetime) {
@@ -53,7 +65,7 @@ state = "joining";
   /** Returns the key of the phrase that says why the room gives no verdicts, or null if it does. */
   get hint() {
     if (this.state === "open") return this.#revision === null ? "hint.room" : null;
-return this.state === "joining" ? "student.joining" : `hint.room.${this.state}`;
+    return this.state === "joining" ? "student.joining" : `hint.room.${this.state}`;
   }
 
   /** Moves the pad's picture to the outbox. @type {Action<[RoomClass]>} */
@@ -62,7 +74,8 @@ return this.state === "joining" ? "student.joining" : `hint.room.${this.state}`;
     if (!pad && !upload) return notify("hint", t("student.nothing"), { seconds: 4 });
     checkLimit("OUTBOX", outbox().length + 1, t("student.another"));
     /** @type {OutboxRecord} */
-const record = { code: this.code,
+    const record = {
+      code: this.code,
       round: this.round,
       classId: entry.sentAs,
       order: nextOrder(),
@@ -72,7 +85,7 @@ const record = { code: this.code,
     if (upload) record.file = { name: upload.file.name, bytes: await upload.file.arrayBuffer() };
     else record.picture = pad?.picture;
     await put([[`outbox:${newId()}`, record], deletion("pad")]);
-this.#queued.fire();
+    this.#queued.fire();
   });
 
   /**
@@ -80,37 +93,44 @@ this.#queued.fire();
    * @type {RoomClassifier["decide"]}
    */
   decide = async (picture) => {
-const request = { token: store.token, picture: toPayload(picture) };
-const reply = await call("room/{code}/decide", request, this.#options());
-if (!("classes" in reply)) return null;
-return { ...reply, picture, task: { classes: reply.classes.map(asRoomClass) } };
-};
+    const request = { token: store.token, picture: toPayload(picture) };
+    const reply = await call("room/{code}/decide", request, this.#options());
+    if (!hasVerdicts(reply)) return null;
+    return { ...reply, picture, task: { classes: reply.classes.map(asRoomClass) } };
+  };
 
-#options(timeout = TIMEOUT_SECONDS.asking) {
-return { code: this.code, timeout };
-}
+  #options(timeout = TIMEOUT_SECONDS.asking) {
+    return { code: this.code, timeout };
+  }
 
   async #follow() {
     while (!this.lifetime.aborted) {
       const queued = this.#queued.next();
       await this.#exchange().catch(showError);
-      await Promise.race([queued, pause(this.waiting.length ? POLL_MILLISECONDS / 2 : POLL_MILLISECONDS)]);
+      await Promise.race([
+        queued,
+        pause(this.waiting.length ? POLL_MILLISECONDS / 2 : POLL_MILLISECONDS),
+      ]);
     }
   }
 
   async #exchange() {
     const waiting = this.waiting.filter(({ problem }) => !problem);
     const request = { token: store.token, waiting: waiting.map(({ id }) => id) };
-const reply = await call("room/{code}/attend", request, this.#options());
+    const reply = await call("room/{code}/attend", request, this.#options());
     if (this.lifetime.aborted) return;
     const { state, stored = [], queued = [], revision = null, ready = false } = reply;
     // The classes stay while the room is away, so that pictures can still be put in the outbox.
     // They are a new list each time, which is what makes the verdicts' view show the hint again.
     this.classes = reply.classes?.map(asRoomClass) ?? [...this.classes];
-    [this.round, this.state, this.#revision] = [reply.round ?? this.round, state, ready ? revision : null];
+    [this.round, this.state, this.#revision] = [
+      reply.round ?? this.round,
+      state,
+      ready ? revision : null,
+    ];
     this.#remember(stored.filter((id) => getRecord(`outbox:${id}`)));
     this.#followRevision();
-this.changed.fire();
+    this.changed.fire();
     if (state !== "open") return;
     for (const item of waiting.filter(({ id }) => !stored.includes(id) && !queued.includes(id)))
       if (!(await this.#offer(item.id))) return;
@@ -134,17 +154,25 @@ this.changed.fire();
    */
   async #offer(id) {
     // The student may delete the picture while a request is waiting.
-const current = () => getRecord(`outbox:${id}`);
-/** @param {Partial<OutboxRecord>} fields */
-const update = (fields) => current() && put([[`outbox:${id}`, { ...current(), ...fields }]]);
-try {
-const file = current()?.file;
-if (file) update({ file: undefined, picture: await readPicture(new File([file.bytes], file.name)) });
-const record = current();
-if (!record?.picture) return true;
-const { classId, round, picture } = record;
-const request = { token: store.token, id, class_id: classId, round, picture: toPayload(picture) };
-return (await call("room/{code}/send", request, this.#options(TIMEOUT_SECONDS.sending))).queued;
+    const current = () => getRecord(`outbox:${id}`);
+    /** @param {Partial<OutboxRecord>} fields */
+    const update = (fields) => current() && put([[`outbox:${id}`, { ...current(), ...fields }]]);
+    try {
+      const file = current()?.file;
+      if (file)
+        update({ file: undefined, picture: await readPicture(new File([file.bytes], file.name)) });
+      const record = current();
+      if (!record?.picture) return true;
+      const { classId, round, picture } = record;
+      const request = {
+        token: store.token,
+        id,
+        class_id: classId,
+        round,
+        picture: toPayload(picture),
+      };
+      return (await call("room/{code}/send", request, this.#options(TIMEOUT_SECONDS.sending)))
+        .queued;
     } catch (error) {
       update({ problem: errorText(error) });
       showError(error);

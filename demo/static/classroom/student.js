@@ -1,20 +1,26 @@
 /** A student's side of a room, around the playground's pad and verdicts. */
 
-import { placeOnPad } from "../playground/actions.js";
-import { uploadQuery } from "../playground/importing.js";
-import { blobAddress, classAttributes, marker, nameTag, thumbnailOf } from "../playground/pictures.js";
-import { put } from "../playground/work.js";
-import { fill, find, html, reconcile, setText } from "../shell/dom.js";
-import { menuItem, openMenuAt } from "../shell/menus.js";
-import { t } from "../shell/text.js";
-import { StudentSync } from "./attending.js";
+import { fill, find, html, reconcile, setChildren, setText } from "../core/dom.js";
+import { uploadQuery } from "../core/files.js";
+import { menuItem } from "../core/page/menus.js";
+import {
+  blobUrl,
+  classAttributes,
+  markerAndName,
+  menuTile,
+  thumbnailOf,
+} from "../core/pictures.js";
+import { placeOnPad } from "../core/store/actions.js";
+import { deletion, put } from "../core/store/store.js";
+import { t } from "../core/text.js";
+import { StudentSync } from "./student-sync.js";
 
 /** @param {string} code @param {AbortSignal} lifetime */
 export function student(code, lifetime) {
   const sync = new StudentSync(code, lifetime);
   const status = html("p", { role: "status", "data-testid": "room-status" });
-  const progress = html("span", { class: "small", role: "status", "data-testid": "delivered" });
-  const [waiting, sending] = [html("div", { class: "row" }), html("div", { id: "sending" })];
+  const progress = html("span.small", { role: "status", "data-testid": "delivered" });
+  const [waiting, sending] = [html("div.row"), html("div", { id: "sending" })];
   find(".desk").append(sending);
   lifetime.addEventListener("abort", () => sending.remove());
 
@@ -36,18 +42,22 @@ export function student(code, lifetime) {
     );
     // The second tap of a double tap would find the pad empty, and say so.
     /** @param {RoomClass} entry */
-const create = (entry) =>
+    const create = (entry) =>
       html("button", { onclick: ({ detail }) => detail < 2 && sync.send(entry) });
     reconcile(sending, classes, create, (button, entry) => {
       const label = t("student.send", entry);
       if (button.ariaLabel !== label) setChildren(button, markerAndName(entry));
-      fill(button, { ...classAttributes(entry), "aria-label": label, disabled: state === "blocked" });
+      fill(button, {
+        ...classAttributes(entry),
+        "aria-label": label,
+        disabled: state === "blocked",
+      });
     });
   }
   sync.changed.listen(render);
-  const leave = html("a", { class: "button quiet", href: "#classroom" }, t("student.leave"));
+  const leave = html("a.button.quiet", { href: "#classroom" }, t("student.leave"));
   return {
-    elements: [status, html("div", { class: "row outbox" }, progress, waiting, leave)],
+    elements: [status, html("div.row.outbox", progress, waiting, leave)],
     render,
   };
 }
@@ -55,9 +65,10 @@ const create = (entry) =>
 /** @param {OutboxRecord & {id: string}} record */
 function createTile({ id, picture, file }) {
   const discard = () => put([deletion(`outbox:${id}`)]);
-const copy = () => file ? uploadQuery([new File([file.bytes], file.name)]) : picture && placeOnPad(picture);
-return menuTile(picture ? thumbnailOf(picture) : file && blobUrl(file.bytes), () => [
-menuItem(t("student.copy"), null, copy),
-menuItem(t("example.delete"), t("student.delete.note"), discard),
-]);
+  const copy = () =>
+    file ? uploadQuery([new File([file.bytes], file.name)]) : picture && placeOnPad(picture);
+  return menuTile(picture ? thumbnailOf(picture) : file && blobUrl(file.bytes), () => [
+    menuItem(t("student.copy"), null, copy),
+    menuItem(t("example.delete"), t("student.delete.note"), discard),
+  ]);
 }

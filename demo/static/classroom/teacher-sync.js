@@ -1,5 +1,15 @@
 /** Keeps the teacher's room open on the server, in whichever tab, and takes in its pictures. */
 
+import { CacheMiss, call } from "../core/client.js";
+import { find } from "../core/dom.js";
+import { showError } from "../core/page/notices.js";
+import { results, whenSettled } from "../core/results.js";
+import { pause, signal } from "../core/signals.js";
+import { classInfo, put, store, storeChanged } from "../core/store/store.js";
+import { classesOf } from "../core/task.js";
+import { classifyQueries } from "./challenge-verdicts.js";
+import { arrivalChanges, blockedSenders, freeSlots, isOpen, room } from "./room.js";
+
 const POLL_MILLISECONDS = 200;
 const TIMEOUT_SECONDS = 15;
 const MOST_ARRIVALS = 40; // in one reply
@@ -131,12 +141,18 @@ function boardOf({ round, locked }) {
   if (!classifier) return { signature, board: { ...rules, classifier } };
   const { task, prototypes } = classifier;
   const [{ encoder, settings }, classes] = [task, classesOf(task).map(classInfo)];
-  return { signature, board: { ...rules, classifier: { ...prototypes, encoder, settings, classes } } };
+  return {
+    signature,
+    board: { ...rules, classifier: { ...prototypes, encoder, settings, classes } },
+  };
 }
 
 async function followPrototypes() {
   if (!results.task) classifier = null;
   if (!results.task || results.task === classifier?.task) return;
   const options = { timeout: TIMEOUT_SECONDS };
-  classifier = await whenSettled(async (task, request) => ({ task, prototypes: await call("prototypes", request, options) }), { map: false });
+  classifier = await whenSettled(
+    async (task, request) => ({ task, prototypes: await call("prototypes", request, options) }),
+    { map: false },
+  );
 }

@@ -1,19 +1,18 @@
 /** The teacher's side of an open room, beside the playground's verdicts and map. */
 
-import { reportingErrors } from "../playground/actions.js";
-import { saveProject } from "../playground/exporting.js";
-import { classAttributes, marker, nameTag } from "../playground/pictures.js";
-import { store } from "../playground/work.js";
-import { isOnlyHere, pageAddresses } from "../shell/addresses.js";
-import { fill, find, html } from "../shell/dom.js";
-import { confirmDialog } from "../shell/notices.js";
-import { call } from "../shell/server.js";
-import { setup } from "../shell/setup.js";
-import { t } from "../shell/text.js";
+import { call } from "../core/client.js";
+import { fill, find, html, setChildren } from "../core/dom.js";
+import { saveProject } from "../core/files.js";
+import { isOnlyHere, pageAddresses } from "../core/page/addresses.js";
+import { confirmDialog, reportingErrors } from "../core/page/notices.js";
+import { classAttributes, markerAndName } from "../core/pictures.js";
+import { setup } from "../core/setup.js";
+import { store } from "../core/store/store.js";
+import { t } from "../core/text.js";
 import { challenge } from "./challenge.js";
-import { studentsCounted } from "./hosting.js";
 import { inbox } from "./inbox.js";
 import { arrivals, blockedSenders, closeRoom, room, setRoom, unblockAll } from "./room.js";
+import { studentsCounted, studentsPresent } from "./teacher-sync.js";
 
 const attendance = html("p.small");
 studentsCounted.listen(renderAttendance);
@@ -31,47 +30,44 @@ function renderAttendance() {
 
 /** @param {AbortSignal} lifetime */
 export function teacher(lifetime) {
-const tally = html("p.tally");
-const [pictures, ...panels] = [inbox(), invitation(), challenge(lifetime), controls()];
-panels[0].element.append(tally);
-function render() {
-fill(find(".page"), { "data-round": room()?.round });
-for (const part of [...panels, pictures]) part.render();
-renderAttendance();
-const counts = store.classes.map((entry) => html("span", classAttributes(entry), markerAndName(entry), `${entry.examples.length}`));
-setChildren(tally, counts);
-}
-const column = panels.map((part) => part.element);
-return { elements: [html("div.column", column), pictures.element], render };
+  const tally = html("p.tally");
+  const [pictures, ...panels] = [inbox(), invitation(), challenge(lifetime), controls()];
+  panels[0].element.append(tally);
+  function render() {
+    fill(find(".page"), { "data-round": room()?.round });
+    for (const part of [...panels, pictures]) part.render();
+    renderAttendance();
+    const counts = store.classes.map((entry) =>
+      html("span", classAttributes(entry), markerAndName(entry), `${entry.examples.length}`),
+    );
+    setChildren(tally, counts);
+  }
+  const column = panels.map((part) => part.element);
+  return { elements: [html("div.column", column), pictures.element], render };
 }
 
 function invitation() {
   const code = room()?.code ?? "";
   const [image, address] = [html("img", { alt: t("room.qr") }), html("a", { target: "_blank" })];
   const addresses = pageAddresses();
-  const choice = html(
-    "select",
-    { "aria-label": t("room.address"), onchange: () => setRoom({ address: choice.value }) },
-    addresses.map((option) => html("option", {}, option)),
-  );
+  const options = addresses.map((option) => html("option", option));
+const choice = html("select", { "aria-label": t("room.address") }, options);
+choice.onchange = () => setRoom({ address: choice.value });
   const element = html(
-    "div",
-    { class: "panel invitation" },
+    "div.panel.invitation",
     html(
       "div",
-      {},
       image,
       html(
         "div",
-        {},
-        html("p", { class: "small" }, t("room.join")),
+        html("p.small", t("room.join")),
         address,
-        html("p", { class: "small" }, t("room.code")),
+        html("p.small", t("room.code")),
         html("strong", { "data-testid": "room-code" }, `${code.slice(0, 5)} ${code.slice(5)}`),
       ),
     ),
     addresses.length > 1 && choice,
-    isOnlyHere() && html("p", { class: "trouble" }, t("room.onlyHere")),
+    isOnlyHere() && html("p.trouble", t("room.onlyHere")),
     attendance,
   );
   const render = reportingErrors(async () => {
@@ -79,7 +75,7 @@ function invitation() {
     const link = `${choice.value}#classroom/${code}`;
     if (link === address.href) return;
     address.href = link;
-address.textContent = choice.value.replace(/^http:\/\/|\/$/g, "");
+    address.textContent = choice.value.replace(/^http:\/\/|\/$/g, "");
     const reply = await call("qr", { link });
     if (link === address.href) image.src = reply.image;
   });
@@ -91,29 +87,27 @@ function controls() {
     html("button", { value: round, onclick: () => setRoom({ round }) }, t(`room.${round}`)),
   );
   const switches = /** @type {const} */ (["approve", "locked"]);
-const boxes = switches.map((name) =>
+  const boxes = switches.map((name) =>
     html("input", {
       type: "checkbox",
       name,
       onchange: ({ target }) => setRoom({ [name]: target.checked }),
     }),
   );
-  const unblock = html("button", { class: "quiet", onclick: unblockAll });
+  const unblock = html("button.quiet", { onclick: unblockAll });
   const close = async () =>
-    (await confirmDialog(t("room.close"), html("p", {}, t("room.close.warning")), t("room.close"))) &&
+    (await confirmDialog(t("room.close"), html("p", t("room.close.warning")), t("room.close"))) &&
     closeRoom();
   const element = html(
-    "div",
-    { class: "panel running" },
-    html("div", { class: "row" }, rounds),
-    boxes.map((box) => html("label", { class: "row" }, box, t(`room.${box.name}`))),
+    "div.panel.running",
+    html("div.row", rounds),
+    boxes.map((box) => html("label.row", box, t(`room.${box.name}`))),
     unblock,
     html(
-      "div",
-      { class: "row" },
+      "div.row",
       html(
-        "a",
-        { class: "button", href: `?projector&lang=${setup.language}#classroom`, target: "_blank" },
+        "a.button",
+        { href: `?projector&lang=${setup.language}#classroom`, target: "_blank" },
         t("room.window"),
       ),
       html("button", { onclick: saveProject }, t("file.save")),

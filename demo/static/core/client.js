@@ -1,5 +1,10 @@
 /** The API client. While the server is unreachable, a call waits, says so, and tries again. */
 
+import { dismiss, notify } from "./page/notices.js";
+import { setup } from "./setup.js";
+import { pause } from "./signals.js";
+import { phrase, t, translate } from "./text.js";
+
 const ROOT = new URL("../../playground/", import.meta.url);
 const UNAVAILABLE = [408, 502, 503, 504];
 const BUSY = 429;
@@ -41,7 +46,9 @@ export const fetchFile = (route, body) => post(route, body, (reply) => overNetwo
  */
 export const fetchLines = (route, body, onProgress) =>
   post(route, body, async (reply) => {
-    const reader = (reply.body ?? new Blob().stream()).pipeThrough(new TextDecoderStream()).getReader();
+    const reader = (reply.body ?? new Blob().stream())
+      .pipeThrough(new TextDecoderStream())
+      .getReader();
     const lines = [];
     let rest = "";
     const more = () => overNetwork(reader.read());
@@ -106,4 +113,7 @@ const wellFormed = (_key, value) => (typeof value === "string" ? value.toWellFor
 
 /** Rejects if a file has moved since it was chosen, which looks like a network failure. */
 const checkReadable = (/** @type {File} */ file) =>
-  file.slice(0, 1).arrayBuffer().catch(() => Promise.reject(new RequestError(t("file.unreadable", file))));
+  file
+    .slice(0, 1)
+    .arrayBuffer()
+    .catch(() => Promise.reject(new RequestError(t("file.unreadable", file))));

@@ -1,5 +1,14 @@
 /** The files that more than one tab handles: an uploaded picture, the project file and its link. */
 
+import { call, checkLimit, fetchFile } from "./client.js";
+import { download, html } from "./dom.js";
+import { isOnlyHere, pageAddresses } from "./page/addresses.js";
+import { confirmDialog, dismiss, notify, reportingErrors } from "./page/notices.js";
+import { toPayload } from "./pictures.js";
+import { placeOnPad } from "./store/actions.js";
+import { allExamples, exampleWithId, setUpload, store } from "./store/store.js";
+import { t } from "./text.js";
+
 /** Has the server read a file as a picture. @param {File} file @returns {Promise<Picture>} */
 export function readPicture(file) {
   checkLimit("PICTURE_BYTES", file.size, file.name);
@@ -23,15 +32,23 @@ export const uploadQuery = reportingErrors(async ([file, ...others]) => {
 /** @returns {RequestTo<"save">} */
 function project() {
   const { settings, credit, pad } = store;
-  const classes = store.classes.map(({ name, style, examples }) => ({ name, style, pictures: examples.map((example) => toPayload(example.picture)) }));
+  const classes = store.classes.map(({ name, style, examples }) => ({
+    name,
+    style,
+    pictures: examples.map((example) => toPayload(example.picture)),
+  }));
   // A student's query stays in the room.
   const query = pad && (!pad.origin || exampleWithId(pad.origin)) ? toPayload(pad.picture) : null;
-  const indices = store.classes.map(({ examples }) => examples.findIndex(({ id }) => id === pad?.heldOut));
+  const indices = store.classes.map(({ examples }) =>
+    examples.findIndex(({ id }) => id === pad?.heldOut),
+  );
   const label = indices.findIndex((index) => index >= 0);
   return { classes, settings, credit, query, held_out: label < 0 ? null : [label, indices[label]] };
 }
 
-export const saveProject = reportingErrors(async () => download(await fetchFile("save", project()), "protonet-project.zip"));
+export const saveProject = reportingErrors(async () =>
+  download(await fetchFile("save", project()), "protonet-project.zip"),
+);
 
 export const shareLink = reportingErrors(async () => {
   const request = project();

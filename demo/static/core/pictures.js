@@ -1,5 +1,10 @@
 /** How pictures and classes look, and how a picture is sent. */
 
+import { fill, html, svg } from "./dom.js";
+import { menuItem, openMenuAt } from "./page/menus.js";
+import { rangesOf } from "./plots/geometry.js";
+import { setup } from "./setup.js";
+
 /** @type {WeakMap<object, string>} */
 const urls = new WeakMap();
 const unused = new FinalizationRegistry(URL.revokeObjectURL);
@@ -8,7 +13,8 @@ const unused = new FinalizationRegistry(URL.revokeObjectURL);
 export const toPayload = ({ strokes, data }) => (strokes ? { strokes } : { data });
 
 /** @param {string} base64 */
-export const dataUrl = (base64) => `data:image/${base64.startsWith("/9j/") ? "jpeg" : "png"};base64,${base64}`;
+export const dataUrl = (base64) =>
+  `data:image/${base64.startsWith("/9j/") ? "jpeg" : "png"};base64,${base64}`;
 
 /** Returns a URL for a file that the server has not read yet. @param {Blob | ArrayBuffer} blob */
 export function blobUrl(blob) {
@@ -28,11 +34,17 @@ export function beginsWith(whole, part) {
 /** Returns the middle of some strokes, and their size. @param {Strokes} strokes */
 export function extent(strokes) {
   const [[left, right], [top, bottom]] = rangesOf(strokes.flat());
-  return { x: (left + right) / 2, y: (top + bottom) / 2, width: right - left, height: bottom - top };
+  return {
+    x: (left + right) / 2,
+    y: (top + bottom) / 2,
+    width: right - left,
+    height: bottom - top,
+  };
 }
 
 /** Returns SVG path data. Each first point is repeated, so a dot shows. @param {Strokes} strokes */
-export const pathOf = (strokes) => strokes.map((stroke) => `M${stroke[0]}L${stroke.join(" ")}`).join("");
+export const pathOf = (strokes) =>
+  strokes.map((stroke) => `M${stroke[0]}L${stroke.join(" ")}`).join("");
 
 /** Returns the URL of a picture's thumbnail. @param {Partial<Picture>} picture */
 export function thumbnailOf(picture) {
@@ -40,7 +52,12 @@ export function thumbnailOf(picture) {
   if (!urls.has(picture)) {
     const { x, y, width, height } = extent(picture.strokes);
     const side = 1.25 * Math.max(width, height) || 1;
-    const pen = { fill: "none", stroke: "#1c2333", "stroke-linecap": "round", "stroke-linejoin": "round" };
+    const pen = {
+      fill: "none",
+      stroke: "#1c2333",
+      "stroke-linecap": "round",
+      "stroke-linejoin": "round",
+    };
     const drawing = svg(
       "svg",
       { viewBox: [x - side / 2, y - side / 2, side, side].join(" "), width: 96, height: 96 },
@@ -69,14 +86,24 @@ export const classAttributes = (entry) => ({
 });
 
 /** @param {ClassInfo} entry @param {number} radius */
-const markerPoints = (entry, radius) => styleOf(entry).marker.map(([x, y]) => `${radius * x},${radius * y}`).join(" ");
+const markerPoints = (entry, radius) =>
+  styleOf(entry)
+    .marker.map(([x, y]) => `${radius * x},${radius * y}`)
+    .join(" ");
 
 /** Returns a class's <polygon> attributes, for any chart. @param {ClassInfo} entry */
-export const markerAttributes = (entry, radius = 10) => ({ ...classAttributes(entry), points: markerPoints(entry, radius) });
+export const markerAttributes = (entry, radius = 10) => ({
+  ...classAttributes(entry),
+  points: markerPoints(entry, radius),
+});
 
 /** Builds a class's marker for use in text. @param {ClassInfo} entry */
 export const marker = (entry) =>
-  svg("svg.marker", { viewBox: "-13 -13 26 26", "aria-hidden": "true" }, svg("polygon", { points: markerPoints(entry, 10) }));
+  svg(
+    "svg.marker",
+    { viewBox: "-13 -13 26 26", "aria-hidden": "true" },
+    svg("polygon", { points: markerPoints(entry, 10) }),
+  );
 
 /** @param {ClassInfo} entry */
 export const nameTag = (entry) => html("bdi.name", classAttributes(entry), entry.name);
@@ -85,4 +112,5 @@ export const nameTag = (entry) => html("bdi.name", classAttributes(entry), entry
 export const markerAndName = (entry) => [marker(entry), nameTag(entry)];
 
 /** @param {ClassInfo} entry @param {() => void} action */
-export const classMenuItem = (entry, action) => menuItem(markerAndName(entry), null, action, classAttributes(entry));
+export const classMenuItem = (entry, action) =>
+  menuItem(markerAndName(entry), null, action, classAttributes(entry));

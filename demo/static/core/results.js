@@ -4,8 +4,24 @@
  * waits for the map.
  */
 
+import { CacheMiss, call } from "./client.js";
+import { dismiss, errorText, showError } from "./page/notices.js";
+import { toPayload } from "./pictures.js";
+import { clamp } from "./plots/geometry.js";
+import { ifChanged, SingleFlight, signal } from "./signals.js";
+import { padChanged, store, storeChanged } from "./store/store.js";
+import { heldOutIndex, labelExamples, pictureKeys, prepareTask, TIMEOUT_SECONDS } from "./task.js";
+import { t } from "./text.js";
+
 /** @type {Results} */
-export const results = { task: null, map: null, answer: null, problem: null, busy: true, room: null };
+export const results = {
+  task: null,
+  map: null,
+  answer: null,
+  problem: null,
+  busy: true,
+  room: null,
+};
 export const resultsChanged = signal();
 
 const taskFlight = new SingleFlight(updateTask, () => {

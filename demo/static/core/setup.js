@@ -4,7 +4,7 @@ const address = new URL("../setup.json", import.meta.url);
 const chosen = new URLSearchParams(location.search).get("lang");
 address.searchParams.set("language", [chosen, ...navigator.languages].join());
 
-/** @type {import("./api").Setup} */
+/** @type {Setup} */
 export const setup = await (await fetch(address)).json();
 
 /** @type {Metric[]} */

@@ -1,14 +1,12 @@
 /** Tells the server the support set, and sends it the pictures that it lacks. */
 
-import { pause } from "../shell/dom.js";
-import { notify } from "../shell/notices.js";
-import { call } from "../shell/server.js";
-import { setup } from "../shell/setup.js";
-import { localMessage, t } from "../shell/text.js";
+import { call } from "./client.js";
+import { notify } from "./page/notices.js";
 import { toPayload } from "./pictures.js";
-import { store } from "./work.js";
-
-
+import { setup } from "./setup.js";
+import { pause } from "./signals.js";
+import { classWithId, store } from "./store/store.js";
+import { t, translate } from "./text.js";
 
 export const TIMEOUT_SECONDS = 30;
 const BATCH = { first: 4, most: 64, milliseconds: 150, characters: 6e6 };
@@ -40,7 +38,8 @@ export function labelExamples(all, keep = () => true) {
 }
 
 /** Does the same without the pictures that the encoder refuses. */
-export const usableExamples = (classes = store.classes) => labelExamples(classes, (e) => !refused.has(e.picture));
+export const usableExamples = (classes = store.classes) =>
+  labelExamples(classes, (e) => !refused.has(e.picture));
 
 /**
  * Returns the index of the example on the pad, or -1 if there is none or its class has no other.
@@ -71,29 +70,31 @@ export async function prepareTask(wanted) {
       held_out: heldOut < 0 ? null : heldOut,
     };
     const reply = await call("support", request, { timeout: TIMEOUT_SECONDS });
-const pictures = sent.scored.map(({ picture }) => picture);
-if (!("key" in reply)) {
-if (reply.loading) await showLoading(encoderName(reply.encoder), reply.loading);
-else await embed(reply.encoder, reply.missing?.map((n) => pictures[n]) ?? [], wanted);
-} else if (wanted()) {
-noteRefusals(reply, pictures);
-if (!reply.key) break;
-const kept = usableExamples(sent.classes);
-const left = heldOutIndex(kept, onPad);
-const examples = kept.scored.filter((_, index) => index !== left);
-return { ...reply, ...kept, key: reply.key, settings: request.settings, examples };
-}
+    const pictures = sent.scored.map(({ picture }) => picture);
+    if (!("key" in reply)) {
+      if (reply.loading) await showLoading(encoderName(reply.encoder), reply.loading);
+      else await embed(reply.encoder, reply.missing?.map((n) => pictures[n]) ?? [], wanted);
+    } else if (wanted()) {
+      noteRefusals(reply, pictures);
+      if (!reply.key) break;
+      const kept = usableExamples(sent.classes);
+      const left = heldOutIndex(kept, onPad);
+      const examples = kept.scored.filter((_, index) => index !== left);
+      return { ...reply, ...kept, key: reply.key, settings: request.settings, examples };
+    }
   }
   return null;
 }
 
 /** @param {import("./api").SupportReply} reply @param {Picture[]} pictures */
 function noteRefusals(reply, pictures) {
-const now = Object.entries(reply.refused);
-if (now.some(([index]) => !refused.has(pictures[+index])))
-notify("problem", t("example.refused", { encoder: encoderName(reply.encoder) }), { tone: "problem" });
-refused.clear();
-for (const [index, why] of now) refused.set(pictures[+index], translate(why));
+  const now = Object.entries(reply.refused);
+  if (now.some(([index]) => !refused.has(pictures[+index])))
+    notify("problem", t("example.refused", { encoder: encoderName(reply.encoder) }), {
+      tone: "problem",
+    });
+  refused.clear();
+  for (const [index, why] of now) refused.set(pictures[+index], translate(why));
 }
 
 /** @param {string} encoder @param {{done: number, total: number}} progress */

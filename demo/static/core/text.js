@@ -1,5 +1,8 @@
 /** Translates the page's phrases, which come from the catalogue in assets/texts. */
 
+import { findAll } from "./dom.js";
+import { setup } from "./setup.js";
+
 /**
  * Returns a phrase in pieces, so that a value may be an element. `count` chooses in "one|many".
  * @param {string} key @param {object} values

@@ -7,6 +7,7 @@ type Reply<R extends Route> = Routes[R]["reply"];
 type StreamLine = Reply<"zip">[number];
 type StreamRoute = { [R in Route]: Reply<R> extends StreamLine[] ? R : never }[Route];
 type Picture = import("./api").StoredPicture;
+type Setup = import("./api").Setup;
 type Settings = import("./api").SettingsOutput;
 type ClassInfo = import("./api").RoomClass;
 type Metric = "euclidean" | "cosine";
@@ -21,7 +22,9 @@ type Falsy = false | 0 | "" | null | undefined;
 type Nested<T> = T | Falsy | Nested<T>[];
 type Child = Nested<Node | string>;
 type Attributes<E> = Record<string, unknown> & {
-  [K in keyof HTMLElementEventMap as `on${K}`]?: (event: HTMLElementEventMap[K] & { target: E }) => unknown;
+  [K in keyof HTMLElementEventMap as `on${K}`]?: (
+    event: HTMLElementEventMap[K] & { target: E },
+  ) => unknown;
 };
 type Builder<Tags> = <Tag extends keyof Tags & string>(
   selector: Tag | `${Tag}.${string}`,
@@ -111,11 +114,11 @@ interface Store {
 
 /** The support set, as the server holds it. */
 type Task = import("./api").SupportReply & {
-key: string;
-settings: Settings;
-classes: Class[]; // those with examples, by label
-scored: (Example & { label: number })[]; // every example, as on the scoreboard
-examples: Task["scored"]; // the same, less one that is on the pad
+  key: string;
+  settings: Settings;
+  classes: Class[]; // those with examples, by label
+  scored: (Example & { label: number })[]; // every example, as on the scoreboard
+  examples: Task["scored"]; // the same, less one that is on the pad
 };
 type TaskMap = Reply<"map"> & { task: Task; aspect: number };
 /** The verdicts on a picture. A student's come without the map and the nearest examples. */

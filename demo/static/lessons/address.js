@@ -28,9 +28,10 @@ export function stateInAddress(scene) {
 /** @param {string} lesson @param {AnyScene[]} scenes */
 export function writeAddress(lesson, scenes) {
   const pairs = scenes.flatMap(({ name, linkedState: state, defaults }) =>
-    Object.entries(state).map(([key, value]) => [key, JSON.stringify(value)])
-.filter(([key, json]) => json !== JSON.stringify(Reflect.get(defaults, key)))
-.map(([key, json]) => [`${name}.${key}`, json]),
+    Object.entries(state)
+      .map(([key, value]) => [key, JSON.stringify(value)])
+      .filter(([key, json]) => json !== JSON.stringify(Reflect.get(defaults, key)))
+      .map(([key, json]) => [`${name}.${key}`, json]),
   );
   const query = String(new URLSearchParams(pairs)).replaceAll("%2C", ",");
   latest.set(lesson, `#lessons/${lesson}${query && `?${query}`}`);

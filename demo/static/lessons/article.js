@@ -1,7 +1,7 @@
 /** One lesson on the page: its parts, its question to predict, and its code. */
 
-import { fill, html } from "../shell/dom.js";
-import { t } from "../shell/text.js";
+import { fill, html } from "../core/dom.js";
+import { t } from "../core/text.js";
 import { addressOf, writeAddress } from "./address.js";
 import { prediction } from "./prediction.js";
 import { prose } from "./prose.js";
@@ -13,22 +13,22 @@ import { Scene } from "./scene.js";
  * @param {AbortSignal} lifetime
  */
 export function article(lesson, views, lifetime) {
-const scenes = lesson.parts.map((words) => new Scene(lesson, words.scene, lifetime));
-const parts = scenes.map((scene, n) => {
-scene.changed.listen(() => writeAddress(lesson.name, scenes));
-const view = views[scene.name](scene);
-return { scene, view, element: section(lesson.parts[n], scene, view) };
-});
-const { next } = lesson;
+  const scenes = lesson.parts.map((words) => new Scene(lesson, words.scene, lifetime));
+  const parts = scenes.map((scene, n) => {
+    scene.changed.listen(() => writeAddress(lesson.name, scenes));
+    const view = views[scene.name](scene);
+    return { scene, view, element: section(lesson.parts[n], scene, view) };
+  });
+  const { next } = lesson;
   return html(
     "article",
-    {},
-    html("p", { class: "small" }, `${t("lesson.number", lesson)} · ${lesson.title}`),
+    html("p.small", `${t("lesson.number", lesson)} · ${lesson.title}`),
     html("h2", { tabindex: -1 }, lesson.question),
-    parts.map((part) => part.element), html("div", { class: "closing" }, prediction(lesson, parts), code(lesson.code)),
+    parts.map((part) => part.element),
+    html("div.closing", prediction(lesson, parts), code(lesson.code)),
     html(
-      "a",
-      { class: "button primary", href: next ? addressOf(next.name) : "#playground" },
+      "a.button.primary",
+      { href: next ? addressOf(next.name) : "#playground" },
       `${next ? t("lesson.next", next) : t("lesson.last")} →`,
     ),
   );
@@ -43,23 +43,25 @@ function section(words, scene, view) {
   const variants = (words.variants ?? []).map(({ when, text }) =>
     prose(text, { "data-when": when, hidden: "" }),
   );
-  const problem = html("p", { class: "trouble", role: "alert" });
+  const problem = html("p.trouble", { role: "alert" });
   const startAgain = () => {
     view.onReset?.();
     scene.set(scene.defaults);
   };
-  const reset = html("button", { class: "quiet", onclick: startAgain }, t("lesson.reset"));
-  const controls = html("div", { class: "controls" }, view.controls, reset);
-  const picture = html("div", { class: "picture" }, view.picture);
+  const reset = html("button.quiet", { onclick: startAgain }, t("lesson.reset"));
+  const controls = html("div.controls", view.controls, reset);
+  const picture = html("div.picture", view.picture);
   const formula = words.formula && prose(words.formula, { class: "passage formula" });
-  const details = words.unfold?.map(({ title, deeper }) => html("details", html("summary", title), prose(deeper)));
-const element = html(
-"section",
-{ "data-scene": scene.name, "aria-label": words.heading, "aria-busy": "true" },
-html("div.lead", html("h3", words.heading), prose(words.text)),
-html("figure.panel", exampleNotice(scene, controls, picture), controls, problem, picture),
-html("div.working", variants, formula, details),
-);
+  const details = words.unfold?.map(({ title, deeper }) =>
+    html("details", html("summary", title), prose(deeper)),
+  );
+  const element = html(
+    "section",
+    { "data-scene": scene.name, "aria-label": words.heading, "aria-busy": "true" },
+    html("div.lead", html("h3", words.heading), prose(words.text)),
+    html("figure.panel", exampleNotice(scene, controls, picture), controls, problem, picture),
+    html("div.working", variants, formula, details),
+  );
   const draw = () => {
     problem.textContent = scene.problem ?? "";
     element.classList.toggle("refused", Boolean(scene.problem));
@@ -69,7 +71,7 @@ html("div.working", variants, formula, details),
     if (!element.isConnected) return;
     const { state, reply } = scene.shown;
     /** @type {Record<string, unknown>} */
-const { variant, ...live } = { ...reply.printed, ...view.draw(state, reply) };
+    const { variant, ...live } = { ...reply.printed, ...view.draw(state, reply) };
     const applying = [variant].flat().map(String);
     for (const block of variants) block.hidden = !applying.includes(`${block.dataset.when}`);
     for (const slot of element.querySelectorAll("[data-live]"))
@@ -83,7 +85,7 @@ const { variant, ...live } = { ...reply.printed, ...view.draw(state, reply) };
     if (contentRect.width !== width) requestAnimationFrame(draw);
     width = contentRect.width;
   }).observe(element);
-  
+
   scene.start();
   return element;
 }
@@ -95,13 +97,15 @@ const { variant, ...live } = { ...reply.printed, ...view.draw(state, reply) };
 function exampleNotice(scene, controls, picture) {
   const restore = () => {
     scene.restore();
-    /** @type {HTMLElement} */ (controls.querySelector("button, input")).focus({ preventScroll: true });
+    /** @type {HTMLElement} */ (controls.querySelector("button, input")).focus({
+      preventScroll: true,
+    });
   };
   const notice = html(
-    "p",
-    { class: "example-notice", hidden: "" },
+    "p.example-notice",
+    { hidden: "" },
     t("lesson.lent"),
-    html("button", { class: "primary", onclick: restore }, t("lesson.giveBack")),
+    html("button.primary", { onclick: restore }, t("lesson.giveBack")),
   );
   scene.changed.listen(() => {
     notice.hidden = !scene.savedState;
@@ -113,8 +117,8 @@ function exampleNotice(scene, controls, picture) {
 /** @param {Lesson["code"]} listings */
 function code(listings) {
   const blocks = listings.flatMap(({ file, html: markup }, index) => [
-    file !== listings[index - 1]?.file && html("p", { class: "small" }, file),
+    file !== listings[index - 1]?.file && html("p.small", file),
     Object.assign(html("pre", { tabindex: 0 }), { innerHTML: markup }),
   ]);
-  return html("div", { class: "panel code" }, html("h3", {}, t("lesson.code")), blocks);
+  return html("div.panel.code", html("h3", t("lesson.code")), blocks);
 }

@@ -1,5 +1,8 @@
 /** Controls that each hold one field of a scene's state. */
 
+import { fill, html } from "../core/dom.js";
+import { t } from "../core/text.js";
+
 /**
  * Builds a button for `setEnabled`. Unlike a disabled button, it keeps the keyboard's focus.
  * @param {string} words @param {() => void} onclick
@@ -10,7 +13,8 @@ export function button(words, onclick, attributes = {}) {
 }
 
 /** @param {Element} element @param {unknown} enabled */
-export const setEnabled = (element, enabled) => fill(element, { "aria-disabled": !enabled && "true" });
+export const setEnabled = (element, enabled) =>
+  fill(element, { "aria-disabled": !enabled && "true" });
 
 /**
  * Runs `update` whenever a control moves or the server answers.
@@ -20,8 +24,8 @@ export function follow(scene, update) {
   for (const event of [scene.changed, scene.answered]) event.listen(() => update(scene.state));
 }
 
-/** @type {<S>(key: keyof S, value: unknown) => Partial<S>} */
-const field = (key, value) => Object.fromEntries([[key, value]]);
+/** @template S @param {keyof S} key @param {unknown} value */
+const field = (key, value) => /** @type {Partial<S>} */ ({ [key]: value });
 
 /** Returns the value that is used: a visitor's few examples can hold a number down. @template T */
 const capped = (/** @type {T} */ value, most = Infinity) => (Number(value) > most ? most : value);

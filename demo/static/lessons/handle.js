@@ -1,5 +1,8 @@
 /** A mark on a chart that follows a pointer, a finger or the arrow keys. */
 
+import { onDrag, svg } from "../core/dom.js";
+import { clamp } from "../core/plots/geometry.js";
+
 /** @type {Record<string, XY>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 const STEP = 0.1;
@@ -12,7 +15,9 @@ export function createHandle(plot, scene, current) {
   /** @param {XY} point */
   const moveTo = (point) => {
     const { bounds = [plot.x, plot.y], step = STEP, moved, at } = current();
-    const next = point.map((v, axis) => clamp(+(step * Math.round(v / step)).toFixed(3), bounds[axis]));
+    const next = point.map((v, axis) =>
+      clamp(+(step * Math.round(v / step)).toFixed(3), bounds[axis]),
+    );
     if (String(next) !== String(at)) scene.set(moved(next));
   };
   const element = svg("g.grip", { tabindex: 0, role: "button" }, svg("circle.reach"));

@@ -1,11 +1,18 @@
 /** Writes each point's label beside it, clear of the other marks and labels. */
 
+import { svg } from "../core/dom.js";
+import { between, boxAround, clamp, distanceToBox, pathThrough } from "../core/plots/geometry.js";
+import { LabelLayout } from "../core/plots/labels.js";
+import { shapeAttributes } from "./marks.js";
+
 const GAP = 2; // pixels between a mark and its label
 const CLEARANCE = 5; // pixels that a label tries to keep from any other mark
 
 /** @param {Point[]} points In pixels. @param {Box[]} avoided @param {XY} frame */
 export function labelled(points, avoided, frame) {
-  const boxes = points.flatMap(({ at, mark }) => [0, CLEARANCE].map((by) => boxAround(at, mark.radius + by)));
+  const boxes = points.flatMap(({ at, mark }) =>
+    [0, CLEARANCE].map((by) => boxAround(at, mark.radius + by)),
+  );
   const labels = new LabelLayout(frame, [...avoided, ...boxes]);
   return points.map((point) => {
     const { at, mark, faint, label } = point;

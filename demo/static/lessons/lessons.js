@@ -1,10 +1,10 @@
 /** The Lessons tab: its contents, and the lesson that the address names. */
 
-import { fill, find, html, loadStylesheet } from "../shell/dom.js";
-import { showError } from "../shell/notices.js";
-import { call } from "../shell/server.js";
-import { setup } from "../shell/setup.js";
-import { t } from "../shell/text.js";
+import { call } from "../core/client.js";
+import { fill, find, html, loadStylesheets } from "../core/dom.js";
+import { showError } from "../core/page/notices.js";
+import { setup } from "../core/setup.js";
+import { t } from "../core/text.js";
 import { addressOf, lessonInAddress } from "./address.js";
 import { article } from "./article.js";
 
@@ -17,11 +17,11 @@ const [{ lessons }] = await Promise.all([
   loadStylesheets(import.meta.url, SHEETS),
 ]);
 const links = lessons.map(({ name, title }, index) => {
-const attributes = { href: `#lessons/${name}`, "data-testid": "lesson-link", title };
-const link = html("a", attributes, html("b", `${index + 1}`), html("span", title));
-return fill(link, { onclick: (event) => resume(event, name) });
+  const attributes = { href: `#lessons/${name}`, "data-testid": "lesson-link", title };
+  const link = html("a", attributes, html("b", `${index + 1}`), html("span", title));
+  return fill(link, { onclick: (event) => resume(event, name) });
 });
-const reader = html("div", { class: "reader" });
+const reader = html("div.reader");
 find("#lessons").append(html("nav", { "aria-label": t("tab.lessons") }, links), reader);
 
 /**
@@ -44,7 +44,7 @@ export async function followAddress() {
   reader.replaceChildren();
   if (lessonInAddress() === null) return;
   const named = lessons.findIndex(({ name }) => name === lessonInAddress());
-const index = Math.max(0, named);
+  const index = Math.max(0, named);
   const { name } = lessons[index];
   links.forEach((link, n) => fill(link, { "aria-current": n === index && "page" }));
   try {

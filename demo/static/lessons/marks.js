@@ -1,13 +1,17 @@
 /** The marks on the lessons' charts. One thing has one mark in every lesson. */
 
-import { classAttributes, markerPoints } from "../playground/pictures.js";
-import { svg } from "../shell/dom.js";
+import { svg } from "../core/dom.js";
+import { classAttributes, markerAttributes } from "../core/pictures.js";
 
 /** @param {string | false} [className] @param {ClassInfo | null} [entry] Gives it its colour. */
-export const shapeAttributes = (className, entry) => ({ class: className, ...(entry && classAttributes(entry)) });
+export const shapeAttributes = (className, entry) => ({
+  class: className,
+  ...(entry && classAttributes(entry)),
+});
 
 /** @param {ClassInfo} entry @param {number} radius @param {string} [className] */
-const symbol = (entry, radius, className) => svg("polygon", { ...markerAttributes(entry, radius), class: className });
+const symbol = (entry, radius, className) =>
+  svg("polygon", { ...markerAttributes(entry, radius), class: className });
 
 /** @param {number} r @param {string} className @param {ClassInfo} [entry] */
 const circle = (r, className, entry) => svg("circle", { r, ...shapeAttributes(className, entry) });
@@ -41,7 +45,7 @@ export const reading = (entry, className) => mark(5.5, entry, symbol(entry, 5.5,
 
 /** Marks a handle that chooses something, and is no point of the data. */
 export const knob = () =>
-  mark(8, null, svg("rect", { class: "knob", x: -7, y: -7, width: 14, height: 14, rx: 4 }));
+  mark(8, null, svg("rect.knob", { x: -7, y: -7, width: 14, height: 14, rx: 4 }));
 
 /** Rings a place that another mark may share. @param {ClassInfo} entry */
 export const target = (entry) => mark(16, entry, circle(16, "target", entry));

@@ -1,6 +1,6 @@
 /** How the lessons write single numbers and lists. Sums come printed by demo/lessons/numerals.py. */
 
-import { setup } from "../shell/setup.js";
+import { setup } from "../core/setup.js";
 
 /** Formats a number with a real minus sign, and never as −0. @param {number} value */
 export const number = (value, digits = 1) =>

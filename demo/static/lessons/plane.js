@@ -1,6 +1,6 @@
 /** The plane with a grid that several lessons drag prototypes and a query over. */
 
-import { t } from "../shell/text.js";
+import { t } from "../core/text.js";
 import * as marks from "./marks.js";
 import { andList } from "./numerals.js";
 import { Plot, steps } from "./plot.js";
@@ -22,6 +22,7 @@ export class Plane extends Plot {
   /** Frames every place that a handle can reach, so that the plane holds still under a drag. */
   whole(beyond = 0) {
     const corners = [-1, 1].map((side) => REACH.map((reach) => side * (reach + beyond)));
+    /** @param {number} axis */
     const lines = (axis) => steps(corners[0][axis], corners[1][axis]);
     return this.frame(corners).axes(lines(0), lines(1));
   }

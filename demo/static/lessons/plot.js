@@ -1,14 +1,12 @@
 /** A chart in SVG. A view frames the points that it talks about, and then draws them. */
 
-import { along } from "../playground/labels.js";
-import { fill, pointerOn, reconcile, svg } from "../shell/dom.js";
-import { t } from "../shell/text.js";
-import { createHandle } from "./grip.js";
+import { fill, flatten, pointerOn, reconcile, setChildren, svg } from "../core/dom.js";
+import { boxesAlong, pathThrough, rangesOf } from "../core/plots/geometry.js";
+import { t } from "../core/text.js";
+import { createHandle } from "./handle.js";
 import { labelled } from "./labelling.js";
 import { shapeAttributes } from "./marks.js";
 import { pair } from "./numerals.js";
-
-
 
 let plots = 0;
 
@@ -17,38 +15,46 @@ export class Plot {
   x = [0, 1];
   y = [0, 1];
   box = { x: 0, y: 0, width: 0, height: 0 };
-#id = `plot-${++plots}`;
-#window = svg("rect");
-#ground = svg("g.ground");
-#content = svg("g", { "clip-path": `url(#${this.#id})` });
-#marks = svg("g.marks");
-#gliders = svg("g.marks");
-#handles = svg("g.marks");
-#labels = svg("g.labels");
-/** Brings the handles up to date, and returns them. @type {() => Point[]} */
-#updateHandles = () => [];
-/** @type {Point[]} */
-#points = [];
-/** @type {Box[]} */
-#avoided = [];
-
-/**
- * `margin` is left, top, right and bottom, and has the axes' numbers. Without a `height`, the
- * chart takes the shape of what it frames. @param {string} name
- */
-constructor(name, { height = 0, margin = [0, 0, 0, 0] } = {}) {
-this.height = height;
-this.margin = margin;
-const clip = svg("clipPath", { id: this.#id }, this.#window);
-const layers = [this.#ground, this.#content, this.#marks, this.#gliders, this.#handles];
-this.element = svg("svg.plot", { role: "group", "aria-label": name }, clip, layers, this.#labels);
-}
+  #id = `plot-${++plots}`;
+  #window = svg("rect");
+  #ground = svg("g.ground");
+  #content = svg("g", { "clip-path": `url(#${this.#id})` });
+  #marks = svg("g.marks");
+  #gliders = svg("g.marks");
+  #handles = svg("g.marks");
+  #labels = svg("g.labels");
+  /** Brings the handles up to date, and returns them. @type {() => Point[]} */
+  #updateHandles = () => [];
+  /** @type {Point[]} */
+  #points = [];
+  /** @type {Box[]} */
+  #avoided = [];
 
   /**
-   * Sets the ranges to hold the points, with `room` pixels to spare. Both axes get one scale, so
-   * that lengths and angles are true, unless `equal` is false because they have different units.
+   * `margin` is left, top, right and bottom, and has the axes' numbers. Without a `height`, the
+   * chart takes the shape of what it frames. @param {string} name
    */
-  frame(points, { equal = true, room = 0 } = {}) {
+  constructor(name, { height = 0, margin = [0, 0, 0, 0] } = {}) {
+    this.height = height;
+    this.margin = margin;
+    const clip = svg("clipPath", { id: this.#id }, this.#window);
+    const layers = [this.#ground, this.#content, this.#marks, this.#gliders, this.#handles];
+    this.element = svg(
+      "svg.plot",
+      { role: "group", "aria-label": name },
+      clip,
+      layers,
+      this.#labels,
+    );
+  }
+
+  
+  /**
+ * Sets the ranges to hold the points, with `room` pixels to spare. Both axes get one scale, so
+ * that lengths and angles are true, unless `equal` is false because they have different units.
+ * @param {XY[]} points
+ */
+frame(points, { equal = true, room = 0 } = {}) {
     const ranges = rangesOf(points);
     const spans = ranges.map(([low, high]) => high - low);
     const [left, top, right, bottom] = this.margin;
@@ -91,18 +97,25 @@ this.element = svg("svg.plot", { role: "group", "aria-label": name }, clip, laye
 
   /** @param {number} x @param {number[]} ys @param {string} className */
   vertical(x, [from, to], className) {
-    return this.line([from, to].map((y) => [x, y]), className);
+    return this.line(
+      [from, to].map((y) => [x, y]),
+      className,
+    );
   }
 
   /** @param {XY[][]} rings @param {string} className @param {ClassInfo} [entry] */
   area(rings, className, entry) {
     const d = rings.filter((ring) => ring.length).map((ring) => `${this.#through(ring)}Z`);
-    return svg("path", { d: d.join(""), "fill-rule": "evenodd", ...shapeAttributes(className, entry) });
+    return svg("path", {
+      d: d.join(""),
+      "fill-rule": "evenodd",
+      ...shapeAttributes(className, entry),
+    });
   }
 
   /** Returns a border, for a chart that has no axes. */
   outline() {
-    return svg("rect", { class: "frame", ...this.box, rx: 6 });
+    return svg("rect.frame", { ...this.box, rx: 6 });
   }
 
   /**
@@ -113,7 +126,11 @@ this.element = svg("svg.plot", { role: "group", "aria-label": name }, clip, laye
   text(point, words, [across, down], anchor, entry) {
     const [x, y] = this.at(point);
     const look = shapeAttributes(entry ? "" : "faint", entry);
-    return svg("text", { x: x + across, y: y + down, "text-anchor": anchor ?? "middle", ...look }, words);
+    return svg(
+      "text",
+      { x: x + across, y: y + down, "text-anchor": anchor ?? "middle", ...look },
+      words,
+    );
   }
 
   /**
@@ -124,16 +141,17 @@ this.element = svg("svg.plot", { role: "group", "aria-label": name }, clip, laye
    */
   axes(xs, ys, { xText, yText, xTitle, yTitle } = {}) {
     const rule = (value = 0) => (value ? "rule" : "rule zero");
-const [[left, right], [bottom, top]] = [this.x, this.y];
-const across = (y = 0) => this.x.map((x) => [x, y]);
-setChildren(this.#ground,
-xs.map((x) => this.vertical(x, this.y, rule(x))),
-ys.map((y) => this.line(across(y), rule(y))),
-xText && xs.map((x) => this.text([x, bottom], xText(x), [0, 24])),
-yText && ys.map((y) => this.text([left, y], yText(y), [-8, 4], "end")),
-xTitle && this.text([(left + right) / 2, bottom], xTitle, [0, 41]),
-yTitle && this.text([left, top], yTitle, [-this.box.x, -13], "start"),
-);
+    const [[left, right], [bottom, top]] = [this.x, this.y];
+    const across = (y = 0) => this.x.map((x) => [x, y]);
+    setChildren(
+      this.#ground,
+      xs.map((x) => this.vertical(x, this.y, rule(x))),
+      ys.map((y) => this.line(across(y), rule(y))),
+      xText && xs.map((x) => this.text([x, bottom], xText(x), [0, 24])),
+      yText && ys.map((y) => this.text([left, y], yText(y), [-8, 4], "end")),
+      xTitle && this.text([(left + right) / 2, bottom], xTitle, [0, 41]),
+      yTitle && this.text([left, top], yTitle, [-this.box.x, -13], "start"),
+    );
     return this;
   }
 
@@ -141,44 +159,46 @@ yTitle && this.text([left, top], yTitle, [-this.box.x, -13], "start"),
    * @param {Child} layers Lines and areas, which are cut off at the frame.
    * @param {Nested<Point>} points @param {XY[][]} avoided Lines that labels should keep off.
    */
-draw(layers, points = [], avoided = []) {
-setChildren(this.#content, layers);
-this.#points = flatten(points);
-this.#avoided = avoided.flatMap((line) => line.slice(1).flatMap((end, n) => boxesAlong(this.at(line[n]), this.at(end))));
-const fixed = this.#points.map(({ id, at, mark, onclick }) => {
-const spot = onclick && svg("circle.spot", { r: 9, onclick });
-return !id && svg("g", { transform: `translate(${this.at(at)})` }, mark.shapes(), spot);
-});
-setChildren(this.#marks, fixed);
-reconcile(
-this.#gliders,
-this.#points.flatMap(({ id, ...point }) => (id ? [{ id, ...point }] : [])),
-({ mark }) => svg("g.gliding", mark.shapes()),
-(glider, { at }) => (glider.style.translate = `${this.at(at).join("px ")}px`),
-);
-this.#showHandles();
-}
+  draw(layers, points = [], avoided = []) {
+    setChildren(this.#content, layers);
+    this.#points = flatten(points);
+    this.#avoided = avoided.flatMap((line) =>
+      line.slice(1).flatMap((end, n) => boxesAlong(this.at(line[n]), this.at(end))),
+    );
+    const fixed = this.#points.map(({ id, at, mark, onclick }) => {
+      const spot = onclick && svg("circle.spot", { r: 9, onclick });
+      return !id && svg("g", { transform: `translate(${this.at(at)})` }, mark.shapes(), spot);
+    });
+    setChildren(this.#marks, fixed);
+    reconcile(
+      this.#gliders,
+      this.#points.flatMap(({ id, ...point }) => (id ? [{ id, ...point }] : [])),
+      ({ mark }) => svg("g.gliding", mark.shapes()),
+      (glider, { at }) => (glider.style.translate = `${this.at(at).join("px ")}px`),
+    );
+    this.#showHandles();
+  }
 
-/**
- * Adds the handles that `list` gives for a state. They move at once, and the picture follows.
- * @template {object} S @param {Controlled<S>} scene @param {(state: S) => Handle<NoInfer<S>>[]} list
- */
-handles(scene, list) {
-/** @type {Map<string, Handle<S>>} */
-const latest = new Map();
-/** @param {Handle<S>} handle */
-const create = (handle) => createHandle(this, scene, () => latest.get(handle.id) ?? handle);
-this.#updateHandles = () => {
-const handles = list(scene.state);
-for (const handle of handles) latest.set(handle.id, handle);
-reconcile(this.#handles, handles, create, (element, { at, name }) => {
-const label = t("lesson.handle", { name, place: pair(at) });
-fill(element, { transform: `translate(${this.at(at)})`, "aria-label": label });
-});
-return handles;
-};
-scene.changed.listen(() => this.box.width && this.#showHandles());
-}
+  /**
+   * Adds the handles that `list` gives for a state. They move at once, and the picture follows.
+   * @template {object} S @param {Controlled<S>} scene @param {(state: S) => Handle<NoInfer<S>>[]} list
+   */
+  handles(scene, list) {
+    /** @type {Map<string, Handle<S>>} */
+    const latest = new Map();
+    /** @param {Handle<S>} handle */
+    const create = (handle) => createHandle(this, scene, () => latest.get(handle.id) ?? handle);
+    this.#updateHandles = () => {
+      const handles = list(scene.state);
+      for (const handle of handles) latest.set(handle.id, handle);
+      reconcile(this.#handles, handles, create, (element, { at, name }) => {
+        const label = t("lesson.handle", { name, place: pair(at) });
+        fill(element, { transform: `translate(${this.at(at)})`, "aria-label": label });
+      });
+      return handles;
+    };
+    scene.changed.listen(() => this.box.width && this.#showHandles());
+  }
 
   /**
    * Returns the fields of a handle that slides along the bottom edge, within `range`.
@@ -192,7 +212,6 @@ scene.changed.listen(() => this.box.width && this.#showHandles());
   #showHandles() {
     const points = [...this.#updateHandles(), ...this.#points];
     const { x, y, width, height } = this.box;
-    /** @param {XY[]} xY */
     const frame = [x + width + this.margin[2], y + height];
     const margins = [
       [0, 0, x, frame[1]],
@@ -219,6 +238,6 @@ export const steps = (from, to, by = 1) =>
 export function ticks([low, high], most = 7) {
   const least = (high - low) / most;
   const unit = 10 ** Math.floor(Math.log10(least));
-const by = unit * ([1, 2, 5].find((digit) => digit * unit >= least) ?? 10);
+  const by = unit * ([1, 2, 5].find((digit) => digit * unit >= least) ?? 10);
   return steps(by * Math.ceil(low / by - 1e-9), high, by);
 }

@@ -1,6 +1,6 @@
 /** A lesson's words on the page. */
 
-import { html } from "../shell/dom.js";
+import { html } from "../core/dom.js";
 
 /**
  * Builds a passage from HTML that demo/lessons/text.py made of the catalogue. It takes nothing
@@ -8,4 +8,4 @@ import { html } from "../shell/dom.js";
  * @param {string} markup
  */
 export const prose = (markup, attributes = {}) =>
-  Object.assign(html("div", { class: "passage", ...attributes }), { innerHTML: markup });
+  Object.assign(html("div.passage", { ...attributes }), { innerHTML: markup });

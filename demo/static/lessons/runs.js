@@ -1,7 +1,5 @@
 /** The runs on lesson 6's chart. Their settings are in the scene's state, and so in the address. */
 
-import { showError } from "../shell/notices.js";
-
 /** @import {Run, Training} from "../core/api" */
 /** @typedef {Omit<Run, "episodes">} RunSettings */
 
@@ -42,11 +40,12 @@ export function switchedTo(state, change) {
 const known = new Map();
 
 /** Returns a run's curve, as far as it is known. @param {Run} run */
-export const curveOf = (run) => (known.get(nameOf(run)) ?? []).filter(([episodes]) => episodes <= run.episodes);
+export const curveOf = (run) =>
+  (known.get(nameOf(run)) ?? []).filter(([episodes]) => episodes <= run.episodes);
 
 /** @param {RunSettings} run @param {ReturnType<typeof curveOf>} curve */
 export function keepCurve(run, curve) {
-if (curve.length > (known.get(nameOf(run))?.length ?? 0)) known.set(nameOf(run), curve);
+  if (curve.length > (known.get(nameOf(run))?.length ?? 0)) known.set(nameOf(run), curve);
 }
 
 /**
@@ -54,12 +53,12 @@ if (curve.length > (known.get(nameOf(run))?.length ?? 0)) known.set(nameOf(run),
  * @param {SceneOf<"learning/training">} scene @param {() => void} onMore
  */
 export async function fetchEarlierRuns(scene, onMore) {
-/** @param {Run} run */
-const isBehind = (run) => !isSame(run, scene.state) && curveOf(run).at(-1)?.[0] !== run.episodes;
-for (;;) {
-const run = scene.state.runs.find(isBehind);
-if (!run || scene.lifetime.aborted) return;
-keepCurve(run, (await scene.request(run)).reply.accuracies);
-onMore();
-}
+  /** @param {Run} run */
+  const isBehind = (run) => !isSame(run, scene.state) && curveOf(run).at(-1)?.[0] !== run.episodes;
+  for (;;) {
+    const run = scene.state.runs.find(isBehind);
+    if (!run || scene.lifetime.aborted) return;
+    keepCurve(run, (await scene.request(run)).reply.accuracies);
+    onMore();
+  }
 }

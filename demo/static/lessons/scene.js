@@ -1,7 +1,20 @@
 /** One picture's controls, and the server's answer to them, with one request in flight. */
 
+import { call } from "../core/client.js";
+import { errorText, notify } from "../core/page/notices.js";
+import { whenSettled } from "../core/results.js";
+import { SingleFlight, signal } from "../core/signals.js";
+import { store, storeChanged } from "../core/store/store.js";
+import { classesOf, usableExamples } from "../core/task.js";
+import { localName, t } from "../core/text.js";
+import { stateInAddress } from "./address.js";
+
 /** @param {number} label @returns {ClassInfo} */
-export const lessonClass = (label, name = "ABC"[label]) => ({ id: `lesson-${label}`, style: label, name });
+export const lessonClass = (label, name = "ABC"[label]) => ({
+  id: `lesson-${label}`,
+  style: label,
+  name,
+});
 
 /** Tells whether a state asks for the visitor's own classes. @param {object} [state] */
 const usesOwn = (state = {}) => "own" in state && state.own;
@@ -9,7 +22,9 @@ const usesOwn = (state = {}) => "own" in state && state.own;
 /** @type {Set<Pick<AnyScene, "state" | "set">>} */
 const open = new Set();
 // Another window can change the visitor's classes. This waits until the results have heard of it.
-storeChanged.listen(() => queueMicrotask(() => open.forEach((scene) => usesOwn(scene.state) && scene.set({}))));
+storeChanged.listen(() =>
+  queueMicrotask(() => open.forEach((scene) => usesOwn(scene.state) && scene.set({}))),
+);
 
 /** A scene with state S, reply R and one-off data D. @template {object} S @template R, D */
 export class Scene {

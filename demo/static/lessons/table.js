@@ -1,16 +1,16 @@
 /** A table of a scene's numbers, and what goes in its cells. */
 
-import { classAttributes, marker, thumbnailOf } from "../playground/pictures.js";
-import { html } from "../shell/dom.js";
-import { percent } from "../shell/text.js";
+import { cellsOf, html, setChildren } from "../core/dom.js";
+import { classAttributes, marker, thumbnailOf } from "../core/pictures.js";
+import { percent } from "../core/text.js";
 
 export function table() {
-  const element = html("div", { class: "numbers", tabindex: 0 });
+  const element = html("div.numbers", { tabindex: 0 });
   /** @param {Child[]} headings @param {Child[][]} rows */
-const show = (headings, rows) => {
-const body = rows.map((row) => html("tr", cellsOf("td", row)));
-setChildren(element, html("table", html("tr", cellsOf("th", headings)), body));
-};
+  const show = (headings, rows) => {
+    const body = rows.map((row) => html("tr", cellsOf("td", row)));
+    setChildren(element, html("table", html("tr", cellsOf("th", headings)), body));
+  };
   return { element, show };
 }
 
@@ -19,14 +19,14 @@ export const markedIf = (wins, text) => html(wins ? "mark" : "span", {}, text);
 
 /** @param {ClassInfo} entry */
 export const tag = (entry) =>
-  html("span", { class: "tag", ...classAttributes(entry) }, marker(entry), html("bdi", {}, entry.name));
+  html("span.tag", { ...classAttributes(entry) }, marker(entry), html("bdi", entry.name));
 
 /** @param {ClassInfo} entry @param {number} value @param {Child} text */
 export const meter = (entry, value, text = percent(value)) =>
   html(
-    "span",
-    { class: "gauge", ...classAttributes(entry) },
-    html("span", { class: "meter" }, html("i", { style: `width:${100 * value}%` })),
+    "span.gauge",
+    { ...classAttributes(entry) },
+    html("span.meter", html("i", { style: `width:${100 * value}%` })),
     text,
   );
 

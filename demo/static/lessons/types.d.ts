@@ -2,8 +2,14 @@
 
 type Scenes = import("../core/api").Scenes;
 type Samples = import("../core/api").Samples;
-type SamplesOf<K> = { [L in keyof Samples]: K extends `${L}/${string}` ? Samples[L] : never }[keyof Samples];
-type SceneOf<K extends keyof Scenes> = import("./scene.js").Scene<Scenes[K]["state"], Scenes[K]["reply"], SamplesOf<K>>;
+type SamplesOf<K> = {
+  [L in keyof Samples]: K extends `${L}/${string}` ? Samples[L] : never;
+}[keyof Samples];
+type SceneOf<K extends keyof Scenes> = import("./scene.js").Scene<
+  Scenes[K]["state"],
+  Scenes[K]["reply"],
+  SamplesOf<K>
+>;
 type AnyScene = import("./scene.js").Scene<object, object, unknown>;
 type Lesson = Reply<"lesson"> & { name: RequestTo<"lesson">["lesson"] };
 /** The classes and examples that a reply's numbers refer to. */
@@ -15,10 +21,15 @@ type Shown<S, R> = {
   samples?: SampleSet;
 };
 /** What a control needs of a scene whose state is S. */
-type Controlled<S extends object> = Pick<import("./scene.js").Scene<S, object, unknown>, "state" | "set" | "changed" | "answered" | "most" | "text" | "name">;
+type Controlled<S extends object> = Pick<
+  import("./scene.js").Scene<S, object, unknown>,
+  "state" | "set" | "changed" | "answered" | "most" | "text" | "name"
+>;
 
 /** Makes the picture and the controls of the scene "LESSON/SCENE". */
-type View<K extends keyof Scenes> = (scene: SceneOf<K>) => ViewParts<Scenes[K]["state"], Scenes[K]["reply"]>;
+type View<K extends keyof Scenes> = (
+  scene: SceneOf<K>,
+) => ViewParts<Scenes[K]["state"], Scenes[K]["reply"]>;
 interface ViewParts<S, R> {
   picture: Child;
   controls?: Child;

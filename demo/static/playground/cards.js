@@ -1,26 +1,48 @@
 /** A card for each class, with its examples. */
 
-import { byTestId, fill, find, findInput, html, onFiles, reconcile } from "../shell/dom.js";
-import { menuHeading, menuItem, openMenuAt } from "../shell/menus.js";
-import { setup } from "../shell/setup.js";
-import { t } from "../shell/text.js";
+import {
+  byTestId,
+  fill,
+  find,
+  findInput,
+  html,
+  onFiles,
+  reconcile,
+  setChildren,
+} from "../core/dom.js";
+import { menuHeading, menuItem } from "../core/page/menus.js";
+import {
+  classAttributes,
+  classMenuItem,
+  marker,
+  markerAndName,
+  menuTile,
+  thumbnailOf,
+} from "../core/pictures.js";
+import { onResults } from "../core/results.js";
+import { setup } from "../core/setup.js";
 import {
   addClass,
+  addPadToClass,
   classAdded,
   deleteClass,
   deleteExample,
-  addPadToClass,
   moveExample,
   placeOnPad,
   startEmpty,
   startRenaming,
-} from "./actions.js";
+} from "../core/store/actions.js";
+import {
+  classWithId,
+  exampleWithId,
+  padChanged,
+  store,
+  storeChanged,
+} from "../core/store/store.js";
+import { refused } from "../core/task.js";
+import { t } from "../core/text.js";
 import { EXAMPLE_TYPE } from "./dropping.js";
 import { uploadExamples } from "./importing.js";
-import { resultsChanged } from "./insight.js";
-import { classAttributes, marker, nameTag, thumbnailOf } from "./pictures.js";
-import { refused } from "./task.js";
-import { classWithId, exampleWithId, padChanged, store, storeChanged } from "./work.js";
 
 const ADD_TILE = { id: "add" };
 /** The key code of a press that an input method takes. Safari gives no other sign of one. */
@@ -45,20 +67,26 @@ export function startCards() {
 
 function render() {
   reconcile(find("#cards"), store.classes, createCard, updateCard);
-  const chips = store.classes.map((entry) => html("button", { ...classAttributes(entry), onclick: () => addPadToClass(entry.id) }, markerAndName(entry)));
-setChildren(find("#chips"), html("span", t("pad.fileUnder")), chips);
+  const chips = store.classes.map((entry) =>
+    html(
+      "button",
+      { ...classAttributes(entry), onclick: () => addPadToClass(entry.id) },
+      markerAndName(entry),
+    ),
+  );
+  setChildren(find("#chips"), html("span", t("pad.fileUnder")), chips);
   find("#credit").textContent = store.credit;
 }
 
 /** @param {string} id */
 function nameField(id) {
   /** @type {ReturnType<typeof startRenaming> | undefined} */
-let renaming;
-/** @param {"finish" | "restore"} how */
-const end = (how) => {
-const edit = renaming;
-renaming = undefined;
-edit?.[how](field.value);
+  let renaming;
+  /** @param {"finish" | "restore"} how */
+  const end = (how) => {
+    const edit = renaming;
+    renaming = undefined;
+    edit?.[how](field.value);
     field.value = classWithId(id)?.name ?? "";
   };
   const field = html("input", {
@@ -70,10 +98,10 @@ edit?.[how](field.value);
     spellcheck: "false",
     oninput: () => {
       const entry = classWithId(id);
-renaming ??= entry && startRenaming(entry);
-typing = field;
-renaming?.type(field.value);
-typing = null;
+      renaming ??= entry && startRenaming(entry);
+      typing = field;
+      renaming?.type(field.value);
+      typing = null;
     },
     onkeydown: (event) => {
       if (event.isComposing || event.keyCode === COMPOSING) return;
@@ -90,50 +118,65 @@ typing = null;
 function createCard({ id }) {
   const files = html("input", { type: "file", multiple: "", "data-testid": "upload-examples" });
   onFiles(files, (chosen) => uploadExamples(id, chosen));
-const tools = html("div.card-tools", html("span.count"), html("label.button.quiet", t("class.upload"), files), html("button.quiet.delete", { onclick: () => deleteClass(id) }, "×"));
-const head = html("div.head", html("span"), nameField(id), tools);
-return html("div.panel.card", { "data-testid": "class-card", role: "group" }, head, html("div.thumbnails"));
+  const tools = html(
+    "div.card-tools",
+    html("span.count"),
+    html("label.button.quiet", t("class.upload"), files),
+    html("button.quiet.delete", { onclick: () => deleteClass(id) }, "×"),
+  );
+  const head = html("div.head", html("span"), nameField(id), tools);
+  return html(
+    "div.panel.card",
+    { "data-testid": "class-card", role: "group" },
+    head,
+    html("div.thumbnails"),
+  );
 }
 
 /** @param {Element} card @param {Class} entry @param {number} index */
 function updateCard(card, entry, index) {
   fill(card, { ...classAttributes(entry), "aria-label": entry.name });
   const [head, thumbnails] = card.children;
-const [symbol, , controls] = head.children;
-const name = /** @type {HTMLInputElement} */ (head.children[1]);
+  const [symbol, , controls] = head.children;
+  const name = /** @type {HTMLInputElement} */ (head.children[1]);
   const [count, , remove] = controls.children;
   symbol.replaceChildren(marker(entry));
   // Typing is not interrupted, but an undo or another tab's rename is shown.
   if (name.title !== entry.name && name !== typing) name.value = entry.name;
-name.title = entry.name;
+  name.title = entry.name;
   count.textContent = t("class.count", { count: entry.examples.length });
   fill(remove, { title: t("class.delete", entry), "aria-label": t("class.delete", entry) });
 
   /** @param {Example | typeof ADD_TILE} item */
-const create = (item) => ("picture" in item ? createExample(item) : createAddTile(entry.id));
-reconcile(thumbnails, [...entry.examples, ADD_TILE], create, (tile, /** @type {Example | typeof ADD_TILE} */ item, place) => {
-if (!("picture" in item)) {
-      const home = exampleWithId(store.pad?.heldOut)?.classId ?? entry.id;
-      const action = t(home === entry.id ? "class.file" : "class.take", entry);
-      const title = index < 9 ? t("class.withKey", { action, key: index + 1 }) : action;
-      fill(tile, { title, "aria-label": title, "data-hint": !place && t("class.hint") });
-    } else {
-      const label = t("example.label", { name: entry.name, number: place + 1 });
-      const absent = refused.has(item.picture) || store.pad?.heldOut === item.id;
-      fill(tile, {
-        "aria-label": label,
-        title: refused.get(item.picture) ?? label,
-        "data-absent": absent,
-      });
-    }
-  });
+  const create = (item) => ("picture" in item ? createExample(item) : createAddTile(entry.id));
+  reconcile(
+    thumbnails,
+    [...entry.examples, ADD_TILE],
+    create,
+    (tile, /** @type {Example | typeof ADD_TILE} */ item, place) => {
+      if (!("picture" in item)) {
+        const home = exampleWithId(store.pad?.heldOut)?.classId ?? entry.id;
+        const action = t(home === entry.id ? "class.file" : "class.take", entry);
+        const title = index < 9 ? t("class.withKey", { action, key: index + 1 }) : action;
+        fill(tile, { title, "aria-label": title, "data-hint": !place && t("class.hint") });
+      } else {
+        const label = t("example.label", { name: entry.name, number: place + 1 });
+        const absent = refused.has(item.picture) || store.pad?.heldOut === item.id;
+        fill(tile, {
+          "aria-label": label,
+          title: refused.get(item.picture) ?? label,
+          "data-absent": absent,
+        });
+      }
+    },
+  );
 }
 
 /** @param {string} classId */
 const createAddTile = (classId) =>
   html(
-    "button",
-    { class: "tile dashed", "data-testid": "add-example", onclick: () => addPadToClass(classId) },
+    "button.tile.dashed",
+    { "data-testid": "add-example", onclick: () => addPadToClass(classId) },
     "+",
   );
 
@@ -144,23 +187,23 @@ function createExample({ id, picture }) {
     deleteExample(id);
   };
   const tile = menuTile(thumbnailOf(picture), () => [
-menuItem(t("example.try"), t("example.try.note"), () => placeOnPad(picture, id)),
-menuItem(t("example.delete"), null, remove),
-moveItems(id),
-]);
-return fill(tile, {
-"data-testid": "example",
-"data-example": id,
-draggable: "true",
-ondragstart: (event) => event.dataTransfer?.setData(EXAMPLE_TYPE, id),
-// A key that is held down must not go on to the next example.
-onkeydown: ({ key, repeat }) => ["Delete", "Backspace"].includes(key) && !repeat && remove(),
-});
+    menuItem(t("example.try"), t("example.try.note"), () => placeOnPad(picture, id)),
+    menuItem(t("example.delete"), null, remove),
+    moveItems(id),
+  ]);
+  return fill(tile, {
+    "data-testid": "example",
+    "data-example": id,
+    draggable: "true",
+    ondragstart: (event) => event.dataTransfer?.setData(EXAMPLE_TYPE, id),
+    // A key that is held down must not go on to the next example.
+    onkeydown: ({ key, repeat }) => ["Delete", "Backspace"].includes(key) && !repeat && remove(),
+  });
 }
 
 /** @param {string} id */
 function moveItems(id) {
-const others = store.classes.filter((entry) => entry.id !== exampleWithId(id)?.classId);
-const items = others.map((entry) => classMenuItem(entry, () => moveExample(id, entry.id)));
-return items.length > 0 && [menuHeading(t("example.move")), items];
+  const others = store.classes.filter((entry) => entry.id !== exampleWithId(id)?.classId);
+  const items = others.map((entry) => classMenuItem(entry, () => moveExample(id, entry.id)));
+  return items.length > 0 && [menuHeading(t("example.move")), items];
 }

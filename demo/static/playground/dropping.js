@@ -1,11 +1,13 @@
 /** Files that are dropped or pasted: on a card they are examples, elsewhere the query. */
 
-import { find } from "../shell/dom.js";
-import { checkLimit } from "../shell/server.js";
-import { openTab } from "../shell/tabs.js";
-import { t } from "../shell/text.js";
-import { reportingErrors, moveExample } from "./actions.js";
-import { isArchive, openFolder, openZip, uploadExamples, uploadQuery } from "./importing.js";
+import { checkLimit } from "../core/client.js";
+import { closest, find } from "../core/dom.js";
+import { uploadQuery } from "../core/files.js";
+import { reportingErrors } from "../core/page/notices.js";
+import { openTab } from "../core/page/tabs.js";
+import { moveExample } from "../core/store/actions.js";
+import { t } from "../core/text.js";
+import { isArchive, openFolder, openZip, uploadExamples } from "./importing.js";
 
 export const EXAMPLE_TYPE = "application/x-protonet-example";
 
@@ -25,7 +27,7 @@ export function startDropping() {
   document.addEventListener("dragleave", unmark);
   document.addEventListener("drop", reportingErrors(drop));
   document.addEventListener("paste", ({ clipboardData, target }) => {
-if (!clipboardData?.files.length) return;
+    if (!clipboardData?.files.length) return;
     if (target instanceof HTMLInputElement && clipboardData.getData("text/plain")) return;
     showPad();
     uploadQuery([...clipboardData.files]);
@@ -38,7 +40,7 @@ async function drop(event) {
   unmark();
   const { dataTransfer } = event;
   if (!dataTransfer) return;
-const classId = targetOf(event)?.dataset.class;
+  const classId = targetOf(event)?.dataset.class;
   const exampleId = dataTransfer.getData(EXAMPLE_TYPE);
   if (exampleId) return classId && moveExample(exampleId, classId);
   if (dataTransfer.files.length) showPad();
@@ -68,11 +70,11 @@ const classId = targetOf(event)?.dataset.class;
 async function collect(entry, found) {
   checkLimit("FILES", found.size, t("import.folder"));
   if (entry.isFile) {
-const file = /** @type {FileSystemFileEntry} */ (entry);
-return void found.set(file.fullPath.slice(1), await new Promise(file.file.bind(file)));
-}
-const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
-const more = () => new Promise(reader.readEntries.bind(reader));
+    const file = /** @type {FileSystemFileEntry} */ (entry);
+    return void found.set(file.fullPath.slice(1), await new Promise(file.file.bind(file)));
+  }
+  const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
+  const more = () => new Promise(reader.readEntries.bind(reader));
   for (let some = await more(); some.length; some = await more()) {
     for (const child of some) await collect(child, found);
   }

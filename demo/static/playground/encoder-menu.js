@@ -1,14 +1,14 @@
 /** The menu of encoders and settings, which also says what `auto` chose and why. */
 
-import { fill, find, findInput, html, setText } from "../shell/dom.js";
-import { menuHeading } from "../shell/menus.js";
-import { dismiss, notify } from "../shell/notices.js";
-import { setup } from "../shell/setup.js";
-import { percent, t } from "../shell/text.js";
-import { setSetting } from "./actions.js";
-import { results, resultsChanged } from "./insight.js";
-import { encoderName } from "./task.js";
-import { store, storeChanged } from "./work.js";
+import { fill, find, findInput, html, setText } from "../core/dom.js";
+import { menuHeading } from "../core/page/menus.js";
+import { dismiss, notify } from "../core/page/notices.js";
+import { onResults, results } from "../core/results.js";
+import { setup } from "../core/setup.js";
+import { setSetting } from "../core/store/actions.js";
+import { store, storeChanged } from "../core/store/store.js";
+import { encoderName } from "../core/task.js";
+import { percent, t } from "../core/text.js";
 
 export function startEncoderMenu() {
   fill(find("#encoder-menu"), {}, [
@@ -20,12 +20,15 @@ export function startEncoderMenu() {
   ]);
   storeChanged.listen(render);
   // The look of the examples does not explain some choices, so a notice gives each one's reason.
-const surprise = () => {
-const { choice, encoder } = results.task ?? {};
-return choice && (choice.usual !== encoder || choice.unavailable.length) ? encoder : "";
-};
-onResults(() => [results.task], render);
-onResults(() => [surprise()], () => (surprise() ? notify("auto", whyChosen(), { seconds: 10 }) : dismiss("auto")));
+  const surprise = () => {
+    const { choice, encoder } = results.task ?? {};
+    return choice && (choice.usual !== encoder || choice.unavailable.length) ? encoder : "";
+  };
+  onResults(() => [results.task], render);
+  onResults(
+    () => [surprise()],
+    () => (surprise() ? notify("auto", whyChosen(), { seconds: 10 }) : dismiss("auto")),
+  );
   render();
 }
 
@@ -37,11 +40,11 @@ const close = (event) => event.detail && setTimeout(() => (menu.open = false));
 /** @param {string} key @param {string} name @param {Attributes<HTMLInputElement>} attributes */
 const choice = (key, name, attributes) =>
   html(
-    "label",
-    { class: "item choice", onclick: close },
+    "label.item.choice",
+    { onclick: close },
     html("input", attributes),
     name,
-    html("small", {}, setup.text[`${key}.note`]), // a new encoder may have none yet
+    html("small", setup.text[`${key}.note`]), // a new encoder may have none yet
   );
 
 /** @param {string} value */
@@ -63,8 +66,7 @@ const toggle = (name) =>
 
 const strictness = () =>
   html(
-    "label",
-    { class: "item" },
+    "label.item",
     t("setting.strictness"),
     html("input", {
       type: "range",
@@ -79,9 +81,9 @@ const strictness = () =>
 function render() {
   const { settings } = store;
   for (const input of menu.querySelectorAll("input"))
-if (input.type === "radio") input.checked = input.value === settings.encoder;
-findInput('[name="normalise"]').checked = settings.normalise;
-findInput('[name="unscaled"]').checked = settings.unscaled;
+    if (input.type === "radio") input.checked = input.value === settings.encoder;
+  findInput('[name="normalise"]').checked = settings.normalise;
+  findInput('[name="unscaled"]').checked = settings.unscaled;
   const slider = findInput('[name="strictness"]');
   slider.valueAsNumber = settings.strictness;
   const share = percent(settings.strictness);
@@ -106,9 +108,9 @@ findInput('[name="unscaled"]').checked = settings.unscaled;
 
 /** Returns the sentences that explain the choice of `auto`. */
 function whyChosen() {
-if (!results.task?.choice) return "";
-const { encoder, choice } = results.task;
-const { kind, usual, right, total, unavailable } = choice;
+  if (!results.task?.choice) return "";
+  const { encoder, choice } = results.task;
+  const { kind, usual, right, total, unavailable } = choice;
   const byScore = encoder !== usual && usual in right;
   const why = t(`encoder.auto.${byScore ? "score" : kind}`, {
     encoder: encoderName(encoder),

@@ -1,5 +1,12 @@
 /** Downloads figures and tables of the present results. */
 
+import { fetchFile } from "../core/client.js";
+import { download } from "../core/dom.js";
+import { reportingErrors } from "../core/page/notices.js";
+import { toPayload } from "../core/pictures.js";
+import { results, whenSettled } from "../core/results.js";
+import { classesOf } from "../core/task.js";
+
 /** @type {Action<[what: RequestTo<"export">["what"], format?: RequestTo<"export">["format"]]>} */
 export const exportFile = reportingErrors(async (what, format) => {
   const file = await whenSettled((task, request) =>
@@ -16,4 +23,5 @@ export const exportFile = reportingErrors(async (what, format) => {
 });
 
 /** @param {Example} example */
-const smallPicture = ({ picture: { strokes, thumbnail } }) => toPayload({ strokes, data: thumbnail?.split(",")[1] });
+const smallPicture = ({ picture: { strokes, thumbnail } }) =>
+  toPayload({ strokes, data: thumbnail?.split(",")[1] });

@@ -1,6 +1,6 @@
 /** Pointing at a class or an example anywhere lights it up everywhere. */
 
-import { byTestId, find } from "../shell/dom.js";
+import { byTestId, closest, find } from "../core/dom.js";
 
 export function startHighlight() {
   const root = find("#playground");
@@ -16,7 +16,10 @@ export function startHighlight() {
     mark("singled", `[data-example="${closest(target, "[data-example]")?.dataset.example}"]`);
   };
   root.onpointerover = ({ pointerType, target }) => pointerType === "mouse" && light(target);
-root.addEventListener("focusin", ({ target }) => closest(target, "button:focus-visible") && light(target));
+  root.addEventListener(
+    "focusin",
+    ({ target }) => closest(target, "button:focus-visible") && light(target),
+  );
   root.addEventListener("pointerleave", () => light(null));
   root.addEventListener("focusout", () => light(null));
 }

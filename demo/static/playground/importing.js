@@ -1,24 +1,25 @@
 /** Brings in pictures, folders, zips, project files and example sets. */
 
-import { dismiss, notify } from "../shell/notices.js";
-import { call, checkLimit, fetchLines } from "../shell/server.js";
-import { setup } from "../shell/setup.js";
-import { phrase, localName, t } from "../shell/text.js";
+import { call, checkLimit, fetchLines } from "../core/client.js";
+import { flatten } from "../core/dom.js";
+import { readPicture } from "../core/files.js";
+import { dismiss, messageOf, notify, reportingErrors } from "../core/page/notices.js";
+import { toPayload } from "../core/pictures.js";
+import { setup } from "../core/setup.js";
 import {
   addExamples,
   changeAndNotify,
   checkExampleLimit,
   classNamed,
   classRecord,
+  deleteAll,
   exampleRecord,
   freeStyle,
-  reportingErrors,
-  placeOnPad,
-  deleteAll,
-} from "./actions.js";
-import { undo } from "./history.js";
-import { toPayload } from "./pictures.js";
-import { allExamples, newId, put, setUpload, store } from "./work.js";
+  settingRecord,
+} from "../core/store/actions.js";
+import { undo } from "../core/store/history.js";
+import { allExamples, newId, put, store } from "../core/store/store.js";
+import { localName, phrase, t } from "../core/text.js";
 
 /**
  * What a file or a set holds. `heldOut` is the example that the query is, if it is one.
@@ -33,8 +34,6 @@ const CONCURRENT_UPLOADS = 2;
 /** @param {File} file */
 export const isArchive = (file) => /\.(zip|tm)$/i.test(file.name);
 
-
-
 /**
  * Adds pictures to one class. Every picture in a zip counts, whichever folder it is in.
  * @type {Action<[classId: string, files: File[]]>}
@@ -43,7 +42,7 @@ export const uploadExamples = reportingErrors(async (classId, files) => {
   const loose = files.filter((file) => !isArchive(file)).sort(byName);
   checkExampleLimit(loose.length);
   const { read, skipped } = await readPictures(loose, t("import.pictures"));
-const pictures = flatten(read);
+  const pictures = flatten(read);
   for (const file of files.filter(isArchive).sort(byName)) {
     try {
       const incoming = await stream("zip-pictures", file, file.name);
@@ -101,27 +100,31 @@ export const openFolder = reportingErrors(async (files) => {
   const title = phrase("import.folder");
   checkLimit("FILES", files.size, title);
   /** @param {string[]} paths */
-const filesAt = (paths) => paths.map((path) => new File([files.get(path) ?? ""], path));
-/** @param {string[]} paths */
-const encode = async (paths) => {
-const chosen = filesAt(paths);
-const size = chosen.reduce((sum, file) => sum + file.size, 0);
-checkLimit("UPLOAD_BYTES", size, title);
-const entries = chosen.map(async (file) => [file.name, await base64(file)]);
-return Object.fromEntries(await Promise.all(entries));
-};
-const paths = [...files.keys()];
+  const filesAt = (paths) => paths.map((path) => new File([files.get(path) ?? ""], path));
+  /** @param {string[]} paths */
+  const encode = async (paths) => {
+    const chosen = filesAt(paths);
+    const size = chosen.reduce((sum, file) => sum + file.size, 0);
+    checkLimit("UPLOAD_BYTES", size, title);
+    const entries = chosen.map(async (file) => [file.name, await base64(file)]);
+    return Object.fromEntries(await Promise.all(entries));
+  };
+  const paths = [...files.keys()];
   let layout = await call("arrange", { paths });
   // Some layouts depend on what a small file says, such as a table of labels.
   if (layout.read) layout = await call("arrange", { paths, files: await encode(layout.read) });
   const { project, classes = [], skipped: ignored = [] } = layout;
   if (project)
-    return receive(
-      await stream("project-folder", { files: await encode(paths) }, title),
-      title);
-  const { read, skipped } = await readPictures(filesAt(classes.flatMap(([, paths]) => paths)), title);
-const filled = classes.map(([name, paths]) => ({ name, pictures: flatten(read.splice(0, paths.length)) }));
-receive({ classes: filled, skipped: [...ignored, ...skipped] }, title);
+    return receive(await stream("project-folder", { files: await encode(paths) }, title), title);
+  const { read, skipped } = await readPictures(
+    filesAt(classes.flatMap(([, paths]) => paths)),
+    title,
+  );
+  const filled = classes.map(([name, paths]) => ({
+    name,
+    pictures: flatten(read.splice(0, paths.length)),
+  }));
+  receive({ classes: filled, skipped: [...ignored, ...skipped] }, title);
 });
 
 /**
@@ -130,7 +133,10 @@ receive({ classes: filled, skipped: [...ignored, ...skipped] }, title);
  */
 export function beginWithStarter(lines) {
   let count = 0;
-  put([["token", newId()], ...replaceChanges(localised(assemble(lines)), () => `starter-${count++}`)]);
+  put([
+    ["token", newId()],
+    ...replaceChanges(localised(assemble(lines)), () => `starter-${count++}`),
+  ]);
 }
 
 /**
@@ -138,23 +144,25 @@ export function beginWithStarter(lines) {
  * @param {File[]} files @param {Phrase} title
  */
 async function readPictures(files, title) {
-/** @type {{read: (Picture | null)[], skipped: Phrase[]}} */
-const { read, skipped } = { read: files.map(() => null), skipped: [] };
-const queue = files.entries();
-let done = 0;
-/** @param {ShowProgress} show */
-const worker = async (show) => {
-for (const [index, file] of queue) {
-try {
-read[index] = await readPicture(file);
-} catch (error) {
-skipped.push(messageOf(error));
-}
-show(++done, files.length);
-}
-};
-await withProgress(title, (show) => Promise.all(Array(CONCURRENT_UPLOADS).fill(show).map(worker)));
-return { read, skipped };
+  /** @type {{read: (Picture | null)[], skipped: Phrase[]}} */
+  const { read, skipped } = { read: files.map(() => null), skipped: [] };
+  const queue = files.entries();
+  let done = 0;
+  /** @param {ShowProgress} show */
+  const worker = async (show) => {
+    for (const [index, file] of queue) {
+      try {
+        read[index] = await readPicture(file);
+      } catch (error) {
+        skipped.push(messageOf(error));
+      }
+      show(++done, files.length);
+    }
+  };
+  await withProgress(title, (show) =>
+    Promise.all(Array(CONCURRENT_UPLOADS).fill(show).map(worker)),
+  );
+  return { read, skipped };
 }
 
 /** @type {<T>(name: Phrase, job: (show: ShowProgress) => Promise<T>) => Promise<T>} */
@@ -176,27 +184,28 @@ async function withProgress(name, job) {
 
 /** @type {<R extends StreamRoute>(route: R, body: RequestTo<R>, name: Phrase) => Promise<Incoming>} */
 const stream = (route, body, name) =>
-withProgress(name, async (show) => {
-const lines = await fetchLines(route, body, ([first, ...rest]) => {
-if (first && "total" in first) show(Math.min(rest.length, first.total), first.total);
-});
-return assemble(lines);
-});
+  withProgress(name, async (show) => {
+    const lines = await fetchLines(route, body, ([first, ...rest]) => {
+      if (first && "total" in first) show(Math.min(rest.length, first.total), first.total);
+    });
+    return assemble(lines);
+  });
 
 /** @param {StreamLine[]} lines */
 function assemble(lines) {
-/** @type {Incoming} */
-let incoming = { classes: [], skipped: [] };
-for (const line of lines) {
-if ("classes" in line) incoming = { ...line, classes: line.classes.map((entry) => ({ ...entry, pictures: [] })) };
-if (!("label" in line)) continue;
-const { label, picture, skip, heldOut } = line;
-if (heldOut) incoming.heldOut = picture;
-if (skip) incoming.skipped.push(skip);
-else if (label === null) incoming.query = picture;
-else if (picture) incoming.classes[label].pictures.push(picture);
-}
-return incoming;
+  /** @type {Incoming} */
+  let incoming = { classes: [], skipped: [] };
+  for (const line of lines) {
+    if ("classes" in line)
+      incoming = { ...line, classes: line.classes.map((entry) => ({ ...entry, pictures: [] })) };
+    if (!("label" in line)) continue;
+    const { label, picture, skip, heldOut } = line;
+    if (heldOut) incoming.heldOut = picture;
+    if (skip) incoming.skipped.push(skip);
+    else if (label === null) incoming.query = picture;
+    else if (picture) incoming.classes[label].pictures.push(picture);
+  }
+  return incoming;
 }
 
 /** @param {Incoming} incoming @param {Phrase} name */
@@ -217,7 +226,7 @@ function receive(incoming, name, merge = false) {
 /** @param {Incoming} incoming @param {() => string} makeId @returns {Change[]} */
 function replaceChanges({ classes, query, heldOut, settings, credit }, makeId) {
   /** @type {ClassInfo[]} */
-const placed = [];
+  const placed = [];
   const records = classes.flatMap(({ name, builtIn, style, pictures }) => {
     const entry = { id: makeId(), name, builtIn, style: freeStyle(placed, style) };
     placed.push(entry);
@@ -246,8 +255,8 @@ function mergeChanges({ classes, credit }) {
   /** @param {Picture} picture */
   const content = (picture) => JSON.stringify(toPayload(picture));
   const placed = [...store.classes];
-const records = [];
-const added = [];
+  const records = [];
+  const added = [];
   for (const { name, builtIn, pictures } of classes) {
     let entry = classNamed(name, placed);
     if (!entry) {

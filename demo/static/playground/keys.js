@@ -1,12 +1,12 @@
 /** Keys: 1 to 9 add the pad's picture to a class, and Ctrl+Z undoes the latest stroke or change. */
 
-import { byTestId, find } from "../shell/dom.js";
-import { notify } from "../shell/notices.js";
-import { t } from "../shell/text.js";
-import { addPadToClass } from "./actions.js";
-import { redo, undo } from "./history.js";
-import { padIsLatest, undoStroke } from "./pad.js";
-import { store } from "./work.js";
+import { byTestId, find } from "../core/dom.js";
+import { notify } from "../core/page/notices.js";
+import { addPadToClass } from "../core/store/actions.js";
+import { redo, undo } from "../core/store/history.js";
+import { store } from "../core/store/store.js";
+import { t } from "../core/text.js";
+import { padIsLatest, undoStroke } from "../core/views/pad.js";
 
 export function startKeys() {
   document.addEventListener("keydown", (event) => {

@@ -1,29 +1,35 @@
 /** Starts the playground's views over one store. */
 
-import { dismiss } from "../shell/notices.js";
-import { setup } from "../shell/setup.js";
+import { dismiss } from "../core/page/notices.js";
+import { startMap } from "../core/plots/map.js";
+import { startPlane } from "../core/plots/plane.js";
+import { setup } from "../core/setup.js";
+import { ifChanged } from "../core/signals.js";
+import { loadStore, store, storeChanged } from "../core/store/store.js";
+import { startPad } from "../core/views/pad.js";
+import { startRemovals } from "../core/views/removals.js";
+import { startVerdicts } from "../core/views/verdicts.js";
 import { startCards } from "./cards.js";
 import { startDropping } from "./dropping.js";
 import { startEncoderMenu } from "./encoder-menu.js";
 import { startHighlight } from "./highlight.js";
 import { beginWithStarter } from "./importing.js";
 import { startKeys } from "./keys.js";
-import { startMap } from "./map.js";
-import { startPad } from "./pad.js";
-import { startPlane } from "./plane.js";
-import { startRemovals } from "./removals.js";
-import { startStorageNotices } from "./safekeeping.js";
 import { startScoreboard } from "./scoreboard.js";
+import { startStorageNotices } from "./storage-notices.js";
 import { startToolbar } from "./toolbar.js";
-import { startVerdicts } from "./verdicts.js";
 import { startWarnings } from "./warnings.js";
-import { loadStore, store, storeChanged } from "./work.js";
 
 export async function startPlayground() {
   startStorageNotices();
   if (!(await loadStore())) beginWithStarter(setup.starter);
   // A notice's Undo must not outlive the change that it names.
-  storeChanged.listen(ifChanged(() => [store.lastStep?.id], () => dismiss("change")));
+  storeChanged.listen(
+    ifChanged(
+      () => [store.lastStep?.id],
+      () => dismiss("change"),
+    ),
+  );
   startToolbar();
   startEncoderMenu();
   startCards();

@@ -1,14 +1,16 @@
 /** Leave-one-out scores, a confusion matrix for each metric, and the search for a disagreement. */
 
-import { find, html } from "../shell/dom.js";
-import { notify } from "../shell/notices.js";
-import { call } from "../shell/server.js";
-import { t } from "../shell/text.js";
-import { reportingErrors, placeOnPad } from "./actions.js";
-import { classAt, results, resultsChanged, whenSettled } from "./insight.js";
-import { classAttributes, marker } from "./pictures.js";
-import { METRICS } from "./verdicts.js";
-import { put, store } from "./work.js";
+import { call } from "../core/client.js";
+import { cellsOf, find, html, setChildren } from "../core/dom.js";
+import { notify, reportingErrors } from "../core/page/notices.js";
+import { classAttributes, marker } from "../core/pictures.js";
+import { onResults, results, whenSettled } from "../core/results.js";
+import { METRICS } from "../core/setup.js";
+import { ifChanged } from "../core/signals.js";
+import { showOnPad } from "../core/store/actions.js";
+import { put, store } from "../core/store/store.js";
+import { classesOf } from "../core/task.js";
+import { metricTitle, t } from "../core/text.js";
 
 const [UNSCORED, TIED] = [-1, -2];
 const MOST_SEARCHED = 30;
@@ -17,24 +19,30 @@ const MOST_SIDE_BY_SIDE = 5; // classes
 export function startScoreboard() {
   find("#find-disagreement").onclick = reportingErrors(findDisagreement);
   // Holding an example out changes the task but not the scores, and must keep the cell's focus.
-const content = () => JSON.stringify([results.task?.scoreboard, results.task?.scored.map((e) => [e.id, e.classId])]);
-const renderIfNew = ifChanged(() => [content(), store.appearance], render);
-onResults(() => [results.task, store.appearance], renderIfNew);
+  const content = () =>
+    JSON.stringify([results.task?.scoreboard, results.task?.scored.map((e) => [e.id, e.classId])]);
+  const renderIfNew = ifChanged(() => [content(), store.appearance], render);
+  onResults(() => [results.task, store.appearance], renderIfNew);
 }
 
 function render() {
-const { task } = results;
-const classes = task ? classesOf(task) : [];
-const lonely = classes.filter((_, n) => task?.classes[n].examples.length === 1).map((c) => c.name);
-const scorable = task && lonely.length < classes.length;
-find("#matrices").classList.toggle("paired", task !== null && classes.length <= MOST_SIDE_BY_SIDE);
-setChildren(find("#matrices"), scorable && METRICS.map((metric) => matrix(task, metric)));
-const ties = task?.scored.filter((_, n) => isTied(task.scoreboard, n)).length;
-const notes = [
-lonely.length && t("score.unscored", { names: lonely.join(", "), count: lonely.length }),
-ties && t("score.tied", { count: ties }),
-];
-find("#unscored").textContent = task ? notes.filter(Boolean).join(" ") : t("score.empty");
+  const { task } = results;
+  const classes = task ? classesOf(task) : [];
+  const lonely = classes
+    .filter((_, n) => task?.classes[n].examples.length === 1)
+    .map((c) => c.name);
+  const scorable = task && lonely.length < classes.length;
+  find("#matrices").classList.toggle(
+    "paired",
+    task !== null && classes.length <= MOST_SIDE_BY_SIDE,
+  );
+  setChildren(find("#matrices"), scorable && METRICS.map((metric) => matrix(task, metric)));
+  const ties = task?.scored.filter((_, n) => isTied(task.scoreboard, n)).length;
+  const notes = [
+    lonely.length && t("score.unscored", { names: lonely.join(", "), count: lonely.length }),
+    ties && t("score.tied", { count: ties }),
+  ];
+  find("#unscored").textContent = task ? notes.filter(Boolean).join(" ") : t("score.empty");
 }
 
 /** @param {Task["scoreboard"]} scoreboard @param {number} n */
@@ -42,37 +50,54 @@ const isTied = (scoreboard, n) => METRICS.some((metric) => scoreboard[metric][n]
 
 /** @param {ClassInfo} entry @param {"row" | "col"} scope */
 function heading(entry, scope) {
-const attributes = { scope, title: entry.name, "aria-label": entry.name, ...classAttributes(entry) };
-return html("th", attributes, html("div", marker(entry), scope === "row" && html("bdi", entry.name)));
+  const attributes = {
+    scope,
+    title: entry.name,
+    "aria-label": entry.name,
+    ...classAttributes(entry),
+  };
+  return html(
+    "th",
+    attributes,
+    html("div", marker(entry), scope === "row" && html("bdi", entry.name)),
+  );
 }
 
 /** Builds a metric's confusion matrix. @param {Task} task @param {Metric} metric */
 function matrix(task, metric) {
-const classes = classesOf(task);
-const scored = task.scored.map((example, n) => ({ ...example, predicted: task.scoreboard[metric][n] })).filter(({ predicted }) => predicted !== UNSCORED);
-const rows = classes.map((entry, label) => {
-const members = scored.filter((example) => example.label === label);
-const cells = classes.map(({ name: verdict }, column) => {
-const examples = members.filter(({ predicted }) => predicted === column);
-const count = examples.length;
-if (!count) return members.length ? "" : "–";
-const title = t("score.cell", { count, name: entry.name, verdict });
-const attributes = { title, "aria-label": title, onclick: () => showNext(examples) };
-return html(column === label ? "button.right" : "button.wrong", attributes, `${count}`);
-});
-return html("tr", heading(entry, "row"), cellsOf("td", cells));
-});
-const right = scored.filter(({ predicted, label }) => predicted === label).length;
-const total = t("score.total", { metric: metricTitle(metric), right, total: scored.length });
-const columns = classes.map((entry) => heading(entry, "col"));
-return html("table", { "data-metric": metric }, html("caption", total), html("tr", html("td"), columns), rows);
+  const classes = classesOf(task);
+  const scored = task.scored
+    .map((example, n) => ({ ...example, predicted: task.scoreboard[metric][n] }))
+    .filter(({ predicted }) => predicted !== UNSCORED);
+  const rows = classes.map((entry, label) => {
+    const members = scored.filter((example) => example.label === label);
+    const cells = classes.map(({ name: verdict }, column) => {
+      const examples = members.filter(({ predicted }) => predicted === column);
+      const count = examples.length;
+      if (!count) return members.length ? "" : "–";
+      const title = t("score.cell", { count, name: entry.name, verdict });
+      const attributes = { title, "aria-label": title, onclick: () => showNext(examples) };
+      return html(column === label ? "button.right" : "button.wrong", attributes, `${count}`);
+    });
+    return html("tr", heading(entry, "row"), cellsOf("td", cells));
+  });
+  const right = scored.filter(({ predicted, label }) => predicted === label).length;
+  const total = t("score.total", { metric: metricTitle(metric), right, total: scored.length });
+  const columns = classes.map((entry) => heading(entry, "col"));
+  return html(
+    "table",
+    { "data-metric": metric },
+    html("caption", total),
+    html("tr", html("td"), columns),
+    rows,
+  );
 }
 
 /** Shows the example that follows the one on the pad. @param {Example[]} examples */
 function showNext(examples) {
-const current = examples.findIndex(({ id }) => id === store.pad?.heldOut);
-const { id, picture } = examples[(current + 1) % examples.length];
-showOnPad(picture, id);
+  const current = examples.findIndex(({ id }) => id === store.pad?.heldOut);
+  const { id, picture } = examples[(current + 1) % examples.length];
+  showOnPad(picture, id);
 }
 
 async function findDisagreement() {
@@ -97,5 +122,4 @@ async function findDisagreement() {
     t(strokes ? "score.unfinished" : "score.none"),
   ];
   notify("hint", found.join(" "), { seconds: 10 });
-  
 }

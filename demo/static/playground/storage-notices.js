@@ -1,5 +1,14 @@
 /** Says so when the browser cannot store the work, and erases the work on request. */
 
+import { call } from "../core/client.js";
+import { html } from "../core/dom.js";
+import { saveProject } from "../core/files.js";
+import { confirmDialog, dismiss, notify, reportingErrors } from "../core/page/notices.js";
+import { pause } from "../core/signals.js";
+import { erase, writeFinished } from "../core/store/storage.js";
+import { store } from "../core/store/store.js";
+import { t } from "../core/text.js";
+
 /** @type {Record<string, string>} */
 const CAUSES = { QuotaExceededError: "storage.full", VersionError: "storage.newer" };
 

@@ -1,15 +1,16 @@
 /** The menus along the top, and Undo and Redo. */
 
-import { byTestId, chooseFiles, fill, find, html, onFiles } from "../shell/dom.js";
-import { menuHeading, menuItem } from "../shell/menus.js";
-import { confirmDialog } from "../shell/notices.js";
-import { setup } from "../shell/setup.js";
-import { localName, t } from "../shell/text.js";
-import { exportFile, saveProject, shareLink } from "./exporting.js";
-import { redo, undo } from "./history.js";
+import { byTestId, chooseFiles, fill, find, findInput, html, onFiles } from "../core/dom.js";
+import { saveProject, shareLink } from "../core/files.js";
+import { menuHeading, menuItem } from "../core/page/menus.js";
+import { confirmDialog } from "../core/page/notices.js";
+import { setup } from "../core/setup.js";
+import { redo, undo } from "../core/store/history.js";
+import { store, storeChanged } from "../core/store/store.js";
+import { localName, t } from "../core/text.js";
+import { exportFile } from "./exporting.js";
 import { openFolder, openSet, openZip } from "./importing.js";
-import { eraseStoredData } from "./safekeeping.js";
-import { store, storeChanged } from "./work.js";
+import { eraseStoredData } from "./storage-notices.js";
 
 export function startToolbar() {
   onFiles(findInput('[data-testid="open-project"]'), ([file]) => openZip(file));
@@ -27,14 +28,21 @@ const item = (key, action) => menuItem(t(key), t(`${key}.note`), action);
 
 function setsMenu() {
   /** @param {boolean} offline */
-const sets = (offline) => setup.sets.filter((set) => set.offline === offline).map(({ name, categories }) => item(`sets.${name}`, () => (categories ? askCategories(name) : openSet(name))));
-/** @param {File[]} files */
-const takeFolder = (files) => openFolder(new Map(files.map((file) => [file.webkitRelativePath, file])));
-/** @param {boolean} merge */
-const takeZip = (merge) => () => chooseFiles({ accept: ".zip,.tm" }, ([file]) => openZip(file, merge));
-return [
-[menuHeading(t("sets.offline")), sets(true)],
-[menuHeading(t("sets.public")), sets(false)],
+  const sets = (offline) =>
+    setup.sets
+      .filter((set) => set.offline === offline)
+      .map(({ name, categories }) =>
+        item(`sets.${name}`, () => (categories ? askCategories(name) : openSet(name))),
+      );
+  /** @param {File[]} files */
+  const takeFolder = (files) =>
+    openFolder(new Map(files.map((file) => [file.webkitRelativePath, file])));
+  /** @param {boolean} merge */
+  const takeZip = (merge) => () =>
+    chooseFiles({ accept: ".zip,.tm" }, ([file]) => openZip(file, merge));
+  return [
+    [menuHeading(t("sets.offline")), sets(true)],
+    [menuHeading(t("sets.public")), sets(false)],
     menuHeading(t("sets.own")),
     item("sets.folder", () => chooseFiles({ webkitdirectory: "" }, takeFolder)),
     item("sets.zip", takeZip(false)),
@@ -54,31 +62,36 @@ async function askCategories(set) {
       .split(/[,，、]/)
       .map((name) => name.trim())
       .filter(Boolean);
-  const select = html("select", { "aria-label": t("quickdraw.browse") },
-html("option", { value: "" }, t("quickdraw.browse")),
-setup.categories.map((name) => html("option", { value: name }, localName(name))));
-select.onchange = () => {
-input.value = [...names(), select.value].join(", ");
-select.value = "";
-};
-const content = [html("p", t("quickdraw.help")), input, select];
-if (await confirmDialog(t(`sets.${set}`), content, t("quickdraw.load"))) openSet(set, names());
+  const select = html(
+    "select",
+    { "aria-label": t("quickdraw.browse") },
+    html("option", { value: "" }, t("quickdraw.browse")),
+    setup.categories.map((name) => html("option", { value: name }, localName(name))),
+  );
+  select.onchange = () => {
+    input.value = [...names(), select.value].join(", ");
+    select.value = "";
+  };
+  const content = [html("p", t("quickdraw.help")), input, select];
+  if (await confirmDialog(t(`sets.${set}`), content, t("quickdraw.load"))) openSet(set, names());
 }
 
 function moreMenu() {
   /** @param {"map" | "plane"} what */
-const figure = (what) => {
-const title = t(`export.${what}`);
-const formats = /** @type {const} */ (["png", "svg", "pdf"]).map((format) => {
-const name = format.toUpperCase();
-return menuItem(name, null, () => exportFile(what, format), { "aria-label": `${title}: ${name}` });
-});
-return [menuHeading(title), html("div.row", formats)];
-};
-return [
-item("link", shareLink),
-figure("map"),
-figure("plane"),
+  const figure = (what) => {
+    const title = t(`export.${what}`);
+    const formats = /** @type {const} */ (["png", "svg", "pdf"]).map((format) => {
+      const name = format.toUpperCase();
+      return menuItem(name, null, () => exportFile(what, format), {
+        "aria-label": `${title}: ${name}`,
+      });
+    });
+    return [menuHeading(title), html("div.row", formats)];
+  };
+  return [
+    item("link", shareLink),
+    figure("map"),
+    figure("plane"),
     menuHeading(t("export.numbers")),
     item("export.results", () => exportFile("results")),
     item("export.embeddings", () => exportFile("embeddings")),
@@ -89,5 +102,5 @@ figure("plane"),
 
 function render() {
   for (const [id, step] of Object.entries({ undo: store.lastStep, redo: store.nextStep }))
-fill(find(`#${id}`), { disabled: !step, title: step && t(`history.${id}.title`, step) });
+    fill(find(`#${id}`), { disabled: !step, title: step && t(`history.${id}.title`, step) });
 }

@@ -1,19 +1,22 @@
 /** What is amiss with the examples, each with its remedy. */
 
-import { find, html } from "../shell/dom.js";
-import { tParts, t } from "../shell/text.js";
-import { placeOnPad, setSetting } from "./actions.js";
-import { classAt, results, resultsChanged } from "./insight.js";
-import { nameTag } from "./pictures.js";
-import { encoderName } from "./task.js";
-import { store } from "./work.js";
+import { find, html, setChildren } from "../core/dom.js";
+import { nameTag } from "../core/pictures.js";
+import { onResults, results } from "../core/results.js";
+import { setSetting, showOnPad } from "../core/store/actions.js";
+import { store } from "../core/store/store.js";
+import { classesOf, encoderName } from "../core/task.js";
+import { t, tParts } from "../core/text.js";
 
 export function startWarnings() {
   const render = () => {
-const { task } = results;
-setChildren(find("#warnings"), task?.warnings.map((warning) => html("p", words(task, warning))));
-};
-onResults(() => [results.task, store.appearance], render);
+    const { task } = results;
+    setChildren(
+      find("#warnings"),
+      task?.warnings.map((warning) => html("p", words(task, warning))),
+    );
+  };
+  onResults(() => [results.task, store.appearance], render);
 }
 
 /** @param {Task} task @param {Task["warnings"][number]} warning */
@@ -21,8 +24,8 @@ function words(task, { about, labels, example }) {
   const [a, b] = labels.map((label) => nameTag(classesOf(task)[label]));
   const what = tParts(`warning.${about}`, { a, b, encoder: encoderName(task.encoder) });
   if (about !== "alike" && example !== null) {
-const { picture, id } = task.scored[example];
-const onclick = () => showOnPad(picture, id);
+    const { picture, id } = task.scored[example];
+    const onclick = () => showOnPad(picture, id);
     return [what, " ", html("button", { onclick }, t("warning.show"))];
   }
   // Pen strokes have no colour or size for another encoder to see.

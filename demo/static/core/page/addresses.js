@@ -1,6 +1,6 @@
 /** Where other people's devices can reach this page. */
 
-import { setup } from "./setup.js";
+import { setup } from "../setup.js";
 
 const isLoopback = /^(localhost|127\.[\d.]+|\[::1\]|0\.0\.0\.0)$/.test(location.hostname);
 

@@ -1,7 +1,7 @@
 /** The language and the projector view. Both live in the address, so they outlast a reload. */
 
-import { fill, find } from "./dom.js";
-import { setup } from "./setup.js";
+import { fill, find } from "../dom.js";
+import { setup } from "../setup.js";
 
 /** @param {string} name @param {string | null} value */
 function addressWith(name, value) {

@@ -1,6 +1,6 @@
 /** Drop-down menus, which are <details> elements, and the menu that opens at a thumbnail. */
 
-import { find, findAll, html } from "./dom.js";
+import { closest, find, findAll, html } from "../dom.js";
 
 /**
  * The element that gets the focus back when the floating menu closes.
@@ -27,22 +27,22 @@ function closeMenus(except = null) {
 /** @param {Child} label @param {string | null} note @param {() => void} action */
 export function menuItem(label, note, action, attributes = {}) {
   const onclick = () => {
-(item.closest(".menu")?.querySelector("summary") ?? floatingOpener)?.focus();
+    (item.closest(".menu")?.querySelector("summary") ?? floatingOpener)?.focus();
     closeMenus();
     action();
   };
   const item = html("button.item", { onclick, ...attributes }, label, note && html("small", note));
-return item;
+  return item;
 }
 
 /** @param {string} text */
-export const menuHeading = (text) => html("h4", {}, text);
+export const menuHeading = (text) => html("h4", text);
 
 /** @param {HTMLElement} opener @param {Child} items */
 export function openMenuAt(opener, items) {
   closeMenus();
   floatingOpener = opener;
-  const menu = html("div", { class: "sheet floating" }, items);
+  const menu = html("div.sheet.floating", items);
   find(".page").append(menu);
   const { left, bottom } = opener.getBoundingClientRect();
   const { width, height } = menu.getBoundingClientRect();

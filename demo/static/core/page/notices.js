@@ -1,7 +1,7 @@
 /** Messages over the page, and dialogs. */
 
-import { find, html } from "./dom.js";
-import { localMessage, t } from "./text.js";
+import { find, html } from "../dom.js";
+import { t, translate } from "../text.js";
 
 /** @type {Map<string, HTMLElement>} */
 const shown = new Map();
@@ -20,14 +20,14 @@ export function startNotices() {
  */
 export function notify(topic, message, { tone, actions = {}, details, progress, seconds } = {}) {
   const close = () => dismiss(topic);
-const buttons = Object.entries(actions).map(([label, action]) => {
-const onclick = () => {
-close();
-action();
-};
-return html("button", { onclick }, label);
-});
-const lines = details?.map((line) => html("li", translate(line)));
+  const buttons = Object.entries(actions).map(([label, action]) => {
+    const onclick = () => {
+      close();
+      action();
+    };
+    return html("button", { onclick }, label);
+  });
+  const lines = details?.map((line) => html("li", translate(line)));
   const notice = html(
     "div",
     {
@@ -36,19 +36,15 @@ const lines = details?.map((line) => html("li", translate(line)));
       "data-topic": topic,
       "data-starting": progress?.[1] === 0,
     },
-    html("span", {}, message),
+    html("span", message),
     buttons,
     progress
       ? html("progress", progress[1] ? { value: progress[0], max: progress[1] } : {})
-      : html(
-          "button",
-          { class: "quiet", "aria-label": t("close"), onclick: close },
-          "×",
-        ),
+      : html("button.quiet", { "aria-label": t("close"), onclick: close }, "×"),
     lines?.length ? html("ul", lines) : null,
   );
   const previous = shown.get(topic);
-if (previous) previous.replaceWith(notice);
+  if (previous) previous.replaceWith(notice);
   else find("#notices").append(notice);
   shown.set(topic, notice);
   if (seconds) setTimeout(() => shown.get(topic) === notice && dismiss(topic), 1000 * seconds);
@@ -73,13 +69,15 @@ export const showError = (error) => notify("problem", errorText(error), { tone: 
  * Wraps an action so that its error, such as a limit, is shown and not thrown.
  * @type {<A extends unknown[]>(action: (...values: A) => unknown) => Action<A>}
  */
-export const reportingErrors = (action) => async (...values) => {
-try {
-await action(...values);
-} catch (error) {
-showError(error);
-}
-};
+export const reportingErrors =
+  (action) =>
+  async (...values) => {
+    try {
+      await action(...values);
+    } catch (error) {
+      showError(error);
+    }
+  };
 
 /**
  * Resolves to whether the person pressed `confirm`. `onConfirm` runs while the dialog is still
@@ -88,11 +86,11 @@ showError(error);
  * @param {() => void} [onConfirm] @returns {Promise<boolean>}
  */
 export function confirmDialog(title, content, confirm, onConfirm) {
-const yes = html("button.primary", { value: "yes", onclick: () => onConfirm?.() }, confirm);
-const buttons = html("div.row", yes, html("button", { value: "no" }, t("cancel")));
-const form = html("form", { method: "dialog" }, html("h3", title), content, buttons);
-const dialog = html("dialog", { "aria-label": title }, form);
-find(".page").append(dialog);
+  const yes = html("button.primary", { value: "yes", onclick: () => onConfirm?.() }, confirm);
+  const buttons = html("div.row", yes, html("button", { value: "no" }, t("cancel")));
+  const form = html("form", { method: "dialog" }, html("h3", title), content, buttons);
+  const dialog = html("dialog", { "aria-label": title }, form);
+  find(".page").append(dialog);
   dialog.showModal();
   return new Promise((resolve) => {
     dialog.onclose = () => {

@@ -1,6 +1,6 @@
 /** The tabs. The address says which is open: "#lessons/…", "#classroom/…", or the playground. */
 
-import { fill, find, findAll } from "./dom.js";
+import { fill, find, findAll } from "../dom.js";
 
 /** @type {Record<string, string>} */
 const lastAddress = { playground: "#playground", lessons: "#lessons", classroom: "#classroom" };

@@ -29,10 +29,16 @@ export function fitToFrame([left, top, right, bottom], frame, margin = [0, 0]) {
 export const boxAround = ([x, y], radius) => [x - radius, y - radius, x + radius, y + radius];
 
 /** Returns the attributes of an SVG square. @param {XY} centre @param {number} side */
-export const square = ([x, y], side) => ({ x: x - side / 2, y: y - side / 2, width: side, height: side });
+export const square = ([x, y], side) => ({
+  x: x - side / 2,
+  y: y - side / 2,
+  width: side,
+  height: side,
+});
 
 /** Returns the point a `share` of the way along a line. @param {XY} start @param {XY} end */
-export const between = (start, end, share = 0.5) => start.map((from, n) => from + (end[n] - from) * share);
+export const between = (start, end, share = 0.5) =>
+  start.map((from, n) => from + (end[n] - from) * share);
 
 /** Returns small boxes along a line, for labels to keep off. @param {XY} start @param {XY} end */
 export function boxesAlong(start, end) {

@@ -1,12 +1,15 @@
 /** Places a chart's labels where they cover least. */
 
+import { find, html, svg } from "../dom.js";
+import { boxAround, clamp, distanceToBox } from "./geometry.js";
+
 const LONGEST_NAME = 22;
 const LINE_HEIGHT = 14;
 /** The sides of a point, in order of preference: below, above, right, left, then the corners. */
 const SIDES = { across: [0, 0, 1, -1, 1, -1, 1, -1], down: [1, -1, 0, 0, 1, 1, -1, -1] };
 
 const measuring = /** @type {CanvasRenderingContext2D} */ (html("canvas").getContext("2d"));
-measuring.font = `600 12px ${getComputedStyle(find(".page")).fontFamily}`;
+let font = "";
 
 /** @param {string} name */
 export function truncate(name) {
@@ -51,7 +54,8 @@ export class LabelLayout {
    * @param {string[]} lines @param {XY} at @param {number} gap @param {XY[]} others
    */
   place(lines, at, gap, attributes = {}, others = []) {
-    const width = Math.max(...lines.map((line) => measuring.measureText(line).width)) + 4;
+    measuring.font = font ||= `600 12px ${getComputedStyle(find(".page")).fontFamily}`;
+const width = Math.max(...lines.map((line) => measuring.measureText(line).width)) + 4;
     const height = LINE_HEIGHT * lines.length;
     const reaches = [gap, gap + 14, gap + 28, gap + 46];
     const near = this.taken.filter((box) => distanceToBox(at, box) < reaches[3] + width + height);
@@ -69,7 +73,9 @@ export class LabelLayout {
     );
     const { x, box } = cheapest(options);
     this.taken.push(box, box, box, box); // words on words are worse than words on a picture
-    const spans = lines.map((line, n) => svg("tspan", { x, y: box[1] + LINE_HEIGHT * n + 11 }, line));
+    const spans = lines.map((line, n) =>
+      svg("tspan", { x, y: box[1] + LINE_HEIGHT * n + 11 }, line),
+    );
     return svg("text", attributes, spans);
   }
 

@@ -1,5 +1,15 @@
 /** The t-SNE map. Examples stay put while the query moves among them. */
 
+import { byTestId, fill, find, findInput, reconcile, setChildren, setText, svg } from "../dom.js";
+import { classAttributes, markerAttributes, thumbnailOf } from "../pictures.js";
+import { onResults, refreshMap, results, resultsChanged } from "../results.js";
+import { placeOnPad, setSetting } from "../store/actions.js";
+import { store } from "../store/store.js";
+import { classesOf, usableExamples } from "../task.js";
+import { formatPair, t } from "../text.js";
+import { between, boxAround, fitToFrame, pathThrough, square } from "./geometry.js";
+import { LabelLayout, truncate } from "./labels.js";
+
 const PROTOTYPE_RADIUS = 9;
 const QUERY_RADIUS = 16;
 const DOT_RADIUS = 3.5;
@@ -8,13 +18,16 @@ const MOST_GLIDING = 60; // more thumbnails than this are too slow to animate
 const chart = byTestId("map");
 const slider = findInput("#perplexity");
 const layers = Object.fromEntries(
-  ["ties", "tiles", "links", "query", "prototypes", "names", "distances"].map((name) => [name, svg("g", { class: name })]),
+  ["ties", "tiles", "links", "query", "prototypes", "names", "distances"].map((name) => [
+    name,
+    svg("g", { class: name }),
+  ]),
 );
 const [leader, queryImage] = [svg("path"), svg("image", square([0, 0], 22))];
 const queryTile = svg("g", svg("circle", { r: QUERY_RADIUS }), queryImage);
 let frame = [1, 1];
-/** What the examples' layers show, which the query is drawn among. */
-let layout = renderExamples();
+/** What the query is drawn among. @type {ReturnType<typeof renderExamples> | undefined} */
+let layout;
 
 export const mapAspect = () => chart.clientWidth / chart.clientHeight;
 
@@ -24,7 +37,10 @@ export function startMap() {
   slider.oninput = () => setSetting("perplexity", slider.valueAsNumber);
   find("#perplexity-auto").onclick = () => setSetting("perplexity", null);
   resultsChanged.listen(() => setText(chart.nextElementSibling, results.map ? "" : whyEmpty()));
-  onResults(() => [results.map, store.appearance], () => (layout = renderExamples()));
+  onResults(
+    () => [results.map, store.appearance],
+    () => (layout = renderExamples()),
+  );
   onResults(() => [layout, results.answer], renderQuery);
   new ResizeObserver(() => {
     frame = [chart.clientWidth, chart.clientHeight];
@@ -47,7 +63,9 @@ function renderExamples() {
   renderPerplexity();
   const { scale, toScreen } = fitToFrame(map?.view ?? [0, 0, 1, 1], frame);
   const side = Math.min(64, scale * (map?.side ?? 0));
-  const classes = map ? classesOf(map.task).map((entry, n) => ({ ...entry, at: toScreen(map.prototypes[n]) })) : [];
+  const classes = map
+    ? classesOf(map.task).map((entry, n) => ({ ...entry, at: toScreen(map.prototypes[n]) }))
+    : [];
   const examples = map?.task.examples.map((e, n) => ({ ...e, at: toScreen(map.tiles[n]) })) ?? [];
   chart.classList.toggle("crowded", examples.length > MOST_GLIDING);
 
@@ -92,14 +110,15 @@ const createTile = ({ id, picture }) =>
 
 function renderQuery() {
   const { map, answer } = results;
-  const at = map && answer?.map === map && answer.point && layout.toScreen(answer.point);
+  const at = map && answer?.map === map && answer.point && layout?.toScreen(answer.point);
   layers.query.style.visibility = at ? "" : "hidden";
   layers.links.replaceChildren();
   layers.distances.replaceChildren();
-  if (!at) return;
+  if (!at || !layout) return;
+const { classes, taken } = layout;
   moveTo(layers.query, at);
   // The dot is the query's place. Its picture steps aside, so that it hides no example.
-  const labels = new LabelLayout(frame, [...layout.taken]);
+  const labels = new LabelLayout(frame, [...taken]);
   const spot = labels.clearSpot(at, QUERY_RADIUS + 1);
   const aside = [spot[0] - at[0], spot[1] - at[1]];
   fill(leader, { d: `M0,0L${aside}` });
@@ -108,10 +127,11 @@ function renderQuery() {
   layers.query.classList.toggle("unfamiliar", answer.unfamiliar);
   const covered = [boxAround(spot, QUERY_RADIUS + 1), boxAround(at, DOT_RADIUS)];
   labels.taken.push(...covered, ...covered, ...covered);
-  if (answer.unfamiliar) layers.distances.append(labels.place([t("verdict.none")], spot, QUERY_RADIUS + 2));
+  if (answer.unfamiliar)
+    layers.distances.append(labels.place([t("verdict.none")], spot, QUERY_RADIUS + 2));
   const { rivals } = answer.plane;
   formatPair(rivals.map((rival) => rival.distance)).forEach((distance, n) => {
-    const entry = layout.classes[rivals[n].label];
+    const entry = classes[rivals[n].label];
     const text = [t("map.distance", { distance })];
     layers.links.append(svg("path", { d: pathThrough([at, entry.at]) }));
     layers.distances.append(labels.place(text, between(at, entry.at), 2, classAttributes(entry)));

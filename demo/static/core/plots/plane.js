@@ -1,5 +1,14 @@
 /** The decision plane: the exact picture of this one decision. */
 
+import { byTestId, setChildren, setText, svg } from "../dom.js";
+import { classAttributes, markerAttributes } from "../pictures.js";
+import { onResults, results } from "../results.js";
+import { store } from "../store/store.js";
+import { classesOf } from "../task.js";
+import { formatPair, t } from "../text.js";
+import { boxAround, boxesAlong, fitToFrame, pathThrough } from "./geometry.js";
+import { LabelLayout, truncate } from "./labels.js";
+
 const MARGIN = [40, 8];
 
 export function startPlane() {

@@ -1,26 +1,26 @@
 /** What a person can do to classes and examples. Each is one step of history. */
 
-import { signal } from "../shell/dom.js";
-import { showError, notify } from "../shell/notices.js";
-import { checkLimit } from "../shell/server.js";
-import { phrase, t, translate } from "../shell/text.js";
+import { checkLimit } from "../client.js";
+import { find } from "../dom.js";
+import { notify, reportingErrors } from "../page/notices.js";
+import { beginsWith } from "../pictures.js";
+import { signal } from "../signals.js";
+import { phrase, t, translate } from "../text.js";
 import { cancel, change, undo } from "./history.js";
-import { beginsWith } from "./pictures.js";
 import {
   allExamples,
   classWithId,
+  deletion,
   exampleWithId,
+  getRecord,
   listRecords,
   namedClasses,
   nameKey,
   newId,
   nextOrder,
   put,
-  getRecord,
   store,
-} from "./work.js";
-
-
+} from "./store.js";
 
 /** @type {(entry: ClassInfo & Partial<ClassRecord>) => Change} */
 export const classRecord = ({ id, name, style, builtIn, number, order = nextOrder() }) => [
@@ -47,12 +47,10 @@ export const classNamed = (name, classes = store.classes) =>
 
 /** Returns the first unused style. @param {ClassInfo[]} classes @param {number | null} [wanted] */
 export function freeStyle(classes, wanted) {
-let style = wanted ?? 0;
+  let style = wanted ?? 0;
   while (classes.some((entry) => entry.style === style)) style += 1;
   return style;
 }
-
-
 
 /** Fires with the id of a class that was just made, and needs a name. @type {Signal<[string]>} */
 export const classAdded = signal();
@@ -67,13 +65,13 @@ const numberedClass = (number, style) => ({
 
 /** Adds a class. Given the pad, its picture becomes the first example. @param {Pad} [pad] */
 function createClass(pad) {
-checkLimit("PAGE_CLASSES", store.classes.length + 1, t("class.another"));
-let number = store.classes.length + 1;
-while (classNamed(t("class.numbered", { number }))) number += 1;
-const entry = numberedClass(number, freeStyle(store.classes));
-const example = pad ? padToClassChanges(pad, entry.id) : [];
-change(phrase("did.addClass"), [classRecord(entry), ...example]);
-classAdded.fire(entry.id);
+  checkLimit("PAGE_CLASSES", store.classes.length + 1, t("class.another"));
+  let number = store.classes.length + 1;
+  while (classNamed(t("class.numbered", { number }))) number += 1;
+  const entry = numberedClass(number, freeStyle(store.classes));
+  const example = pad ? padToClassChanges(pad, entry.id) : [];
+  change(phrase("did.addClass"), [classRecord(entry), ...example]);
+  classAdded.fire(entry.id);
 }
 
 export const addClass = reportingErrors(() => createClass());
@@ -94,7 +92,7 @@ export function startEmpty() {
  * @param {Class} original
  */
 export function startRenaming(original) {
-const [{ id }, run] = [original, newId()];
+  const [{ id }, run] = [original, newId()];
   const records = recordsOf(original);
   /** @param {Pick<Class, "name" | "builtIn" | "number">} naming */
   const rename = ({ name, builtIn, number }) => {
@@ -103,7 +101,8 @@ const [{ id }, run] = [original, newId()];
     change(phrase("did.rename"), renamed, run);
   };
   /** @param {string} name */
-const sameNamed = (name) => store.classes.find((entry) => entry.id !== id && nameKey(entry.name) === nameKey(name));
+  const sameNamed = (name) =>
+    store.classes.find((entry) => entry.id !== id && nameKey(entry.name) === nameKey(name));
   const restore = () => {
     cancel(run);
     rename(original); // if another tab has made a step since, so that there was none to cancel
@@ -130,8 +129,8 @@ const sameNamed = (name) => store.classes.find((entry) => entry.id !== id && nam
 /** @param {string} id */
 export function deleteClass(id) {
   const entry = classWithId(id);
-if (!entry) return;
-const examples = entry.examples.map((example) => deletion(`example:${example.id}`));
+  if (!entry) return;
+  const examples = entry.examples.map((example) => deletion(`example:${example.id}`));
   const label = phrase("did.deleteClass", { name: entry.name });
   changeAndNotify(label, [...deleteClassRecords(entry), ...examples]);
 }
@@ -184,15 +183,15 @@ function padToClassChanges({ picture, heldOut, origin = "" }, classId) {
 
 /** @param {Example} example @param {string} classId */
 function moveLabel(example, classId) {
-const [from, to] = [example.classId, classId].map((id) => classWithId(id)?.name ?? "");
-return phrase("did.move", { from, to });
+  const [from, to] = [example.classId, classId].map((id) => classWithId(id)?.name ?? "");
+  return phrase("did.move", { from, to });
 }
 
 /** @param {string} id @param {string} classId */
 export function moveExample(id, classId) {
-const example = exampleWithId(id);
-if (example && classWithId(classId) && example.classId !== classId)
-change(moveLabel(example, classId), [exampleRecord(classId, example.picture, id)]);
+  const example = exampleWithId(id);
+  if (example && classWithId(classId) && example.classId !== classId)
+    change(moveLabel(example, classId), [exampleRecord(classId, example.picture, id)]);
 }
 
 /** @param {string} id */
@@ -211,8 +210,8 @@ export function placeOnPad(picture, heldOut) {
 
 /** Places a picture on the pad, and scrolls to it. @param {Picture} picture @param {string} [id] */
 export function showOnPad(picture, id) {
-placeOnPad(picture, id);
-find(".paper").scrollIntoView({ block: "nearest", behavior: "smooth" });
+  placeOnPad(picture, id);
+  find(".paper").scrollIntoView({ block: "nearest", behavior: "smooth" });
 }
 
 /** @type {<K extends keyof Settings>(name: K, value: Settings[K]) => void} */
@@ -223,7 +222,7 @@ export const setSetting = (name, value) => put([settingRecord(name, value)]);
  * @param {Phrase} label @param {Change[]} changes @param {NoticeOptions["actions"]} [moreActions]
  */
 export function changeAndNotify(label, changes, moreActions) {
-change(label, changes);
-const actions = { [t("history.undo")]: undo, ...moreActions };
-notify("change", translate(label), { actions, seconds: moreActions ? 15 : 6 });
+  change(label, changes);
+  const actions = { [t("history.undo")]: undo, ...moreActions };
+  notify("change", translate(label), { actions, seconds: moreActions ? 15 : 6 });
 }

@@ -1,9 +1,16 @@
 /** Undo and Redo. A step is stored with the work, as the changes that would reverse it. */
 
 import { changedElsewhere } from "./storage.js";
-import { listRecords, newId, nextOrder, put, getRecord, store, storeChanged } from "./work.js";
-
-
+import {
+  deletion,
+  getRecord,
+  listRecords,
+  newId,
+  nextOrder,
+  put,
+  store,
+  storeChanged,
+} from "./store.js";
 
 const MOST_STEPS = 50;
 
@@ -64,7 +71,7 @@ export function cancel(run) {
  */
 export function changePermanently(changes, edit) {
   /** @type {Change[]} */
-const steps = listRecords("step").map(({ id, ...step }) => {
+  const steps = listRecords("step").map(({ id, ...step }) => {
     const inverse = edit(step.inverse);
     return [`step:${id}`, inverse.length ? { ...step, inverse } : undefined];
   });
@@ -79,9 +86,10 @@ const reverse = (step) => put([...step.inverse, deletion(`step:${step.id}`)]);
 function record(label, changes, run) {
   const step = { label, run, order: nextOrder(), inverse: inverseOf(changes) };
   const expired = listRecords("step").slice(0, 1 - MOST_STEPS);
-const deletions = expired.map(({ id }) => deletion(`step:${id}`));
+  const deletions = expired.map(({ id }) => deletion(`step:${id}`));
   return put([...changes, ...deletions, [`step:${newId()}`, step]]);
 }
 
 /** @type {(changes: Change[]) => Change[]} */
-const inverseOf = (changes) => changes.map(([key]) => [key, getRecord(/** @type {keyof Records} */ (key))]);
+const inverseOf = (changes) =>
+  changes.map(([key]) => [key, getRecord(/** @type {keyof Records} */ (key))]);

@@ -29,10 +29,10 @@ function separateBlocked(records) {
   const room = new Map(records).get("room");
   if (!room) return [];
   /** @type {{blocked: string[]}} */
-const { blocked, ...rest } = room;
+  const { blocked, ...rest } = room;
   /** @type {Change[]} */
-const senders = blocked.map((sender, order) => [`blocked:${sender}`, { order }]);
-return [["room", rest], ...senders];
+  const senders = blocked.map((sender, order) => [`blocked:${sender}`, { order }]);
+  return [["room", rest], ...senders];
 }
 
 /**

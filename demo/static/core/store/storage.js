@@ -3,16 +3,15 @@
  * A change that an older release would misread needs a migration, and a sample in tests/samples.
  */
 
-import { signal } from "../shell/dom.js";
+import { signal } from "../signals.js";
 import { MIGRATIONS } from "./migrations.js";
+import { store } from "./store.js";
 
 const NAME = "protonet";
 const VERSION = MIGRATIONS.length + 1;
 const STORE = "records";
 /** How browsers report a connection that they have closed, as iOS does in a background tab. */
 const CONNECTION_LOST = ["InvalidStateError", "UnknownError", "AbortError"];
-
-
 
 /**
  * Fires with the error when a write fails, and with null once all is stored.
@@ -80,9 +79,12 @@ tabs.onmessage = async ({ data: keys }) => {
   if (keys === "erased") return location.reload();
   if (!database) return;
   /** @type {(store: IDBObjectStore) => Promise<Change[]>} */
-const read = (store) => Promise.all(keys.map(async (/** @type {string} */ key) => [key, await outcome(store.get(key))]));
-try {
-const changes = await transact("readonly", read);
+  const read = (store) =>
+    Promise.all(
+      keys.map(async (/** @type {string} */ key) => [key, await outcome(store.get(key))]),
+    );
+  try {
+    const changes = await transact("readonly", read);
     changedElsewhere.fire(changes.filter(([key]) => !unsaved.has(key)));
   } catch (error) {
     writeFinished.fire(error);
@@ -114,7 +116,6 @@ async function open() {
  * @type {Transact}
  */
 async function transact(mode, act) {
-  
   try {
     return await attempt(mode, act);
   } catch (error) {
@@ -134,7 +135,7 @@ async function reopen() {
 function attempt(mode, act) {
   return new Promise((resolve, reject) => {
     if (!database) throw openingError;
-const transaction = database.transaction(STORE, mode);
+    const transaction = database.transaction(STORE, mode);
     transaction.onabort = () => reject(transaction.error ?? new Error());
     try {
       const result = Promise.resolve(act(transaction.objectStore(STORE)));
@@ -150,7 +151,7 @@ const transaction = database.transaction(STORE, mode);
 /** @param {IDBObjectStore} store @returns {Promise<Change[]>} */
 async function everything(store) {
   const [keys, values] = await Promise.all([outcome(store.getAllKeys()), outcome(store.getAll())]);
-return keys.map((key, index) => [String(key), values[index]]);
+  return keys.map((key, index) => [String(key), values[index]]);
 }
 
 /** @param {IDBObjectStore} store @param {Change[]} changes */

@@ -1,11 +1,9 @@
 /** The one store: classes, examples, settings and the pad, derived from the stored records. */
 
-import { signal } from "../shell/dom.js";
-import { setup } from "../shell/setup.js";
-import { localName, t } from "../shell/text.js";
+import { setup } from "../setup.js";
+import { signal } from "../signals.js";
+import { localName, t } from "../text.js";
 import * as storage from "./storage.js";
-
-
 
 /** @type {Map<string, Change[1]>} */
 const records = new Map();
@@ -17,7 +15,13 @@ export const storeChanged = signal();
 export const padChanged = signal();
 
 /** @type {Store} */
-export const store = { classes: [], appearance: "", settings: setup.settings, credit: "", token: "" };
+export const store = {
+  classes: [],
+  appearance: "",
+  settings: setup.settings,
+  credit: "",
+  token: "",
+};
 
 /** @type {<K extends keyof Records>(key: K) => Records[K] | undefined} */
 export const getRecord = (key) => records.get(key);
@@ -44,9 +48,9 @@ export const nextOrder = () => (latestOrder = Math.max(latestOrder + 1, 1000 * D
 
 /** Tells whether a pad's picture is a copy of one that has since been removed. @param {Pad} [pad] */
 export function isOriginRemoved(pad) {
-if (!pad?.origin || getRecord(`example:${pad.origin}`)) return false;
-const arrival = getRecord(`arrival:${pad.origin}`);
-return !arrival?.picture || Boolean(arrival.held);
+  if (!pad?.origin || getRecord(`example:${pad.origin}`)) return false;
+  const arrival = getRecord(`arrival:${pad.origin}`);
+  return !arrival?.picture || Boolean(arrival.held);
 }
 
 /** Returns the change that deletes a record. @param {string} key @returns {Change} */
@@ -103,24 +107,27 @@ function apply(changes) {
   if (padWritten || store.pad !== before) padChanged.fire(before);
 }
 
-const visiblePad = () => store.upload || isOriginRemoved(getRecord("pad")) ? undefined : getRecord("pad");
+const visiblePad = () =>
+  store.upload || isOriginRemoved(getRecord("pad")) ? undefined : getRecord("pad");
 
 function derive() {
   /** @type {Map<string, Class>[]} */
-const [byName, byId] = [new Map(), new Map()];
-// Two tabs can race: same-named classes show as one, and no example is left without a class.
-const admit = (/** @type {Omit<Class, "examples">} */ entry) => {
-const shown = byName.get(nameKey(entry.name)) ?? { ...entry, examples: [] };
-byName.set(nameKey(entry.name), shown);
-byId.set(entry.id, shown);
-return shown;
-};
-namedClasses().forEach(admit);
-for (const example of listRecords("example")) {
-const { classId: id, order } = example;
-const entry = byId.get(id) ?? admit({ id, order, name: t("class.recovered"), style: setup.styles.length - 1 });
-entry.examples.push({ ...example, classId: entry.id });
-}
+  const [byName, byId] = [new Map(), new Map()];
+  // Two tabs can race: same-named classes show as one, and no example is left without a class.
+  const admit = (/** @type {Omit<Class, "examples">} */ entry) => {
+    const shown = byName.get(nameKey(entry.name)) ?? { ...entry, examples: [] };
+    byName.set(nameKey(entry.name), shown);
+    byId.set(entry.id, shown);
+    return shown;
+  };
+  namedClasses().forEach(admit);
+  for (const example of listRecords("example")) {
+    const { classId: id, order } = example;
+    const entry =
+      byId.get(id) ??
+      admit({ id, order, name: t("class.recovered"), style: setup.styles.length - 1 });
+    entry.examples.push({ ...example, classId: entry.id });
+  }
   const settings = Object.entries(setup.settings).map(([name, usual]) => {
     return [name, records.has(`setting:${name}`) ? records.get(`setting:${name}`) : usual];
   });

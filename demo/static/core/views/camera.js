@@ -1,8 +1,8 @@
 /** Takes a photo: with a live preview where the browser allows one, else with the device's app. */
 
-import { chooseFiles, html } from "../shell/dom.js";
-import { confirmDialog, showError } from "../shell/notices.js";
-import { t } from "../shell/text.js";
+import { chooseFiles, html } from "../dom.js";
+import { confirmDialog, showError } from "../page/notices.js";
+import { t } from "../text.js";
 
 /** @param {(files: File[]) => void} take */
 export async function takePhoto(take) {
@@ -16,7 +16,7 @@ export async function takePhoto(take) {
     });
   } catch (error) {
     const refused = error instanceof Error && error.name === "NotAllowedError";
-return showError(t(refused ? "camera.refused" : "camera.missing"));
+    return showError(t(refused ? "camera.refused" : "camera.missing"));
   }
   const video = Object.assign(html("video", { playsinline: "" }), {
     srcObject: stream,
@@ -27,11 +27,11 @@ return showError(t(refused ? "camera.refused" : "camera.missing"));
     await video.play();
     // The frame is copied at the press, since closing the dialog pauses the video.
     const capture = () => {
-Object.assign(frame, { width: video.videoWidth, height: video.videoHeight });
-frame.getContext("2d")?.drawImage(video, 0, 0);
-};
-if (await confirmDialog(t("camera.title"), video, t("camera.take"), capture))
-frame.toBlob((blob) => take([new File([blob ?? ""], t("camera.photo"))]), "image/jpeg", 0.95);
+      Object.assign(frame, { width: video.videoWidth, height: video.videoHeight });
+      frame.getContext("2d")?.drawImage(video, 0, 0);
+    };
+    if (await confirmDialog(t("camera.title"), video, t("camera.take"), capture))
+      frame.toBlob((blob) => take([new File([blob ?? ""], t("camera.photo"))]), "image/jpeg", 0.95);
   } finally {
     stream.getTracks().forEach((track) => track.stop());
   }

@@ -1,12 +1,13 @@
 /** One plain sentence on why the verdicts agree or differ, from this case's own numbers. */
 
-import { fill, find, html, setText } from "../shell/dom.js";
-import { formatPair, tParts, t } from "../shell/text.js";
-import { classFromPad } from "./actions.js";
-import { showStrictness } from "./encoder-menu.js";
-import { classAt, results, refreshTask } from "./insight.js";
-import { nameTag } from "./pictures.js";
-import { store } from "./work.js";
+import { fill, find, html, setText } from "../dom.js";
+import { nameTag } from "../pictures.js";
+import { rivalMeasures } from "../plots/plane.js";
+import { refreshTask, results } from "../results.js";
+import { classFromPad } from "../store/actions.js";
+import { store } from "../store/store.js";
+import { classesOf } from "../task.js";
+import { t, tParts } from "../text.js";
 
 /** @typedef {{tone?: string, lead?: Child, text: Child}} Explanation */
 
@@ -14,7 +15,7 @@ export function explain() {
   const { tone = "", lead, text } = results.answer ? reasoning(results.answer) : hint();
   const box = find("#explanation");
   fill(box, { "data-tone": tone });
-  box.replaceChildren(html("p", {}, lead && html("strong", {}, lead, " "), text));
+  box.replaceChildren(html("p", lead && html("strong", lead, " "), text));
   if (results.answer?.unfamiliar && find('.page[data-view="playground"]')) box.append(remedies());
   // Only the lead is read aloud, and only when it changes.
   const spoken = box.querySelector("strong")?.textContent ?? "";
@@ -24,27 +25,26 @@ export function explain() {
 /** @returns {Explanation} */
 function hint() {
   if (results.problem) {
-    const retry = html("button", { class: "quiet", onclick: refreshTask }, t("retry"));
+    const retry = html("button.quiet", { onclick: refreshTask }, t("retry"));
     return { tone: "problem", lead: t("hint.problem"), text: [results.problem, " ", retry] };
-}
-const working = store.pad ? "hint.working" : "hint.draw";
-if (results.room) return { text: t(results.room.hint ?? working) };
-const filled = store.classes.filter((entry) => entry.examples.length).length;
-return { text: t(["hint.classes", "hint.oneClass"][filled] ?? working) };
+  }
+  const working = store.pad ? "hint.working" : "hint.draw";
+  if (results.room) return { text: t(results.room.hint ?? working) };
+  const filled = store.classes.filter((entry) => entry.examples.length).length;
+  return { text: t(["hint.classes", "hint.oneClass"][filled] ?? working) };
 }
 
 function showStrictness() {
-const slider = find('[name="strictness"]');
-slider.closest("details")?.setAttribute("open", "");
-slider.focus();
+  const slider = find('[name="strictness"]');
+  slider.closest("details")?.setAttribute("open", "");
+  slider.focus();
 }
 
 const remedies = () =>
   html(
-    "div",
-    { class: "remedies" },
+    "div.remedies",
     html("button", { onclick: classFromPad }, t("why.newClass")),
-    html("button", { class: "quiet", onclick: showStrictness }, t("why.strictness")),
+    html("button.quiet", { onclick: showStrictness }, t("why.strictness")),
   );
 
 /** Tells whether the two metrics choose different classes. @param {Answer} answer */
@@ -52,15 +52,18 @@ export const metricsDisagree = ({ plane }) => ["longer", "shorter"].includes(pla
 
 /** @param {Answer} answer @returns {Explanation} */
 function reasoning(answer) {
-const { plane, task, unfamiliar, foreign } = answer;
-const [a, b] = plane.rivals.map(({ label }) => nameTag(classesOf(task)[label]));
-const measures = rivalMeasures(plane).flatMap((rival, n) => Object.entries(rival).map(([name, value]) => [name + "AB"[n], value]));
-const values = { a, b, ...Object.fromEntries(measures) };
-const disputed = metricsDisagree(answer);
-const text = tParts(`why.${plane.reason}`, values);
-const lead = tParts(`why.${disputed ? "disputed" : plane.reason}.lead`, values);
-if (!unfamiliar) return { tone: disputed ? "disputed" : "", lead, text };
-if (disputed && !foreign) return { tone: "disputed unfamiliar", lead: t("why.farAndDisputed.lead"), text };
-const why = t(foreign ? `why.foreign.${foreign}` : "why.far");
-return { tone: "unfamiliar", lead: t("why.far.lead"), text: why };
+  const { plane, task, unfamiliar, foreign } = answer;
+  const [a, b] = plane.rivals.map(({ label }) => nameTag(classesOf(task)[label]));
+  const measures = rivalMeasures(plane).flatMap((rival, n) =>
+    Object.entries(rival).map(([name, value]) => [name + "AB"[n], value]),
+  );
+  const values = { a, b, ...Object.fromEntries(measures) };
+  const disputed = metricsDisagree(answer);
+  const text = tParts(`why.${plane.reason}`, values);
+  const lead = tParts(`why.${disputed ? "disputed" : plane.reason}.lead`, values);
+  if (!unfamiliar) return { tone: disputed ? "disputed" : "", lead, text };
+  if (disputed && !foreign)
+    return { tone: "disputed unfamiliar", lead: t("why.farAndDisputed.lead"), text };
+  const why = t(foreign ? `why.foreign.${foreign}` : "why.far");
+  return { tone: "unfamiliar", lead: t("why.far.lead"), text: why };
 }

@@ -1,25 +1,34 @@
 /** The pad: what is on it is the query. */
 
-import { byTestId, fill, find, onFiles, pointerOn, setText } from "../shell/dom.js";
-import { showError } from "../shell/notices.js";
-import { checkLimit } from "../shell/server.js";
-import { t } from "../shell/text.js";
-import { takePhoto } from "./camera.js";
-import { uploadQuery } from "./importing.js";
-import { hurry, results, resultsChanged } from "./insight.js";
-import { blobAddress, extent, fileAddress, pathOf } from "./pictures.js";
+import { checkLimit } from "../client.js";
+import {
+  byTestId,
+  fill,
+  find,
+  findInput,
+  onFiles,
+  pointerOn,
+  preventTouchScroll,
+  setText,
+} from "../dom.js";
+import { uploadQuery } from "../files.js";
+import { showError } from "../page/notices.js";
+import { blobUrl, dataUrl, extent, pathOf } from "../pictures.js";
+import { results, resultsChanged } from "../results.js";
 import {
   classWithId,
   exampleWithId,
+  getRecord,
   isOriginRemoved,
   padChanged,
   previewPad,
   put,
-  getRecord,
   setUpload,
   store,
   storeChanged,
-} from "./work.js";
+} from "../store/store.js";
+import { t } from "../text.js";
+import { takePhoto } from "./camera.js";
 
 const UNITS = 400; // across the pad's shorter side, with the origin in its middle
 const PEN_PIXELS = 4;
@@ -41,7 +50,7 @@ let ownPad;
 
 export function startPad() {
   fill(canvas, { onpointerdown: down, onpointermove: move, onpointerup: up, onpointercancel: up });
-preventTouchScroll(canvas);
+  preventTouchScroll(canvas);
   canvas.oncontextmenu = (event) => pen && event.preventDefault();
   find("#undo-stroke").onclick = undoStroke;
   byTestId("clear-pad").onclick = () => put([["pad", undefined]]);
@@ -70,8 +79,8 @@ preventTouchScroll(canvas);
 
 /** Tells whether the pad was last changed after the classes were, and not along with them. */
 export function padIsLatest() {
-const latest = padHistory.at(-1);
-return latest !== undefined && latest.after === store.lastStep?.id && !latest.alongside;
+  const latest = padHistory.at(-1);
+  return latest !== undefined && latest.after === store.lastStep?.id && !latest.alongside;
 }
 
 export function undoStroke() {
@@ -85,8 +94,8 @@ export function undoStroke() {
 
 /** Returns the drawing less its last stroke. It is no longer the example, but comes from it. */
 function withoutLastStroke() {
-const pad = drawn(store.pad?.picture.strokes?.slice(0, -1) ?? []);
-return pad && { ...pad, origin: store.pad?.origin };
+  const pad = drawn(store.pad?.picture.strokes?.slice(0, -1) ?? []);
+  return pad && { ...pad, origin: store.pad?.origin };
 }
 
 /** @param {Pad} [pad] */
@@ -116,7 +125,6 @@ function down(event) {
     type: event.pointerType,
     before,
     stroke: [],
-    
   };
   remember(isOriginRemoved(ownPad) ? undefined : ownPad);
   if (event.isTrusted) canvas.setPointerCapture(event.pointerId);
@@ -154,7 +162,7 @@ function up(event) {
   if (event.pointerId !== pen?.id) return;
   if (event.type === "pointerup") move(event);
   pen = null;
-  
+
   put([["pad", store.pad]]);
 }
 
@@ -221,6 +229,6 @@ function renderNote() {
 
 function showSeen() {
   const seen = results.answer?.seen;
-find("#seen").hidden = !seen;
-if (seen) fill(find("#seen img"), { src: seen });
+  find("#seen").hidden = !seen;
+  if (seen) fill(find("#seen img"), { src: seen });
 }

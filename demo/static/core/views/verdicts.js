@@ -1,12 +1,14 @@
 /** Both verdicts, side by side. */
 
-import { byTestId, fill, find, findAll, html, reconcile, setText } from "../shell/dom.js";
-import { formatNumber, percent, t } from "../shell/text.js";
-import { explain } from "./explanation.js";
-import { classAt, results, resultsChanged } from "./insight.js";
-import { classAttributes, marker, thumbnailOf } from "./pictures.js";
-import { store } from "./work.js";
-
+import { byTestId, fill, find, findAll, html, reconcile, setChildren, setText } from "../dom.js";
+import { classAttributes, marker, thumbnailOf } from "../pictures.js";
+import { clamp } from "../plots/geometry.js";
+import { onResults, results, resultsChanged } from "../results.js";
+import { METRICS } from "../setup.js";
+import { store } from "../store/store.js";
+import { classesOf } from "../task.js";
+import { formatNumber, metricTitle, percent, t } from "../text.js";
+import { explain, metricsDisagree } from "./explanation.js";
 
 const MOST_ROWS = 5;
 const LONG_NAME = 11; // letters; a longer winner is set smaller, on two lines
@@ -14,29 +16,23 @@ const LONG_NAME = 11; // letters; a longer winner is set smaller, on two lines
 export function startVerdicts() {
   for (const metric of METRICS) {
     byTestId(`verdict-${metric}`).append(
+      html("div.caption", html("h3", metricTitle(metric)), html("span", t(`${metric}.caption`))),
       html(
-        "div",
-        { class: "caption" },
-        html("h3", {}, metricTitle(metric)),
-        html("span", {}, t(`${metric}.caption`)),
-      ),
-      html(
-        "div",
-        { class: "winner" },
-        html("strong", {}, t("verdict.none")),
-        html("small", {}, t("verdict.onlyNearest")),
+        "div.winner",
+        html("strong", t("verdict.none")),
+        html("small", t("verdict.onlyNearest")),
         html("span"),
         html("bdi", { "data-testid": "winner" }),
       ),
-      html("div", { class: "columns" }, t(`${metric}.columns`)),
-      html("div", { class: "rows" }),
-      html("div", { class: "nearest small" }, html("span", {}, t("verdict.nearest")), html("div")),
+      html("div.columns", t(`${metric}.columns`)),
+      html("div.rows"),
+      html("div.nearest.small", html("span", t("verdict.nearest")), html("div")),
     );
   }
   const answering = [find(".verdicts"), find("#explanation"), byTestId("plane")];
   const inputs = () => [results.answer, results.problem, results.task, classes(), !store.pad];
-onResults(inputs, render);
-resultsChanged.listen(() => {
+  onResults(inputs, render);
+  resultsChanged.listen(() => {
     for (const metric of METRICS) byTestId(`verdict-${metric}`).ariaBusy = String(results.busy);
     for (const view of answering) view.classList.toggle("busy", results.busy);
   });
@@ -59,29 +55,42 @@ function renderVerdict(metric, answer) {
   const [, winner, columns, rows, nearest] = findAll(`[data-testid="verdict-${metric}"] > *`);
   const verdict = answer?.verdicts[metric];
   const entries = answer ? classesOf(answer.task) : [];
-const tied = verdict?.tied.map((label) => entries[label].name) ?? [];
-const best = verdict && !tied.length && entries[verdict.winner];
+  const tied = verdict?.tied.map((label) => entries[label].name) ?? [];
+  const best = verdict && !tied.length && entries[verdict.winner];
   const name = best ? best.name : tied.join(" = ");
-  fill(winner, { style: null, "data-class": null, ...(best && classAttributes(best)), title: name });
+  fill(winner, {
+    style: null,
+    "data-class": null,
+    ...(best && classAttributes(best)),
+    title: name,
+  });
   winner.classList.toggle("long", name.length > LONG_NAME);
   setChildren(winner.children[2], best && marker(best));
   setText(winner.lastChild, name);
 
-  const all = verdict?.distances.map((distance, n) => ({ ...entries[n], distance, share: verdict.probabilities[n], temperature: verdict.temperature })) ?? [];
+  const all =
+    verdict?.distances.map((distance, n) => ({
+      ...entries[n],
+      distance,
+      share: verdict.probabilities[n],
+      temperature: verdict.temperature,
+    })) ?? [];
   if (all.length > MOST_ROWS) all.sort((a, b) => a.distance - b.distance);
-  const createRow = () =>
-    html("div", { class: "score" }, html("span"), html("bdi"), html("span"), html("span"));
+  const createRow = () => html("div.score", html("span"), html("bdi"), html("span"), html("span"));
   reconcile(rows, all, createRow, (row, entry) => {
     const [symbol, name, probability, distance] = row.children;
-    
+
     const numbers = {
       share: percent(entry.share),
       distance: formatNumber(entry.distance),
       temperature: formatNumber(entry.temperature),
     };
-    fill(row, { ...classAttributes(entry), title: t(`${metric}.row`, { name: entry.name, ...numbers }) });
+    fill(row, {
+      ...classAttributes(entry),
+      title: t(`${metric}.row`, { name: entry.name, ...numbers }),
+    });
     if (row.dataset.style !== `${entry.style}`) symbol.replaceChildren(marker(entry));
-row.dataset.style = `${entry.style}`;
+    row.dataset.style = `${entry.style}`;
     setText(name, entry.name);
     row.style.setProperty("--share", `${100 * entry.share}%`);
     setText(probability, numbers.share);
@@ -90,11 +99,12 @@ row.dataset.style = `${entry.style}`;
 
   columns.style.visibility = nearest.style.visibility = answer ? "" : "hidden";
   const examples = verdict?.nearest?.flatMap((index) => answer?.task.examples?.[index] ?? []) ?? [];
-reconcile(nearest.children[1], examples, createThumbnail, (image, { label }) => {
-const { name } = entries[label];
-fill(image, { ...classAttributes(entries[label]), alt: name, title: name });
-});
+  reconcile(nearest.children[1], examples, createThumbnail, (image, { label }) => {
+    const { name } = entries[label];
+    fill(image, { ...classAttributes(entries[label]), alt: name, title: name });
+  });
 }
 
 /** @param {Example} example */
-const createThumbnail = ({ id, picture }) => html("img", { src: thumbnailOf(picture), "data-example": id });
+const createThumbnail = ({ id, picture }) =>
+  html("img", { src: thumbnailOf(picture), "data-example": id });

@@ -1,6 +1,6 @@
 /** Lesson views for the ablation: what one change to training gains, here and in the paper. */
 
-import { html, svg } from "../../shell/dom.js";
+import { html, svg } from "../../core/dom.js";
 import { choice } from "../controls.js";
 import * as marks from "../marks.js";
 import { commaList, percentTick, signed } from "../numerals.js";
@@ -15,13 +15,12 @@ const BEYOND = [3, 8]; // points of accuracy on either side, for the gains that 
 /** @type {View<"ablation/arms">} */
 export function arms(scene) {
   const count = () => scene.shown?.reply.pairs.length ?? 1;
-  const plot = new Plot(scene.text("arms.picture"), { margin: [10, 2, 12, 46],
-  });
+  const plot = new Plot(scene.text("arms.picture"), { margin: [10, 2, 12, 46] });
   const sources = {
     ours: lessonClass(0, scene.text("ours")),
     paper: lessonClass(1, scene.text("paper")),
   };
-  const legend = html("p", { class: "small legend" });
+  const legend = html("p.small.legend");
   plot.handles(scene, ({ pair }) => [
     {
       id: "pair",
@@ -72,7 +71,7 @@ export function arms(scene) {
         [100 * Math.max(...scores) + BEYOND[1], 0.5],
       ];
       plot.height = ROW * pairs.length;
-plot.frame(corners, { equal: false });
+      plot.frame(corners, { equal: false });
       plot.axes(ticks(plot.x), [], { xText: percentTick, xTitle: scene.text("accuracy") });
       const arrows = pairs.flatMap((row, n) => [
         arrow(sources.ours, row.ours, -0.03 - n),

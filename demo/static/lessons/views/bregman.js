@@ -1,6 +1,6 @@
 /** Lesson views for Bregman divergences: the gap, the best centre, clustering and mixtures. */
 
-import { t } from "../../shell/text.js";
+import { t } from "../../core/text.js";
 import { action, choice } from "../controls.js";
 import * as marks from "../marks.js";
 import { number, pair, tick } from "../numerals.js";
@@ -130,7 +130,7 @@ export function centre(scene) {
         rows,
       );
       const isBregman = divergence !== "cosine" && divergence !== "l1";
-return { variant: isBregman ? "bregman" : meanIsBest ? "lucky" : divergence };
+      return { variant: isBregman ? "bregman" : meanIsBest ? "lucky" : divergence };
     },
   };
 }
@@ -177,7 +177,7 @@ export function mixture(scene) {
       ...plot.alongBottom(mean, [LEAST, 9]),
       mark: marks.prototype(CLASSES[n], 9),
       label: CLASSES[n].name,
-      moved: ([to]) => ({ means: means.with(n, to) }),
+      moved: (/** @type {XY} */ [to]) => ({ means: means.with(n, to) }),
     })),
     {
       id: "z",

@@ -1,10 +1,10 @@
 /** The lesson view of one training episode, step by step. */
 
-import { fill, html } from "../../shell/dom.js";
-import { percent, t } from "../../shell/text.js";
-import { action, choice, nextSeed, ownToggle, toggle } from "../controls.js";
+import { fill, html } from "../../core/dom.js";
+import { percent, t } from "../../core/text.js";
+import { action, choice, nextSeed, toggle } from "../controls.js";
 import * as marks from "../marks.js";
-import { Plot, steps as range } from "../plot.js";
+import { Plot } from "../plot.js";
 import { markedIf, table, tag, thumbnail } from "../table.js";
 
 const [CLASSES, EXAMPLES, EMBED, MEANS, DISTANCES, LOSS] = [0, 1, 2, 3, 4, 5];
@@ -21,11 +21,11 @@ export function steps(scene) {
   scene.changed.listen(({ step }) =>
     lines.forEach((line, n) => fill(line, { "aria-current": n === step && "step" })),
   );
-  const shrunk = html("p", { class: "small" });
-  const pool = html("div", { class: "pool" });
+  const shrunk = html("p.small");
+  const pool = html("div.pool");
   const plot = new Plot(scene.text("steps.picture"), { height: 230 });
   const numbers = table();
-const items = lines.map((line) => html("li", line));
+  const items = lines.map((line) => html("li", line));
   return {
     controls: [
       action(scene, "next", ({ step }) => step < LOSS && { step: step + 1 }),
@@ -38,7 +38,7 @@ const items = lines.map((line) => html("li", line));
     picture: [
       shrunk,
       html("ol.algorithm", items),
-      html("div", { class: "halves" }, pool, plot.element),
+      html("div.halves", pool, plot.element),
       numbers.element,
     ],
     draw(asked, reply) {
@@ -86,7 +86,7 @@ function showPool(scene, pool, { step, shot }, { chosen, classes: picked }) {
       );
     });
     const unseen = step < EMBED ? drawn.length + others.length - shown.length : 0;
-    const more = unseen > 0 && html("small", {}, `+${unseen}`);
+    const more = unseen > 0 && html("small", `+${unseen}`);
     return html(
       "div",
       { "data-role": !drawn.length && "unused" },
@@ -103,7 +103,12 @@ function showPool(scene, pool, { step, shot }, { chosen, classes: picked }) {
  * @param {SceneOf<"episode/steps">} scene @param {Plot} plot @param {State} state
  * @param {StepsReply} reply
  */
-function drawProjection(scene, plot, { step, shot, slip }, { classes, shadows, means, prototypes }) {
+function drawProjection(
+  scene,
+  plot,
+  { step, shot, slip },
+  { classes, shadows, means, prototypes },
+) {
   plot.frame([...shadows.flat(), ...prototypes, [0, 0]], { room: 18 });
   const entries = classes.map((label) => scene.samples.classes[label]);
   const averaged = step >= MEANS ? entries : [];

@@ -1,16 +1,27 @@
 /** The lesson view that trains a small encoder live, and compares runs. */
 
-import { classAttributes, thumbnailOf } from "../../playground/pictures.js";
-import { METRICS } from "../../playground/verdicts.js";
-import { html, pause, svg } from "../../shell/dom.js";
-import { t } from "../../shell/text.js";
-import { action, setEnabled, button, choice, follow, nextSeed } from "../controls.js";
+import { html, svg } from "../../core/dom.js";
+import { showError } from "../../core/page/notices.js";
+import { classAttributes, thumbnailOf } from "../../core/pictures.js";
+import { square } from "../../core/plots/geometry.js";
+import { METRICS } from "../../core/setup.js";
+import { pause, SingleFlight } from "../../core/signals.js";
+import { metricTitle } from "../../core/text.js";
+import { action, button, choice, follow, nextSeed, setEnabled } from "../controls.js";
 import * as marks from "../marks.js";
 import { number, percentTick, share } from "../numerals.js";
 import { Plot, steps, ticks } from "../plot.js";
-import { Curves, episodesOf, isSame, runsOn, switchedTo } from "../runs.js";
+import {
+  curveOf,
+  episodesOf,
+  fetchEarlierRuns,
+  isSame,
+  keepCurve,
+  runsOn,
+  switchedTo,
+} from "../runs.js";
 import { lessonClass } from "../scene.js";
-import { table, tag } from "../table.js";
+import { markedIf, table, tag } from "../table.js";
 
 /** @import {Training} from "../../core/api" */
 
@@ -44,31 +55,31 @@ export function training(scene) {
   const start = button("", () => run(!running), { class: "primary" });
   follow(scene, (state) => setEnabled(start, running || !isFull(startable(state))));
   const turns = new SingleFlight(async () => {
-while (running && !scene.lifetime.aborted) {
-const { state } = scene;
-if (state.episodes >= most || isFull(state) || document.hidden || scene.problem) run(false);
-else await Promise.all([pause(PACE), scene.set({ episodes: state.episodes + stride })]);
-}
-});
-/** @param {boolean} on */
-function run(on) {
-if (on) scene.set(startable(scene.state));
-running = on;
-start.textContent = scene.text(on ? "pause" : "start");
-if (on) turns.request();
-}
+    while (running && !scene.lifetime.aborted) {
+      const { state } = scene;
+      if (state.episodes >= most || isFull(state) || document.hidden || scene.problem) run(false);
+      else await Promise.all([pause(PACE), scene.set({ episodes: state.episodes + stride })]);
+    }
+  });
+  /** @param {boolean} on */
+  function run(on) {
+    if (on) scene.set(startable(scene.state));
+    running = on;
+    start.textContent = scene.text(on ? "pause" : "start");
+    if (on) turns.request();
+  }
   run(false);
   // A link or a check can name a run that is well under way, which takes the server some turns.
   scene.answered.listen(() => {
     const { shown, problem } = scene;
-if (!problem && shown && shown.reply.done < shown.state.episodes) scene.set({});
+    if (!problem && shown && shown.reply.done < shown.state.episodes) scene.set({});
   });
   /** @param {Partial<Training>} change */
-const switchTo = (change) => switchedTo(scene.state, change);
+  const switchTo = (change) => switchedTo(scene.state, change);
 
   function showRuns() {
     if (!scene.shown) return;
-const { state } = scene.shown;
+    const { state } = scene.shown;
     const runs = runsOn(state).map((run, n) => ({
       entry: lessonClass(n + 5, scene.text("run", { ...run, metric: metricTitle(run.metric) })),
       spots: curveOf(run).map(([episodes, accuracy]) => [episodes, 100 * accuracy]),
@@ -84,7 +95,10 @@ const { state } = scene.shown;
     });
     chart.draw(
       drawn.map(({ entry, spots }) => chart.line(spots, "curve", entry)),
-      drawn.map(({ entry, spots }) => ({ at: spots[spots.length - 1], mark: marks.reading(entry) })),
+      drawn.map(({ entry, spots }) => ({
+        at: spots[spots.length - 1],
+        mark: marks.reading(entry),
+      })),
     );
     /** @param {XY} [spot] */
     const score = (spot) => (spot ? share(spot[1] / 100) : "–");
@@ -103,10 +117,10 @@ const { state } = scene.shown;
       start,
       action(scene, "afresh", freshRun),
       choice(scene, "way", [2, 5, 20], String, (way) => switchTo({ way })),
-choice(scene, "shot", [1, 5], String, (shot) => switchTo({ shot })),
-choice(scene, "metric", METRICS, metricTitle, (metric) => switchTo({ metric })),
+      choice(scene, "shot", [1, 5], String, (shot) => switchTo({ shot })),
+      choice(scene, "metric", METRICS, metricTitle, (metric) => switchTo({ metric })),
     ],
-    picture: [html("div", { class: "halves" }, map.element, chart.element), numbers.element],
+    picture: [html("div.halves", map.element, chart.element), numbers.element],
     onReset: () => run(false),
     /** The prediction's runs join the visitor's, and none is cut short. */
     demonstrate({ episodes, runs: _none, ...settings }) {
@@ -121,7 +135,7 @@ choice(scene, "metric", METRICS, metricTitle, (metric) => switchTo({ metric })),
         tiles.map((mark, n) => ({ id: `tile-${n}`, at: shadow[n], mark })),
       );
       keepCurve(state, accuracies);
-earlierRuns.request();
+      earlierRuns.request();
       showRuns();
       return {
         variant: [done ? "trained" : "untrained", isFull(startable(state)) && "full"],

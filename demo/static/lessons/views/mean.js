@@ -1,7 +1,8 @@
 /** Lesson views for the mean: prototypes of movable points, and accuracy by the number of shots. */
 
-import { t } from "../../shell/text.js";
-import { action, ownToggle } from "../controls.js";
+import { clamp } from "../../core/plots/geometry.js";
+import { t } from "../../core/text.js";
+import { action, toggle } from "../controls.js";
 import * as marks from "../marks.js";
 import { number, percentTick, share } from "../numerals.js";
 import { BOUNDS, CLASSES, named, Plane, queryHandle } from "../plane.js";
@@ -21,24 +22,33 @@ export function points(scene) {
         name: t("lesson.example", { number: n + 1, name: CLASSES[label].name }),
         at,
         mark: marks.example(CLASSES[label]),
-        moved: (to) => ({ classes: state.classes.with(label, members.with(n, to)) }),
+        moved: (/** @type {XY} */ to) => ({ classes: state.classes.with(label, members.with(n, to)) }),
       })),
     ),
     queryHandle(state),
   ]);
   /** @param {XY[]} members */
-const nearby = (members) => members[Math.floor(Math.random() * members.length)].map((value, axis) => +clamp(value + 2.4 * Math.random() - 1.2, BOUNDS[axis]).toFixed(1));
-/** @type {Record<string, (members: XY[], label: number) => XY[] | false>} */
-const edits = {
-more: (members) => members.length < MOST && [...members, nearby(members)],
-fewer: (members) => members.length > 1 && members.slice(0, -1),
-outlier: (members, label) => !label && members.length < MOST && [...members, [5, 2 - members.length / 2]],
-};
-return {
-controls: Object.entries(edits).map(([word, edit]) =>
-action(scene, word, ({ classes }) => classes.some(edit) && { classes: classes.map((old, n) => edit(old, n) || old) }),
-),
-picture: plane.element,
+  const nearby = (members) =>
+    members[Math.floor(Math.random() * members.length)].map(
+      (value, axis) => +clamp(value + 2.4 * Math.random() - 1.2, BOUNDS[axis]).toFixed(1),
+    );
+  /** @type {Record<string, (members: XY[], label: number) => XY[] | false>} */
+  const edits = {
+    more: (members) => members.length < MOST && [...members, nearby(members)],
+    fewer: (members) => members.length > 1 && members.slice(0, -1),
+    outlier: (members, label) =>
+      !label && members.length < MOST && [...members, [5, 2 - members.length / 2]],
+  };
+  return {
+    controls: Object.entries(edits).map(([word, edit]) =>
+      action(
+        scene,
+        word,
+        ({ classes }) =>
+          classes.some(edit) && { classes: classes.map((old, n) => edit(old, n) || old) },
+      ),
+    ),
+    picture: plane.element,
     draw({ classes, query }, { prototypes, cells, winners }) {
       plane.whole().draw(
         [
@@ -67,14 +77,14 @@ export function shots(scene) {
   const numbers = table();
   // Shots are spaced evenly, as most of the change is in the first few.
   /** @param {{shot: number}[]} rows @param {number} shot */
-const place = (rows, shot) => Math.max(0, rows.filter((row) => row.shot <= shot).length - 1);
-plot.handles(scene, ({ shot }) => {
-const rows = scene.shown?.reply.rows;
-if (!rows) return [];
-const along = plot.alongBottom(place(rows, shot), [0, rows.length - 1]);
-const knob = { id: "shot", name: scene.text("shot"), step: 1, mark: marks.knob() };
-return [{ ...knob, ...along, moved: ([index]) => ({ shot: rows[index].shot }) }];
-});
+  const place = (rows, shot) => Math.max(0, rows.filter((row) => row.shot <= shot).length - 1);
+  plot.handles(scene, ({ shot }) => {
+    const rows = scene.shown?.reply.rows;
+    if (!rows) return [];
+    const along = plot.alongBottom(place(rows, shot), [0, rows.length - 1]);
+    const knob = { id: "shot", name: scene.text("shot"), step: 1, mark: marks.knob() };
+    return [{ ...knob, ...along, moved: ([index]) => ({ shot: rows[index].shot }) }];
+  });
   return {
     controls: [toggle(scene, "own")],
     picture: [plot.element, numbers.element],

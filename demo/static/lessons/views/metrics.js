@@ -1,9 +1,9 @@
 /** Lesson views for the two metrics: their regions on a plane, and their measured accuracy. */
 
-import { METRICS } from "../../playground/verdicts.js";
-import { html } from "../../shell/dom.js";
-import { t } from "../../shell/text.js";
-import { choice, ownToggle, toggle } from "../controls.js";
+import { html } from "../../core/dom.js";
+import { METRICS } from "../../core/setup.js";
+import { metricTitle, t } from "../../core/text.js";
+import { choice, toggle } from "../controls.js";
 import * as marks from "../marks.js";
 import { andList, number, share } from "../numerals.js";
 import { CLASSES, named, Plane, prototypeHandles, queryHandle } from "../plane.js";
@@ -31,9 +31,10 @@ export function regions(scene) {
   ]);
   const numbers = table();
   const legend = html(
-    "p",
-    { class: "small legend" },
-    [...METRICS, "disputed"].map((className) => html("span", { class: className }, t(`plane.${className}`))),
+    "p.small.legend",
+    [...METRICS, "disputed"].map((className) =>
+      html("span", { class: className }, t(`plane.${className}`)),
+    ),
   );
   return {
     controls: [toggle(scene, "normalise"), toggle(scene, "centre")],
@@ -108,7 +109,7 @@ export function measured(scene) {
       const score = ({ accuracy, ci95 }, style) =>
         meter(lessonClass(style), accuracy, [
           share(accuracy),
-          ci95 && html("span", { class: "small" }, `± ${number(100 * ci95)}`),
+          ci95 && html("span.small", `± ${number(100 * ci95)}`),
         ]);
       /** @param {{name: string}} row */
       const name = (row) => scene.text(`row.${row.name}`);

@@ -2,9 +2,10 @@
  * Lesson views for probabilities: the softmax, its temperature, and the equivalent linear layer.
  */
 
-import { html } from "../../shell/dom.js";
-import { percent, t } from "../../shell/text.js";
-import { action, choice, ownToggle, slider } from "../controls.js";
+import { html } from "../../core/dom.js";
+import { METRICS } from "../../core/setup.js";
+import { metricTitle, percent, t } from "../../core/text.js";
+import { action, choice, slider, toggle } from "../controls.js";
 import { chance, number, pair } from "../numerals.js";
 import { CLASSES, Plane, prototypeHandles, queryHandle } from "../plane.js";
 import { steps } from "../plot.js";
@@ -47,9 +48,9 @@ export function softmax(scene) {
 
 /** @type {View<"probability/scale">} */
 export function scale(scene) {
-  const query = html("div", { class: "asked" });
+  const query = html("div.asked");
   const tables = METRICS.map(table);
-const halves = html("div.halves", tables[0].element, tables[1].element);
+  const halves = html("div.halves", tables[0].element, tables[1].element);
   /** @param {number} value */
   const fitted = (value) => scene.text(value ? (value < 1 ? "between" : "calibrated") : "paper");
   return {
@@ -68,17 +69,12 @@ const halves = html("div.halves", tables[0].element, tables[1].element);
       );
       query.replaceChildren(
         thumbnail(example, classes),
-        html("p", {}, scene.text("leftOut", classes[example.label])),
+        html("p", scene.text("leftOut", classes[example.label])),
       );
       const [euclideanP, cosineP] = METRICS.map((metric, column) => {
         const { distances, probabilities, order } = reply[metric];
         const rows = order.map((label, n) => [
-          html(
-            "span",
-            { class: "tag" },
-            thumbnail(firsts[label], classes, { alt: "" }),
-            tag(classes[label]),
-          ),
+          html("span.tag", thumbnail(firsts[label], classes, { alt: "" }), tag(classes[label])),
           distances[n],
           meter(classes[label], probabilities[n]),
         ]);
@@ -89,16 +85,18 @@ const halves = html("div.halves", tables[0].element, tables[1].element);
           "",
           percent(rest.reduce((sum, p) => sum + p, 0)),
         ];
-        tables[column].show([metricTitle(metric),
+        tables[column].show(
+          [
+            metricTitle(metric),
             scene.text("distance"),
             scene.text("at", { T: reply.printed[`${metric}T`] }),
           ],
           rest.length ? [...rows.slice(0, MOST_ROWS - 1), others] : rows,
         );
         return percent(probabilities[0]);
-});
-const variant = share ? (share < 1 ? "between" : "fitted") : "paper";
-return { euclideanP, cosineP, variant };
+      });
+      const variant = share ? (share < 1 ? "between" : "fitted") : "paper";
+      return { euclideanP, cosineP, variant };
     },
   };
 }

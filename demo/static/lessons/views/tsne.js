@@ -1,8 +1,8 @@
 /** The lesson view that compares t-SNE and PCA with the true distances. */
 
-import { html } from "../../shell/dom.js";
-import { percent } from "../../shell/text.js";
-import { action, choice, nextSeed, ownToggle, slider } from "../controls.js";
+import { html } from "../../core/dom.js";
+import { percent } from "../../core/text.js";
+import { action, choice, nextSeed, slider, toggle } from "../controls.js";
 import * as marks from "../marks.js";
 import { number, tick } from "../numerals.js";
 import { Plot, ticks } from "../plot.js";
@@ -20,7 +20,7 @@ export function views(scene) {
     height: 56,
     margin: [12, 28, 14, 30],
   });
-  const legend = html("p", { class: "small legend" });
+  const legend = html("p.small.legend");
   const numbers = table();
   const sets = choice(scene, "points", ["letters", "uneven", "noise"]);
   scene.changed.listen(({ own }) => (sets.hidden = own));

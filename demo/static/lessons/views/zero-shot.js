@@ -1,8 +1,8 @@
 /** The lesson view for zero-shot learning: classes that are described by attributes. */
 
-import { pathOf } from "../../playground/pictures.js";
-import { fill, html, svg } from "../../shell/dom.js";
-import { localName, t } from "../../shell/text.js";
+import { fill, html, onDrag, svg } from "../../core/dom.js";
+import { pathOf } from "../../core/pictures.js";
+import { localName, t } from "../../core/text.js";
 import { action, choice } from "../controls.js";
 import * as marks from "../marks.js";
 import { commaList, share } from "../numerals.js";
@@ -34,12 +34,13 @@ export function described(scene) {
   );
   const preset = html(
     "select",
-    { "aria-label": scene.text("preset"), onchange: () => edit(presets[preset.value] ?? []) },
+    { "aria-label": scene.text("preset") },
     html("option", { value: "own", disabled: "" }, scene.text("custom")),
     html("option", { value: "none" }, scene.text("blank")),
     Object.keys(presets).map((name) => html("option", { value: name }, localName(name))),
   );
-  const ticks = html("div", { class: "ticks" }, chips);
+  preset.onchange = () => edit(presets[preset.value] ?? []);
+const ticks = html("div.ticks", chips);
   scene.changed.listen(() => {
     chips.forEach((chip, n) =>
       fill(chip, { "aria-pressed": String(ticked().includes(attributes[n])) }),
@@ -55,11 +56,7 @@ export function described(scene) {
       preset,
       action(scene, "clear", ({ strokes }) => strokes && { strokes: null }),
     ],
-    picture: [
-      ticks,
-      html("div", { class: "halves" }, sketchpad(scene), map.element),
-      numbers.element,
-    ],
+    picture: [ticks, html("div.halves", sketchpad(scene), map.element), numbers.element],
     draw({ classes, editing }, { prototypes, alike, probabilities, winners, printed }) {
       const specks = Object.values(landmarks);
       map.frame([...specks, ...prototypes], { room: 20 });
@@ -87,9 +84,9 @@ export function described(scene) {
             ...entry,
             name: [entry.name, localName(presetOf(classes[n]) ?? "")].filter(Boolean).join(": "),
           }),
-          html("span", { class: "small" }, commaList(alike[n].map(localName))),
+          html("span.small", commaList(alike[n].map(localName))),
           winners && printed ? markedIf(winners.includes(n), printed.distances[n]) : "–",
-probabilities ? meter(entry, probabilities[n]) : "–",
+          probabilities ? meter(entry, probabilities[n]) : "–",
         ]),
       );
       return {
@@ -99,9 +96,9 @@ probabilities ? meter(entry, probabilities[n]) : "–",
         variant: winners ? (winners.length > 1 ? "tie" : "joins") : "blank",
         winner: winners && named(winners),
         seen: measured.seen,
-doodles: share(measured.doodleAccuracy),
-birds: share(measured.birdAccuracy),
-birdWay: measured.birdWay,
+        doodles: share(measured.doodleAccuracy),
+        birds: share(measured.birdAccuracy),
+        birdWay: measured.birdWay,
       };
     },
   };
@@ -125,26 +122,30 @@ function withRoom(map, landmarks, prototypes) {
 function sketchpad(scene) {
   const ink = svg("path");
   const hint = svg("text", { x: 50, y: 52, "text-anchor": "middle" }, scene.text("invitation"));
-  const attributes = { viewBox: "0 0 100 100", role: "img", "aria-label": scene.text("invitation") };
-const pad = svg("svg.sketchpad", attributes, ink, hint);
-onDrag(pad, (press) => {
-// The sample gives way to the first stroke.
-const isSample = String(scene.state.strokes) === String(scene.defaults.strokes);
-const before = (!isSample && scene.state.strokes) || [];
-/** @type {XY[]} */
-const stroke = [];
-/** @param {PointerEvent} event */
-const extend = ({ x, y }) => {
-const at = new DOMPoint(x, y).matrixTransform(pad.getScreenCTM()?.inverse());
-const point = [Math.round(at.x), Math.round(at.y)];
-const isFull = before.flat().length + stroke.length >= MOST_POINTS;
-if (isFull || String(point) === String(stroke.at(-1))) return;
-stroke.push(point);
-scene.set({ strokes: [...before, [...stroke]] });
-};
-extend(press);
-return extend;
-});
+  const attributes = {
+    viewBox: "0 0 100 100",
+    role: "img",
+    "aria-label": scene.text("invitation"),
+  };
+  const pad = svg("svg.sketchpad", attributes, ink, hint);
+  onDrag(pad, (press) => {
+    // The sample gives way to the first stroke.
+    const isSample = String(scene.state.strokes) === String(scene.defaults.strokes);
+    const before = (!isSample && scene.state.strokes) || [];
+    /** @type {XY[]} */
+    const stroke = [];
+    /** @param {PointerEvent} event */
+    const extend = ({ x, y }) => {
+      const at = new DOMPoint(x, y).matrixTransform(pad.getScreenCTM()?.inverse());
+      const point = [Math.round(at.x), Math.round(at.y)];
+      const isFull = before.flat().length + stroke.length >= MOST_POINTS;
+      if (isFull || String(point) === String(stroke.at(-1))) return;
+      stroke.push(point);
+      scene.set({ strokes: [...before, [...stroke]] });
+    };
+    extend(press);
+    return extend;
+  });
   scene.changed.listen(({ strokes }) => {
     fill(ink, { d: strokes && pathOf(strokes) });
     hint.style.display = strokes ? "none" : "";
