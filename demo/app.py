@@ -55,8 +55,8 @@ def serve(trained_encoder: Path | None = None, on_network: bool = False) -> None
     encoders.get("drawing")
     with gr.Blocks(title="ProtoNet Playground", analytics_enabled=False, fill_width=True) as blocks:
         gr.HTML(
-            html_template=_static("shell/page.html"),
-            js_on_load=_static("shell/on-load.js"),
+            html_template=_static("page.html"),
+            js_on_load=_static("on-load.js"),
             apply_default_css=False,
             elem_id="protonet",
         )
@@ -75,8 +75,8 @@ def serve(trained_encoder: Path | None = None, on_network: bool = False) -> None
             server_name="0.0.0.0" if on_network else None,
             server_port=port,
             theme=gr.themes.Base(font=["system-ui"], font_mono=["monospace"]),
-            favicon_path=STATIC / "shell" / "icon.svg",
-            head=_static("shell/head.html"),
+            favicon_path=STATIC / "icon.svg",
+            head=_static("head.html"),
             footer_links=[],
             ssr_mode=False,
             run_history=False,

@@ -56,7 +56,7 @@ def test_it_works_installed_outside_the_checkout(tmp_path, route):
     )
     assert json.loads(printed)["results"][0]["euclidean"]["label"] == "up"
     with Server(tmp_path, [program, "app"], **environment) as server:
-        for path in ("page/shell/main.js", "page/playground/playground.css", "page/setup.json"):
+        for path in ("page/main.js", "page/playground/playground.css", "page/setup.json"):
             assert requests.get(f"{server.url}/{path}", timeout=30).ok
 
 

@@ -62,8 +62,8 @@ def test_a_lesson_has_the_same_parts_and_formulas(language, lesson):
 
 
 def test_the_page_uses_no_phrase_that_the_catalogue_lacks():
-    source = "".join(p.read_text("utf-8") for p in ASSETS.parent.glob("demo/static/*/**/*.*"))
-    used = re.findall(r'\b(?:t|deferred)\("([\w.]+)"|data-(?:text|title|label)="([\w.]+)"', source)
+    source = "".join(p.read_text("utf-8") for p in ASSETS.parent.glob("demo/static/**/*.*"))
+    used = re.findall(r'\b(?:t|phrase)\("([\w.]+)"|data-(?:text|title|label)="([\w.]+)"', source)
     assert len(used) > 200 and set(map("".join, used)) <= set(page_words("en")["text"])
 
 

@@ -29,7 +29,6 @@ CLASSES = """() => [...document.querySelectorAll("[data-testid=class-card]")].ma
     [...card.querySelectorAll("[data-testid=example] img")].map(image => image.src)])"""
 LEFT_OUT = """() => [...document.querySelectorAll("[data-testid=example]")]
     .findIndex(tile => tile.hasAttribute("data-absent"))"""
-NEWEST_STEP = "import('/page/playground/work.js').then(({work}) => work.lastStep?.id)"
 
 
 def classes_of(tab):
@@ -84,7 +83,8 @@ class Walk:
         return self.random.sample(actions, len(actions))
 
     def newest_step(self):
-        return self.tab.page.evaluate(NEWEST_STEP)
+        steps = {key: step for key, step in self.tab.stored().items() if key.startswith("step:")}
+        return max(steps, key=lambda key: steps[key]["order"], default=None)
 
     def any(self, locator):
         return locator.nth(self.random.randrange(locator.count()))

@@ -30,9 +30,6 @@ export const outbox = () => listRecords("outbox");
  */
 const asRoomClass = (entry) => ({ ...entry, id: `room-${entry.id}`, sentAs: entry.id });
 
-/** @type {(reply: object) => reply is import("../core/api").RoomPredictReply} */
-const hasVerdicts = (reply) => "verdicts" in reply;
-
 export class StudentSync {
   changed = signal();
   /** @type {"joining" | Reply<"room/{code}/attend">["state"]} */
@@ -95,8 +92,10 @@ export class StudentSync {
   decide = async (picture) => {
     const request = { token: store.token, picture: toPayload(picture) };
     const reply = await call("room/{code}/decide", request, this.#options());
-    if (!hasVerdicts(reply)) return null;
-    return { ...reply, picture, task: { classes: reply.classes.map(asRoomClass) } };
+    const { verdicts, classes, plane, seen, unfamiliar, foreign } = reply;
+    if (!verdicts) return null;
+    const task = { classes: classes.map(asRoomClass) };
+    return { verdicts, plane, seen, unfamiliar, foreign, picture, task };
   };
 
   #options(timeout = TIMEOUT_SECONDS.asking) {

@@ -51,8 +51,8 @@ function invitation() {
   const [image, address] = [html("img", { alt: t("room.qr") }), html("a", { target: "_blank" })];
   const addresses = pageAddresses();
   const options = addresses.map((option) => html("option", option));
-const choice = html("select", { "aria-label": t("room.address") }, options);
-choice.onchange = () => setRoom({ address: choice.value });
+  const choice = html("select", { "aria-label": t("room.address") }, options);
+  choice.onchange = () => setRoom({ address: choice.value });
   const element = html(
     "div.panel.invitation",
     html(

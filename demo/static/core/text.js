@@ -25,7 +25,10 @@ export const t = (key, values) => tParts(key, values).join("");
  */
 export const phrase = (key, values = {}) => ({ key, values });
 
-/** Returns the text of a stored phrase, or of one from the server. @param {Phrase} value */
+/**
+ * Returns the text of a stored phrase, or of one from the server.
+ * @param {Phrase} value @returns {string}
+ */
 export const translate = (value) =>
   value instanceof Object ? t(value.key, value.values) : String(value);
 

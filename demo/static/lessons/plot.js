@@ -48,13 +48,12 @@ export class Plot {
     );
   }
 
-  
   /**
- * Sets the ranges to hold the points, with `room` pixels to spare. Both axes get one scale, so
- * that lengths and angles are true, unless `equal` is false because they have different units.
- * @param {XY[]} points
- */
-frame(points, { equal = true, room = 0 } = {}) {
+   * Sets the ranges to hold the points, with `room` pixels to spare. Both axes get one scale, so
+   * that lengths and angles are true, unless `equal` is false because they have different units.
+   * @param {XY[]} points
+   */
+  frame(points, { equal = true, room = 0 } = {}) {
     const ranges = rangesOf(points);
     const spans = ranges.map(([low, high]) => high - low);
     const [left, top, right, bottom] = this.margin;

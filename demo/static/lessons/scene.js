@@ -151,7 +151,10 @@ export class Scene {
   async request(state, fields) {
     const { name: lesson, scenes } = this.lesson;
     const request = { lesson, scene: this.name, token: store.token, ...fields, state };
-    const reply = await call(`scene/${scenes[this.name].lane}`, request, { timeout: 60 });
+    const route = /** @type {Extract<Route, `scene/${string}`>} */ (
+      `scene/${scenes[this.name].lane}`
+    );
+    const reply = await call(route, request, { timeout: 60 });
     return /** @type {Shown<S, R>} */ (reply);
   }
 }

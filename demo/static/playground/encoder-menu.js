@@ -53,7 +53,7 @@ const encoder = (value) =>
     type: "radio",
     name: "encoder",
     value,
-    onchange: () => setSetting("encoder", value),
+    onchange: () => setSetting("encoder", /** @type {Settings["encoder"]} */ (value)),
   });
 
 /** @param {"normalise" | "unscaled"} name */

@@ -55,7 +55,7 @@ export class LabelLayout {
    */
   place(lines, at, gap, attributes = {}, others = []) {
     measuring.font = font ||= `600 12px ${getComputedStyle(find(".page")).fontFamily}`;
-const width = Math.max(...lines.map((line) => measuring.measureText(line).width)) + 4;
+    const width = Math.max(...lines.map((line) => measuring.measureText(line).width)) + 4;
     const height = LINE_HEIGHT * lines.length;
     const reaches = [gap, gap + 14, gap + 28, gap + 46];
     const near = this.taken.filter((box) => distanceToBox(at, box) < reaches[3] + width + height);

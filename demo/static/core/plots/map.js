@@ -115,7 +115,7 @@ function renderQuery() {
   layers.links.replaceChildren();
   layers.distances.replaceChildren();
   if (!at || !layout) return;
-const { classes, taken } = layout;
+  const { classes, taken } = layout;
   moveTo(layers.query, at);
   // The dot is the query's place. Its picture steps aside, so that it hides no example.
   const labels = new LabelLayout(frame, [...taken]);

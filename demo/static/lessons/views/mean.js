@@ -22,7 +22,9 @@ export function points(scene) {
         name: t("lesson.example", { number: n + 1, name: CLASSES[label].name }),
         at,
         mark: marks.example(CLASSES[label]),
-        moved: (/** @type {XY} */ to) => ({ classes: state.classes.with(label, members.with(n, to)) }),
+        moved: (/** @type {XY} */ to) => ({
+          classes: state.classes.with(label, members.with(n, to)),
+        }),
       })),
     ),
     queryHandle(state),

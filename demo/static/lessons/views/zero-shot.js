@@ -40,7 +40,7 @@ export function described(scene) {
     Object.keys(presets).map((name) => html("option", { value: name }, localName(name))),
   );
   preset.onchange = () => edit(presets[preset.value] ?? []);
-const ticks = html("div.ticks", chips);
+  const ticks = html("div.ticks", chips);
   scene.changed.listen(() => {
     chips.forEach((chip, n) =>
       fill(chip, { "aria-pressed": String(ticked().includes(attributes[n])) }),
