@@ -64,7 +64,7 @@ def test_moving_the_example_on_the_pad_says_so(app):
 
 def test_the_query_becomes_a_new_class_in_one_step(app):
     app.draw(CROSS)
-    app.page.evaluate("import('/page/core/store/actions.js').then(m => m.classFromPad())")
+    app.button("Make it a new class").click()
     app.expect_classes(STARTER | {"Class 5": 1})
     expect(app.by("class-name").last).to_be_focused()
     app.page.locator("#undo").click()

@@ -56,7 +56,7 @@ export async function classifyQueries(wanted) {
   );
   for (const { id, picture } of due) {
     if (!wanted() || !results.task) break;
-    // Students are judged by every example, including one that is being tried on the pad.
+    // Queries are classified by every example, so one that is being tried on the pad goes back.
     if (store.pad?.heldOut) previewPad();
     await whenSettled((task) => classify(task, id, picture), { map: false });
     verdictsChanged.fire();

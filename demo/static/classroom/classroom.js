@@ -1,4 +1,7 @@
-/** The Classroom tab. "#classroom/CODE" is a student's; "#classroom" the lobby or the teacher's. */
+/**
+ * The Classroom tab. "#classroom/CODE" shows a student's view, and "#classroom" the lobby or the
+ * teacher's view.
+ */
 
 import { find, loadStylesheets } from "../core/dom.js";
 import { showView } from "../core/page/tabs.js";
@@ -29,7 +32,7 @@ export function followAddress() {
     if (code) view = student(code, signal);
     else view = role && (role === "teacher" ? teacher(signal) : lobby());
     find("#classroom").replaceChildren(...(view?.elements ?? []));
-    // A newcomer's sample query is not theirs to send, and a room leaves no example out.
+    // A student's pad is cleared of the sample query, and of an example that was held out.
     const isSample = !store.lastStep && store.pad?.placed && store.pad.picture.strokes;
     if (code && (isSample || store.pad?.heldOut)) previewPad();
   }

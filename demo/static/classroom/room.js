@@ -52,6 +52,7 @@ export const openRoom = reportingErrors(async (withoutExamples) => {
       deletion("pad"),
       deletion("credit"),
     ]);
+  /** @type {RoomRules} */
   const rules = { round: "examples", approve: true, locked: false };
   // Another tab may have taken in a picture just as the last room closed.
   put([...deleteAll(...ROOM_RECORDS), ["room", { secret, code, until: closingTime(), ...rules }]]);

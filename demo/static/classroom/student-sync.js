@@ -34,9 +34,9 @@ export class StudentSync {
   changed = signal();
   /** @type {"joining" | Reply<"room/{code}/attend">["state"]} */
   state = "joining";
-  /** The version of the room's board, or null while it has no prototypes. @type {number | null} */
-  #revision = null;
-  #followRevision = ifChanged(() => [this.state, this.#revision], refreshAnswer);
+  /** The version of the teacher's board, and whether it has prototypes. */
+  #board = { revision: -1, ready: false };
+  #followBoard = ifChanged(() => [this.state, this.#board.revision], refreshAnswer);
   #queued = signal();
 
   /** @param {string} code @param {AbortSignal} lifetime */
@@ -61,7 +61,7 @@ export class StudentSync {
 
   /** Returns the key of the phrase that says why the room gives no verdicts, or null if it does. */
   get hint() {
-    if (this.state === "open") return this.#revision === null ? "hint.room" : null;
+    if (this.state === "open") return this.#board.ready ? null : "hint.room";
     return this.state === "joining" ? "student.joining" : `hint.room.${this.state}`;
   }
 
@@ -78,7 +78,7 @@ export class StudentSync {
       order: nextOrder(),
     };
     previewPad();
-    // The bytes, rather than the File: that may be moved, and Safari cannot always store one.
+    // The bytes are stored, as a File may be moved, and Safari cannot always store one.
     if (upload) record.file = { name: upload.file.name, bytes: await upload.file.arrayBuffer() };
     else record.picture = pad?.picture;
     await put([[`outbox:${newId()}`, record], deletion("pad")]);
@@ -118,17 +118,12 @@ export class StudentSync {
     const request = { token: store.token, waiting: waiting.map(({ id }) => id) };
     const reply = await call("room/{code}/attend", request, this.#options());
     if (this.lifetime.aborted) return;
-    const { state, stored = [], queued = [], revision = null, ready = false } = reply;
+    const { state, stored = [], queued = [], revision = -1, ready = false } = reply;
     // The classes stay while the room is away, so that pictures can still be put in the outbox.
-    // They are a new list each time, which is what makes the verdicts' view show the hint again.
-    this.classes = reply.classes?.map(asRoomClass) ?? [...this.classes];
-    [this.round, this.state, this.#revision] = [
-      reply.round ?? this.round,
-      state,
-      ready ? revision : null,
-    ];
+    this.classes = reply.classes?.map(asRoomClass) ?? this.classes;
+    [this.round, this.state, this.#board] = [reply.round ?? this.round, state, { revision, ready }];
     this.#remember(stored.filter((id) => getRecord(`outbox:${id}`)));
-    this.#followRevision();
+    this.#followBoard();
     this.changed.fire();
     if (state !== "open") return;
     for (const item of waiting.filter(({ id }) => !stored.includes(id) && !queued.includes(id)))

@@ -56,10 +56,7 @@ export function student(code, lifetime) {
   }
   sync.changed.listen(render);
   const leave = html("a.button.quiet", { href: "#classroom" }, t("student.leave"));
-  return {
-    elements: [status, html("div.row.outbox", progress, waiting, leave)],
-    render,
-  };
+  return { elements: [status, html("div.row.outbox", progress, waiting, leave)], render };
 }
 
 /** @param {OutboxRecord & {id: string}} record */

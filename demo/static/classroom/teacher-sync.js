@@ -132,7 +132,7 @@ class RoomSession {
   }
 }
 
-/** Returns what students need of a room, and a signature that changes with it. @param {Room} room */
+/** Returns the room's board, and a signature that changes with it. @param {Room} room */
 function boardOf({ round, locked }) {
   const rules = { classes: store.classes.map(classInfo), round, locked, blocked: blockedSenders() };
   // It also changes every few seconds, in case another window published last and then closed.

@@ -20,7 +20,7 @@ export class RequestError extends Error {}
 /** The network failed, so the same request may yet work. */
 class NetworkError extends Error {}
 
-/** Throws if an amount is too large. @type {(limit: string, amount: number, name: Phrase) => void} */
+/** Throws if over a limit. @type {(limit: string, amount: number, name: Phrase) => void} */
 export function checkLimit(limit, amount, name) {
   const { most, text } = setup.limits[limit];
   if (amount > most) throw new RequestError(t("error.over_limit", { name, limit: text }));
@@ -29,7 +29,8 @@ export function checkLimit(limit, amount, name) {
 /**
  * Resolves to a route's reply. `timeout`, in seconds, is for quick routes, as a network can drop
  * without closing the connection. `code` is a room's.
- * @type {<R extends Route>(route: R, body: RequestTo<R>, options?: CallOptions) => Promise<Reply<R>>}
+ * @template {Route} R @template {RequestTo<R>} B @param {R} route @param {Exact<B, R>} body
+ * @param {{timeout?: number, code?: string}} options @returns {Promise<Reply<R>>}
  */
 export const call = (route, body, { timeout, code = "" } = {}) => {
   const path = route.replace("{code}", code);

@@ -2,7 +2,7 @@
 
 /** Returns the page's elements that match. @param {string} selector @returns {HTMLElement[]} */
 export const findAll = (selector) => Array.from(document.querySelectorAll(`#protonet ${selector}`));
-/** Returns an element that is known to be on the page. @param {string} selector */
+/** Returns the first match, for an element that is expected. @param {string} selector */
 export const find = (selector) =>
   /** @type {HTMLElement} */ (document.querySelector(`#protonet ${selector}`));
 /** @param {string} selector */

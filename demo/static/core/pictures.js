@@ -24,7 +24,7 @@ export function blobUrl(blob) {
   return url;
 }
 
-/** Tells whether `part` is the start of the drawing `whole`. @param {Picture} whole @param {Picture} part */
+/** Tells whether `whole` starts with `part`. @param {Picture} whole @param {Picture} part */
 export function beginsWith(whole, part) {
   if (!whole.strokes || !part.strokes) return false;
   const points = whole.strokes.flat();
@@ -69,7 +69,7 @@ export function thumbnailOf(picture) {
   return urls.get(picture);
 }
 
-/** Builds a thumbnail that opens a menu. @param {string | undefined} src @param {() => Child} menu */
+/** Builds a thumbnail with a menu. @param {string | undefined} src @param {() => Child} menu */
 export function menuTile(src, menu) {
   const tile = html("button.tile", { "aria-haspopup": "true" });
   const image = html("img", { src, alt: "", draggable: "false" });

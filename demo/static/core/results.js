@@ -1,6 +1,6 @@
 /**
  * Keeps the server's results in step with the store. The task (the support set), the query's answer
- * and the map each have one request in flight. Both others follow the task, and a verdict never
+ * and the map each have one request in flight. A new task renews the other two. A verdict never
  * waits for the map.
  */
 
@@ -65,14 +65,10 @@ export const refreshTask = () => refresh(taskFlight);
 export const refreshAnswer = () => refresh(answerFlight);
 export const refreshMap = () => refresh(mapFlight);
 
-/** Calls `render` whenever new results change its `inputs`. @type {typeof ifChanged} */
-export function onResults(inputs, render) {
-  const listener = ifChanged(inputs, render);
-  resultsChanged.listen(listener);
-  return listener;
-}
+/** Renders when `inputs` change. @type {(inputs: () => unknown[], render: () => void) => void} */
+export const onResults = (inputs, render) => resultsChanged.listen(ifChanged(inputs, render));
 
-/** Takes verdicts from a student's room, or with null from the store. @param {Results["room"]} room */
+/** Takes verdicts from a room, or with null from the store. @param {Results["room"]} room */
 export function setRoomClassifier(room) {
   Object.assign(results, { room, task: null, map: null, answer: null });
   answerFlight.restart();

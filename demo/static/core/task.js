@@ -37,7 +37,7 @@ export function labelExamples(all, keep = () => true) {
   return { classes, scored };
 }
 
-/** Does the same without the pictures that the encoder refuses. */
+/** Labels the examples as `labelExamples` does, without those that the encoder refuses. */
 export const usableExamples = (classes = store.classes) =>
   labelExamples(classes, (e) => !refused.has(e.picture));
 
@@ -112,7 +112,10 @@ async function showLoading(encoder, { done, total }) {
   await pause(150);
 }
 
-/** @param {Settings["encoder"]} encoder @param {Picture[]} pictures @param {() => boolean} wanted */
+/**
+ * Sends pictures to be embedded, in batches, and notes their keys.
+ * @param {Settings["encoder"]} encoder @param {Picture[]} pictures @param {() => boolean} wanted
+ */
 async function embed(encoder, pictures, wanted) {
   const began = performance.now();
   for (let done = 0, most = BATCH.first; done < pictures.length && wanted();) {

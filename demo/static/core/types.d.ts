@@ -4,6 +4,10 @@ type Routes = import("./api").Routes;
 type Route = keyof Routes;
 type RequestTo<R extends Route> = Routes[R]["request"];
 type Reply<R extends Route> = Routes[R]["reply"];
+/** A request with no field that its route lacks. */
+type Exact<B, R extends Route> = B extends Blob
+  ? B
+  : B & Record<Exclude<keyof B, keyof RequestTo<R>>, never>;
 type StreamLine = Reply<"zip">[number];
 type StreamRoute = { [R in Route]: Reply<R> extends StreamLine[] ? R : never }[Route];
 type Picture = import("./api").StoredPicture;
@@ -40,7 +44,7 @@ interface Signal<A extends unknown[] = []> {
 }
 /** Something that a person does. It shows its own errors. */
 type Action<A extends unknown[]> = (...values: A) => Promise<void>;
-type CallOptions = { timeout?: number; code?: string };
+
 interface NoticeOptions {
   tone?: "problem";
   actions?: Record<string, () => void>; // by label

@@ -79,7 +79,7 @@ function section(words, scene, view) {
   };
   scene.answered.listen(draw);
   scene.busy.listen((busy) => fill(element, { "aria-busy": String(busy) }));
-  // Charts are drawn to the width. A new height is only the result of drawing them.
+  // Only a new width needs a redraw. A new height is the result of drawing.
   let width = 0;
   new ResizeObserver(([{ contentRect }]) => {
     if (contentRect.width !== width) requestAnimationFrame(draw);

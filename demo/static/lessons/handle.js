@@ -9,7 +9,8 @@ const STEP = 0.1;
 
 /**
  * Builds a handle's element. `current` gives the handle as it is now. @template {object} S
- * @param {import("./plot.js").Plot} plot @param {Controlled<S>} scene @param {() => Handle<S>} current
+ * @param {import("./plot.js").Plot} plot @param {Controlled<S>} scene
+ * @param {() => Handle<S>} current
  */
 export function createHandle(plot, scene, current) {
   /** @param {XY} point */

@@ -1,4 +1,4 @@
-/** How the lessons write single numbers and lists. Sums come printed by demo/lessons/numerals.py. */
+/** Formats the lessons' single numbers and lists. Sums come printed by the server. */
 
 import { setup } from "../core/setup.js";
 

@@ -180,7 +180,8 @@ export class Plot {
 
   /**
    * Adds the handles that `list` gives for a state. They move at once, and the picture follows.
-   * @template {object} S @param {Controlled<S>} scene @param {(state: S) => Handle<NoInfer<S>>[]} list
+   * @template {object} S @param {Controlled<S>} scene
+   * @param {(state: S) => Handle<NoInfer<S>>[]} list
    */
   handles(scene, list) {
     /** @type {Map<string, Handle<S>>} */

@@ -2,10 +2,6 @@
 
 import { html } from "../core/dom.js";
 
-/**
- * Builds a passage from HTML that demo/lessons/text.py made of the catalogue. It takes nothing
- * else.
- * @param {string} markup
- */
+/** Builds a passage from trusted HTML, made by demo/lessons/text.py. @param {string} markup */
 export const prose = (markup, attributes = {}) =>
   Object.assign(html("div.passage", { ...attributes }), { innerHTML: markup });

@@ -97,7 +97,7 @@ export class Scene {
     return this.set({});
   }
 
-  /** Shows a prediction's example, and saves the visitor's state for `restore`. @param {S} example */
+  /** Shows a prediction's example, and saves the visitor's state. @param {S} example */
   demonstrate(example) {
     const ours = [this.defaults, ...this.lesson.check.map(({ state }) => state)];
     const untouched = ours.some((state) => JSON.stringify(state) === JSON.stringify(this.state));

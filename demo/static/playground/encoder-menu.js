@@ -19,7 +19,7 @@ export function startEncoderMenu() {
     toggle("unscaled"),
   ]);
   storeChanged.listen(render);
-  // The look of the examples does not explain some choices, so a notice gives each one's reason.
+  // A notice gives the reason when `auto` passes over the usual encoder for this kind of picture.
   const surprise = () => {
     const { choice, encoder } = results.task ?? {};
     return choice && (choice.usual !== encoder || choice.unavailable.length) ? encoder : "";

@@ -116,10 +116,8 @@ export const openFolder = reportingErrors(async (files) => {
   const { project, classes = [], skipped: ignored = [] } = layout;
   if (project)
     return receive(await stream("project-folder", { files: await encode(paths) }, title), title);
-  const { read, skipped } = await readPictures(
-    filesAt(classes.flatMap(([, paths]) => paths)),
-    title,
-  );
+  const chosen = filesAt(classes.flatMap(([, paths]) => paths));
+  const { read, skipped } = await readPictures(chosen, title);
   const filled = classes.map(([name, paths]) => ({
     name,
     pictures: flatten(read.splice(0, paths.length)),
@@ -182,7 +180,7 @@ async function withProgress(name, job) {
   }
 }
 
-/** @type {<R extends StreamRoute>(route: R, body: RequestTo<R>, name: Phrase) => Promise<Incoming>} */
+/** @template {StreamRoute} R @param {R} route @param {RequestTo<R>} body @param {Phrase} name */
 const stream = (route, body, name) =>
   withProgress(name, async (show) => {
     const lines = await fetchLines(route, body, ([first, ...rest]) => {

@@ -12,7 +12,7 @@ import { t } from "../core/text.js";
 /** @type {Record<string, string>} */
 const CAUSES = { QuotaExceededError: "storage.full", VersionError: "storage.newer" };
 
-/** The classes as they were when a write last failed, or null if all is stored. @type {Class[] | null} */
+/** The classes when a write last failed, or null if all is stored. @type {Class[] | null} */
 let unsaved = null;
 
 export function startStorageNotices() {

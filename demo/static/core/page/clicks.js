@@ -36,6 +36,7 @@ export function startClicks() {
     if (control) last = { control, event };
   };
   addEventListener("pointerdown", onPress, true);
-  addEventListener("mousedown", (event) => isSecond(event) && swallow(event), true); // or focus moves
+  // A stray press must not move the focus either.
+  addEventListener("mousedown", (event) => isSecond(event) && swallow(event), true);
   addEventListener("click", onClick, true);
 }

@@ -80,8 +80,7 @@ export const reportingErrors =
   };
 
 /**
- * Resolves to whether the person pressed `confirm`. `onConfirm` runs while the dialog is still
- * open.
+ * Resolves to whether `confirm` was pressed. `onConfirm` runs while the dialog is still open.
  * @param {string} title @param {Child} content @param {string} confirm
  * @param {() => void} [onConfirm] @returns {Promise<boolean>}
  */

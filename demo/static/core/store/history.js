@@ -14,10 +14,7 @@ import {
 
 const MOST_STEPS = 50;
 
-/**
- * The steps that were undone, each with the changes that make it again.
- * @type {Pick<Step, "label" | "inverse">[]}
- */
+/** What Redo can do, the next step last. @type {NonNullable<Store["nextStep"]>[]} */
 let redoable = [];
 
 /** @param {typeof redoable} steps */

@@ -23,7 +23,8 @@ export const changedElsewhere = signal();
 /** Fires when the browser turns out to have deleted the database while the page was open. */
 export const emptied = signal();
 
-/** @typedef {<T>(mode: IDBTransactionMode, act: (store: IDBObjectStore) => T) => Promise<Awaited<T>>} Transact */
+/** @typedef {<T>(mode: IDBTransactionMode, act: Act<T>) => Promise<Awaited<T>>} Transact */
+/** @template T @typedef {(store: IDBObjectStore) => T} Act */
 
 const tabs = new BroadcastChannel(NAME);
 /** @type {Map<string, Change>} */
@@ -78,7 +79,7 @@ export async function erase() {
 tabs.onmessage = async ({ data: keys }) => {
   if (keys === "erased") return location.reload();
   if (!database) return;
-  /** @type {(store: IDBObjectStore) => Promise<Change[]>} */
+  /** @type {Act<Promise<Change[]>>} */
   const read = (store) =>
     Promise.all(
       keys.map(async (/** @type {string} */ key) => [key, await outcome(store.get(key))]),

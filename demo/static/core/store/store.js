@@ -46,7 +46,7 @@ export const newId = () =>
 
 export const nextOrder = () => (latestOrder = Math.max(latestOrder + 1, 1000 * Date.now()));
 
-/** Tells whether a pad's picture is a copy of one that has since been removed. @param {Pad} [pad] */
+/** Tells whether a pad's picture is a copy of one that was removed. @param {Pad} [pad] */
 export function isOriginRemoved(pad) {
   if (!pad?.origin || getRecord(`example:${pad.origin}`)) return false;
   const arrival = getRecord(`arrival:${pad.origin}`);
@@ -78,10 +78,7 @@ export function put(changes) {
 /** Changes the pad without storing it, as in mid-stroke. @param {Pad} [pad] */
 export const previewPad = (pad) => apply([["pad", pad]]);
 
-/**
- * Covers the pad with an upload until the pad next changes, or uncovers it.
- * @param {Upload | undefined} upload
- */
+/** Covers the pad with an upload until it next changes, or uncovers it. @param {Upload} [upload] */
 export function setUpload(upload) {
   const before = store.pad;
   store.upload = upload;

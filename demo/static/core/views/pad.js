@@ -42,10 +42,10 @@ const canvas = /** @type {HTMLCanvasElement} */ (byTestId("pad"));
  */
 let padHistory = [];
 let view = { x: 0, y: 0, scale: 1 };
-/** The stroke in progress. @type {{id: number, type: string, before: Strokes, stroke: XY[]} | null} */
+/** The pen, while down. @type {{id: number, type: string, before: Strokes, stroke: XY[]} | null} */
 let pen = null;
 let undoing = false;
-/** The pad's latest record, not counting a student's query on its turn. @type {Pad | undefined} */
+/** The pad's latest record, not counting a borrowed query. @type {Pad | undefined} */
 let ownPad;
 
 export function startPad() {
@@ -120,12 +120,7 @@ function down(event) {
   if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
   const before = (!store.pad?.placed && store.pad?.picture.strokes) || [];
   if (!before.length) view = naturalView();
-  pen = {
-    id: event.pointerId,
-    type: event.pointerType,
-    before,
-    stroke: [],
-  };
+  pen = { id: event.pointerId, type: event.pointerType, before, stroke: [] };
   remember(isOriginRemoved(ownPad) ? undefined : ownPad);
   if (event.isTrusted) canvas.setPointerCapture(event.pointerId);
   move(event);

@@ -30,8 +30,8 @@ export function startVerdicts() {
     );
   }
   const answering = [find(".verdicts"), find("#explanation"), byTestId("plane")];
-  const inputs = () => [results.answer, results.problem, results.task, classes(), !store.pad];
-  onResults(inputs, render);
+  const hints = () => [results.problem, results.room?.hint, results.task, !store.pad];
+  onResults(() => [results.answer, classes(), ...hints()], render);
   resultsChanged.listen(() => {
     for (const metric of METRICS) byTestId(`verdict-${metric}`).ariaBusy = String(results.busy);
     for (const view of answering) view.classList.toggle("busy", results.busy);

@@ -1,5 +1,6 @@
 /** Lesson views for Bregman divergences: the gap, the best centre, clustering and mixtures. */
 
+import { rangesOf } from "../../core/plots/geometry.js";
 import { t } from "../../core/text.js";
 import { action, choice } from "../controls.js";
 import * as marks from "../marks.js";
@@ -57,8 +58,7 @@ export function gap(scene) {
     draw({ divergence, z, c }, { curve, tangent, atZ, atC, foot, printed }) {
       // The scale holds still until the gap is deeper than the bowl. Past that it shrinks more
       // slowly than the gap grows, so a wider gap is always drawn longer.
-      const heights = curve.map(([, height]) => height);
-      const [low, high] = [Math.min(...heights), Math.max(...heights)];
+      const [, [low, high]] = rangesOf(curve);
       const floor = low - 1.05 * Math.max(high - low, atZ - foot);
       plot
         .frame([...curve, [0, floor]], { equal: false })
@@ -120,15 +120,12 @@ export function centre(scene) {
           { at: mean, mark: marks.prototype(CLASSES[0], 9), label: scene.text("mean") },
         ],
       );
-      const rows = [
+      const headings = ["centre", "place", "total"].map((key) => scene.text(key));
+      numbers.show(headings, [
         [scene.text("yours"), pair(yours, 2), printed.yours],
         [scene.text("mean"), pair(mean, 2), printed.atMean],
         [scene.text("bottom"), ray ? scene.text("ray") : pair(bottom, 2), printed.atBottom],
-      ];
-      numbers.show(
-        ["centre", "place", "total"].map((key) => scene.text(key)),
-        rows,
-      );
+      ]);
       const isBregman = divergence !== "cosine" && divergence !== "l1";
       return { variant: isBregman ? "bregman" : meanIsBest ? "lucky" : divergence };
     },

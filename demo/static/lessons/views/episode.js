@@ -7,7 +7,8 @@ import * as marks from "../marks.js";
 import { Plot } from "../plot.js";
 import { markedIf, table, tag, thumbnail } from "../table.js";
 
-const [CLASSES, EXAMPLES, EMBED, MEANS, DISTANCES, LOSS] = [0, 1, 2, 3, 4, 5];
+const STEPS = [0, 1, 2, 3, 4, 5];
+const [CLASSES, EXAMPLES, EMBED, MEANS, DISTANCES, LOSS] = STEPS;
 const MOST_IN_ROW = 5;
 
 /** @typedef {Scenes["episode/steps"]["state"]} State */
@@ -15,7 +16,7 @@ const MOST_IN_ROW = 5;
 
 /** @type {View<"episode/steps">} */
 export function steps(scene) {
-  const lines = Array.from({ length: LOSS + 1 }, (_, step) =>
+  const lines = STEPS.map((step) =>
     html("button", { onclick: () => scene.set({ step }) }, scene.text(`line.${step}`)),
   );
   scene.changed.listen(({ step }) =>

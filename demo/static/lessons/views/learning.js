@@ -122,7 +122,7 @@ export function training(scene) {
     ],
     picture: [html("div.halves", map.element, chart.element), numbers.element],
     onReset: () => run(false),
-    /** The prediction's runs join the visitor's, and none is cut short. */
+    /** Adds the prediction's runs to the visitor's, and shortens none. */
     demonstrate({ episodes, runs: _none, ...settings }) {
       run(false);
       const change = switchTo(settings);

@@ -32,9 +32,7 @@ export function regions(scene) {
   const numbers = table();
   const legend = html(
     "p.small.legend",
-    [...METRICS, "disputed"].map((className) =>
-      html("span", { class: className }, t(`plane.${className}`)),
-    ),
+    [...METRICS, "disputed"].map((name) => html(`span.${name}`, t(`plane.${name}`))),
   );
   return {
     controls: [toggle(scene, "normalise"), toggle(scene, "centre")],

@@ -1,6 +1,4 @@
-/**
- * Lesson views for probabilities: the softmax, its temperature, and the equivalent linear layer.
- */
+/** Lesson views for probabilities: the softmax, its temperature, and the linear layer. */
 
 import { html } from "../../core/dom.js";
 import { METRICS } from "../../core/setup.js";

@@ -16,10 +16,7 @@ export function views(scene) {
   const plots = VIEWS.map(
     (view) => new Plot(scene.text(`${view}.picture`), { height: 230, margin: [0, 26, 0, 0] }),
   );
-  const distanceAxis = new Plot(scene.text("ruler"), {
-    height: 56,
-    margin: [12, 28, 14, 30],
-  });
+  const distanceAxis = new Plot(scene.text("ruler"), { height: 56, margin: [12, 28, 14, 30] });
   const legend = html("p.small.legend");
   const numbers = table();
   const sets = choice(scene, "points", ["letters", "uneven", "noise"]);
@@ -67,7 +64,7 @@ export function views(scene) {
           points(layout),
         );
       });
-      // They are spread up and down only so that they can be seen.
+      // The points are spread up and down only so that they can be seen.
       const strip = reply.true.map((distance, n) => [
         distance,
         n === focus ? 0.5 : (n * 0.618) % 1,
