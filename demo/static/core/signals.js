@@ -3,15 +3,14 @@
 /** Makes an event that listeners can follow. @type {<A extends unknown[] = []>() => Signal<A>} */
 export function signal() {
   const listeners = new Set();
-  let waiting = Promise.withResolvers();
   return {
     listen: (listener) => void listeners.add(listener),
-    next: () => waiting.promise,
-    fire(...values) {
-      waiting.resolve(undefined);
-      waiting = Promise.withResolvers();
-      for (const listener of listeners) listener(...values);
-    },
+    fire: (...values) => listeners.forEach((listener) => listener(...values)),
+    next: () =>
+      new Promise((resolve) => {
+        const once = () => resolve(listeners.delete(once));
+        listeners.add(once);
+      }),
   };
 }
 

@@ -35,7 +35,6 @@ export class Plane extends Plot {
 
 /** @type {(state: {query: XY}) => Handle<{query: XY}>} */
 export const queryHandle = ({ query }) => ({
-  id: "query",
   name: t("lesson.query"),
   at: query,
   mark: marks.query(),
@@ -46,7 +45,6 @@ export const queryHandle = ({ query }) => ({
 /** @type {(state: {prototypes: XY[]}) => Handle<{prototypes: XY[]}>[]} */
 export const prototypeHandles = ({ prototypes }) =>
   prototypes.map((at, n) => ({
-    id: `prototype-${n}`,
     name: t("lesson.prototype", CLASSES[n]),
     at,
     mark: marks.prototype(CLASSES[n]),

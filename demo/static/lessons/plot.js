@@ -187,10 +187,10 @@ export class Plot {
     /** @type {Map<string, Handle<S>>} */
     const latest = new Map();
     /** @param {Handle<S>} handle */
-    const create = (handle) => createHandle(this, scene, () => latest.get(handle.id) ?? handle);
+    const create = (handle) => createHandle(this, scene, () => latest.get(handle.name) ?? handle);
     this.#updateHandles = () => {
-      const handles = list(scene.state);
-      for (const handle of handles) latest.set(handle.id, handle);
+      const handles = list(scene.state).map((handle) => ({ ...handle, id: handle.name }));
+      for (const handle of handles) latest.set(handle.name, handle);
       reconcile(this.#handles, handles, create, (element, { at, name }) => {
         const label = t("lesson.handle", { name, place: pair(at) });
         fill(element, { transform: `translate(${this.at(at)})`, "aria-label": label });

@@ -52,8 +52,7 @@ interface Point {
 }
 /** A point that can be dragged. */
 interface Handle<S> extends Point {
-  id: string;
-  name: string;
+  name: string; // unique on its chart
   moved: (at: XY) => Partial<S>;
   bounds?: number[][]; // least and most, for x and for y
   step?: number; // what a position is rounded to

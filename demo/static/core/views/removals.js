@@ -10,7 +10,7 @@ export function startRemovals() {
   const follow = () => {
     const present = new Set(allExamples().map(({ id }) => id));
     for (const id of present) seen.add(id);
-    const removed = [...seen.difference(present)];
+    const removed = [...seen].filter((id) => !present.has(id));
     const rules = removed.map((id) => `[data-example="${id}"] { display: none !important; }`);
     setText(sheet, rules.join("\n"));
   };

@@ -23,7 +23,6 @@ export function arms(scene) {
   const legend = html("p.small.legend");
   plot.handles(scene, ({ pair }) => [
     {
-      id: "pair",
       name: scene.text("cursor"),
       at: [plot.x[0], -(pair % count())],
       step: 1,

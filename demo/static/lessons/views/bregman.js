@@ -31,7 +31,6 @@ const frameQuadrant = (plot, ...beyond) =>
  */
 const pointHandles = (scene, { points }, mark) =>
   points.map((at, n) => ({
-    id: `point-${n}`,
     name: scene.text("point", { number: n + 1 }),
     at,
     bounds: POSITIVE,
@@ -44,7 +43,6 @@ export function gap(scene) {
   const plot = new Plot(scene.text("gap.picture"), { height: 300, margin: [34, 10, 10, 30] });
   plot.handles(scene, (state) =>
     /** @type {const} */ (["c", "z"]).map((key) => ({
-      id: key,
       name: key,
       ...plot.alongBottom(state[key], [LEAST, 5]),
       mark: key === "z" ? marks.query() : marks.prototype(CLASSES[0], 9),
@@ -93,7 +91,6 @@ export function centre(scene) {
   plot.handles(scene, (state) => [
     ...pointHandles(scene, state, marks.example(CLASSES[0])),
     {
-      id: "centre",
       name: scene.text("yours"),
       at: state.centre,
       bounds: POSITIVE,
@@ -169,7 +166,6 @@ export function mixture(scene) {
   const plot = new Plot(scene.text("mixture.picture"), { height: 210, margin });
   plot.handles(scene, ({ means, z, divergence }) => [
     ...means.map((mean, n) => ({
-      id: CLASSES[n].name,
       name: CLASSES[n].name,
       ...plot.alongBottom(mean, [LEAST, 9]),
       mark: marks.prototype(CLASSES[n], 9),
@@ -177,7 +173,6 @@ export function mixture(scene) {
       moved: (/** @type {XY} */ [to]) => ({ means: means.with(n, to) }),
     })),
     {
-      id: "z",
       name: "z",
       ...plot.alongBottom(z, [LEAST, 10]),
       mark: marks.query(),

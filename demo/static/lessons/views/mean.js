@@ -18,7 +18,6 @@ export function points(scene) {
   const plane = new Plane(scene, (state) => [
     ...state.classes.flatMap((members, label) =>
       members.map((at, n) => ({
-        id: `${label}-${n}`,
         name: t("lesson.example", { number: n + 1, name: CLASSES[label].name }),
         at,
         mark: marks.example(CLASSES[label]),
@@ -84,7 +83,7 @@ export function shots(scene) {
     const rows = scene.shown?.reply.rows;
     if (!rows) return [];
     const along = plot.alongBottom(place(rows, shot), [0, rows.length - 1]);
-    const knob = { id: "shot", name: scene.text("shot"), step: 1, mark: marks.knob() };
+    const knob = { name: scene.text("shot"), step: 1, mark: marks.knob() };
     return [{ ...knob, ...along, moved: ([index]) => ({ shot: rows[index].shot }) }];
   });
   return {

@@ -20,7 +20,6 @@ export function regions(scene) {
   /** @type {(state: {origin: XY}) => Handle<{origin: XY}>} */
   const originHandle = (state) => ({
     ...origin(state.origin),
-    id: "origin",
     name: t("plane.origin"),
     moved: (to) => ({ origin: to }),
   });
