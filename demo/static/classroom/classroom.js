@@ -1,42 +1,45 @@
-/** The Classroom tab. "#classroom/CODE" is a student's; "#classroom" the lobby or the teacher's. */
+/**
+ * The Classroom tab. "#classroom/CODE" shows a student's view, and "#classroom" the lobby or the
+ * teacher's view.
+ */
 
-import { previewPad, work, workChanged } from "../playground/work.js";
-import { find, styled } from "../shell/dom.js";
-import { showView } from "../shell/tabs.js";
-import { startHosting } from "./hosting.js";
-import { judged } from "./judging.js";
-import { lobby, tidyCode } from "./lobby.js";
+import { find, loadStylesheets } from "../core/dom.js";
+import { showView } from "../core/page/tabs.js";
+import { previewPad, store, storeChanged } from "../core/store/store.js";
+import { verdictsChanged } from "./challenge-verdicts.js";
+import { lobby, parseRoomCode } from "./lobby.js";
 import { isOpen, room } from "./room.js";
 import { student } from "./student.js";
 import { teacher } from "./teacher.js";
+import { startTeacherSync } from "./teacher-sync.js";
 
-// In the order of the cascade.
-const SHEETS = ["classroom", "lobby", "teacher", "student"];
-await Promise.all(SHEETS.map((name) => styled(new URL(`${name}.css`, import.meta.url))));
+await loadStylesheets(import.meta.url, ["classroom", "lobby", "teacher", "student"]);
 
-let [shown, view, leaving] = [null, null, new AbortController()];
+/** @type {{elements: Element[], render: () => void} | null} */
+let view = null;
+let [shown, lifetime] = ["", new AbortController()];
 
 export function followAddress() {
   const address = location.hash.match(/^#classroom\/?(.*)/);
-  const code = address && tidyCode(address[1]);
+  const code = address && parseRoomCode(address[1]);
   const role = address && (code ? "student" : isOpen() ? "teacher" : "lobby");
   const wanted = `${role} ${code ?? room()?.code}`;
   if (wanted !== shown) {
     shown = wanted;
-    leaving.abort();
-    leaving = new AbortController();
-    const { signal } = leaving;
-    const views = { student: () => student(code, signal), teacher: () => teacher(signal), lobby };
-    view = views[role]?.();
+    lifetime.abort();
+    lifetime = new AbortController();
+    const { signal } = lifetime;
+    if (code) view = student(code, signal);
+    else view = role && (role === "teacher" ? teacher(signal) : lobby());
     find("#classroom").replaceChildren(...(view?.elements ?? []));
-    // A newcomer's sample query is not theirs to send, and a room leaves no example out.
-    const isSample = !work.lastStep && work.pad?.placed && work.pad.picture.strokes;
-    if (code && (isSample || work.pad?.heldOut)) previewPad();
+    // A student's pad is cleared of the sample query, and of an example that was held out.
+    const isSample = !store.lastStep && store.pad?.placed && store.pad.picture.strokes;
+    if (code && (isSample || store.pad?.heldOut)) previewPad();
   }
   if (role) showView(role);
   view?.render();
 }
 
-workChanged.listen(followAddress);
-judged.listen(() => view?.render());
-startHosting();
+storeChanged.listen(followAddress);
+verdictsChanged.listen(() => view?.render());
+startTeacherSync();

@@ -1,15 +1,18 @@
 /** The Classroom tab outside a room: join one, or open one. */
 
-import { shareLink } from "../playground/exporting.js";
-import { inClass, marker, nameTag } from "../playground/pictures.js";
-import { work } from "../playground/work.js";
-import { fill, html } from "../shell/dom.js";
-import { t } from "../shell/text.js";
-import { outbox } from "./attending.js";
+import { html, setChildren } from "../core/dom.js";
+import { shareLink } from "../core/files.js";
+import { classAttributes, markerAndName } from "../core/pictures.js";
+import { store } from "../core/store/store.js";
+import { t } from "../core/text.js";
 import { closeRoom, openRoom, reopenRoom, room } from "./room.js";
+import { outbox } from "./student-sync.js";
 
-/** Codes have no O, I or L, so those are the digits that they look like. */
-export function tidyCode(typed) {
+/**
+ * Returns the code that was typed, or null. Codes have no O, I or L, so those are read as digits.
+ * @param {string} typed
+ */
+export function parseRoomCode(typed) {
   const code = typed
     .normalize("NFKC")
     .toUpperCase()
@@ -26,57 +29,46 @@ export function lobby() {
     autocomplete: "off",
     spellcheck: "false",
   });
-  const problem = html("p", { class: "trouble", role: "alert" });
+  const problem = html("p.trouble", { role: "alert" });
+  /** @param {Event} event */
   const join = (event) => {
     event.preventDefault();
-    if (tidyCode(input.value)) location.hash = `#classroom/${tidyCode(input.value)}`;
+    if (parseRoomCode(input.value)) location.hash = `#classroom/${parseRoomCode(input.value)}`;
     else problem.textContent = t("lobby.badCode");
   };
-  const [unsent, classes] = [html("div"), html("p", { class: "tally" })];
+  const [unsent, classes] = [html("div"), html("p.tally")];
   const empty = html("input", { type: "checkbox" });
   const opening = html(
     "div",
-    {},
-    html("label", { class: "row" }, empty, t("lobby.empty")),
-    html("button", { class: "primary", onclick: () => openRoom(empty.checked) }, t("lobby.open")),
+    html("label.row", empty, t("lobby.empty")),
+    html("button.primary", { onclick: () => openRoom(empty.checked) }, t("lobby.open")),
   );
   const expired = html(
     "div",
-    {},
-    html("p", {}, t("lobby.expired")),
-    html("button", { class: "primary", onclick: reopenRoom }, t("lobby.reopen")),
+    html("p", t("lobby.expired")),
+    html("button.primary", { onclick: reopenRoom }, t("lobby.reopen")),
     html("button", { onclick: closeRoom }, t("room.close")),
   );
+  /** @param {string} key @param {Child[]} content */
   const panel = (key, ...content) =>
-    html(
-      "div",
-      { class: "panel" },
-      html("h2", {}, t(`lobby.${key}`)),
-      html("p", {}, t(`lobby.${key}.note`)),
-      content,
-    );
-  const form = html("form", { class: "row", onsubmit: join }, input);
+    html("div.panel", html("h2", t(`lobby.${key}`)), html("p", t(`lobby.${key}.note`)), content);
+  const form = html("form.row", { onsubmit: join }, input, html("button.primary", t("lobby.join")));
   return {
     elements: [
-      panel(
-        "student",
-        fill(form, {}, html("button", { class: "primary" }, t("lobby.join"))),
-        problem,
-        unsent,
-      ),
+      panel("student", form, problem, unsent),
       panel("teacher", classes, opening, expired),
       panel("link", html("button", { onclick: shareLink }, t("link"))),
     ],
     render() {
       [opening.hidden, expired.hidden] = [Boolean(room()), !room()];
-      classes.replaceChildren(
-        ...work.classes.map((entry) => html("span", inClass(entry), marker(entry), nameTag(entry))),
+      setChildren(
+        classes,
+        store.classes.map((entry) => html("span", classAttributes(entry), markerAndName(entry))),
       );
-      unsent.replaceChildren(
-        ...[...new Set(outbox().map(({ code }) => code))].map((code) =>
-          html("a", { class: "button", href: `#classroom/${code}` }, t("lobby.unsent", { code })),
-        ),
+      const links = [...new Set(outbox().map(({ code }) => code))].map((code) =>
+        html("a.button", { href: `#classroom/${code}` }, t("lobby.unsent", { code })),
       );
+      setChildren(unsent, links);
     },
   };
 }

@@ -1,140 +1,148 @@
 /** The teacher's room as records beside the classes, and what a teacher can do to it. */
 
+import { call } from "../core/client.js";
+import { reportingErrors, showError } from "../core/page/notices.js";
+import { setup } from "../core/setup.js";
 import {
-  announce,
-  checkRoomFor,
+  changeAndNotify,
+  checkExampleLimit,
+  deleteAll,
   exampleRecord,
-  guarded,
-  removingAll,
-} from "../playground/actions.js";
-import { change, changeForGood } from "../playground/history.js";
+} from "../core/store/actions.js";
+import { change, changePermanently } from "../core/store/history.js";
 import {
   allExamples,
   classWithId,
-  listed,
+  deletion,
+  getRecord,
+  listRecords,
   newId,
   nextOrder,
   put,
-  recorded,
-} from "../playground/work.js";
-import { call } from "../shell/server.js";
-import { setup } from "../shell/setup.js";
-import { deferred } from "../shell/text.js";
-
-/**
- * @typedef {object} Arrival It outlives its picture, so that one sent again is known.
- * @property {string} id Also the id of the example that it becomes.
- * @property {number} order
- * @property {string} sender
- * @property {string} classId
- * @property {"examples" | "challenge"} round
- * @property {import("../playground/work.js").Picture} [picture] While held, or in the challenge.
- * @property {boolean} [held]
- */
+} from "../core/store/store.js";
+import { phrase } from "../core/text.js";
 
 const OPEN_HOURS = 12;
-/** The kinds of record that end with their room. */
-const KINDS = ["arrival", "blocked"];
+/** The collections that end with their room. @type {(keyof Collections)[]} */
+const ROOM_RECORDS = ["arrival", "blocked"];
 
-export const room = () => recorded("room");
-export const isOpen = () => room()?.until > Date.now();
+export const room = () => getRecord("room");
+export const isOpen = () => (room()?.until ?? 0) > Date.now();
+/** @param {Partial<Room>} fields */
 export const setRoom = (fields) => room() && put([["room", { ...room(), ...fields }]]);
 const closingTime = () => Date.now() + OPEN_HOURS * 3600_000;
 export const reopenRoom = () => setRoom({ until: closingTime() });
 
-/** @returns {Arrival[]} */
-export const arrivals = () => listed("arrival");
-/** The challenge's accepted pictures. */
-export const queries = () => arrivals().filter(({ picture, held }) => picture && !held);
-export const blockedSenders = () => listed("blocked").map(({ id }) => id);
+export const arrivals = () => listRecords("arrival");
+/** Returns the challenge's accepted pictures. */
+export const queries = () =>
+  arrivals().flatMap(({ picture, ...rest }) =>
+    picture && !rest.held ? [{ ...rest, picture }] : [],
+  );
+export const blockedSenders = () => listRecords("blocked").map(({ id }) => id);
 
-export const openRoom = guarded(async (withoutExamples) => {
+/** @type {Action<[withoutExamples: boolean]>} */
+export const openRoom = reportingErrors(async (withoutExamples) => {
   const secret = newId();
   const { code } = await call("room-code", { secret });
   if (room()) return; // another click, or another tab, was first
-  if (withoutExamples && allExamples().length) {
-    change(deferred("did.clearExamples"), [
-      ...removingAll("example"),
-      ["pad", undefined],
-      ["credit", undefined],
+  if (withoutExamples && allExamples().length)
+    change(phrase("did.clearExamples"), [
+      ...deleteAll("example"),
+      deletion("pad"),
+      deletion("credit"),
     ]);
-  }
+  /** @type {RoomRules} */
   const rules = { round: "examples", approve: true, locked: false };
   // Another tab may have taken in a picture just as the last room closed.
-  put([...removingAll(...KINDS), ["room", { secret, code, until: closingTime(), ...rules }]]);
+  put([...deleteAll(...ROOM_RECORDS), ["room", { secret, code, until: closingTime(), ...rules }]]);
 });
 
-/** Only the accepted examples outlast a room. Its other pictures leave the history too. */
+/** Closes the room. Only the accepted examples remain; other pictures leave the history too. */
 export function closeRoom() {
-  if (!room()) return;
-  const { secret, code } = room();
+  const closing = room();
+  if (!closing) return;
   const erased = new Set(arrivals().map(({ id }) => id));
   for (const { id } of allExamples()) erased.delete(id);
+  /** @param {Change} change */
   const isErased = ([key, value]) => erased.has(key === "pad" ? value?.origin : key.split(":")[1]);
-  const isModeration = (inverse) => inverse.some(([key]) => KINDS.includes(key.split(":")[0]));
-  /** @type {import("../playground/storage.js").Changes} */
-  const pad = isErased(["pad", recorded("pad")]) ? [["pad", undefined]] : [];
-  changeForGood([["room", undefined], ...removingAll(...KINDS), ...pad], (inverse) =>
+  /** @param {Change[]} inverse */
+  const isModeration = (inverse) =>
+    inverse.some(([key]) => ROOM_RECORDS.some((prefix) => key.startsWith(`${prefix}:`)));
+  const pad = isErased(["pad", getRecord("pad")]) ? [deletion("pad")] : [];
+  changePermanently([["room", undefined], ...deleteAll(...ROOM_RECORDS), ...pad], (inverse) =>
     isModeration(inverse) ? [] : inverse.filter((entry) => !isErased(entry)),
   );
-  guarded(call)(`room/${code}/close`, { secret });
+  call("room/{code}/close", { secret: closing.secret }, { code: closing.code }).catch(showError);
 }
 
-/** How many more pictures this browser will take from the server. */
-export function space() {
+/** Returns how many more pictures this browser will take from the server. */
+export function freeSlots() {
   const all = arrivals();
   const { ROOM_PICTURES, HELD_PICTURES } = setup.limits;
   const held = all.filter((arrival) => arrival.held).length;
   return Math.max(0, Math.min(ROOM_PICTURES.most - all.length, HELD_PICTURES.most - held));
 }
 
-/** The changes that take in what is new. What cannot be accepted is held, never dropped. */
-export function receiving(sent) {
+/**
+ * Returns the changes that take in new arrivals. What cannot be accepted is held, never dropped.
+ * @param {Reply<"room/{code}/host">["arrivals"]} sent
+ */
+export function arrivalChanges(sent) {
   let free = setup.limits.PAGE_EXAMPLES.most - allExamples().length;
   return sent
-    .filter(({ id }) => !recorded(`arrival:${id}`))
+    .filter(({ id }) => !getRecord(`arrival:${id}`))
     .flatMap((fields) => {
       const arrival = { ...fields, order: nextOrder() };
       const fits = classWithId(arrival.classId) && (arrival.round === "challenge" || free-- > 0);
-      if (fits && !room().approve) return accepting(arrival);
-      return [bare(arrival, { picture: arrival.picture, held: true })];
+      if (fits && !room()?.approve) return acceptChanges(arrival);
+      return [arrivalRecord(arrival, { picture: arrival.picture, held: true })];
     });
 }
 
-export const accept = guarded((chosen) => {
+/** @type {Action<[PicturedArrival[]]>} */
+export const accept = reportingErrors((chosen) => {
   // A menu may have stayed open while another window dealt with its picture.
-  const held = chosen.filter(({ id }) => recorded(`arrival:${id}`)?.held);
-  checkRoomFor(held.filter(({ round }) => round === "examples").length);
-  if (held.length) change(deferred("did.accept", { count: held.length }), held.flatMap(accepting));
+  const held = chosen.filter(({ id }) => getRecord(`arrival:${id}`)?.held);
+  checkExampleLimit(held.filter(({ round }) => round === "examples").length);
+  if (held.length)
+    change(phrase("did.accept", { count: held.length }), held.flatMap(acceptChanges));
 });
 
+/** @param {PicturedArrival[]} chosen */
 export const remove = (chosen) =>
-  announce(deferred("did.remove", { count: chosen.length }), removing(chosen));
+  changeAndNotify(phrase("did.remove", { count: chosen.length }), removalChanges(chosen));
 
-/** Removes a sender's pictures and blocks them, as one step. Their unsent pictures wait. */
+/**
+ * Removes a sender's pictures and blocks them, as one step. Their unsent pictures wait.
+ * @param {string} sender @param {Arrival[]} theirs
+ */
 export const block = (sender, theirs) =>
-  announce(deferred("did.block", { count: theirs.length }), [
-    ...removing(theirs),
+  changeAndNotify(phrase("did.block", { count: theirs.length }), [
+    ...removalChanges(theirs),
     [`blocked:${sender}`, { order: nextOrder() }],
   ]);
 
-export const unblockAll = () => change(deferred("did.unblock"), removingAll("blocked"));
+export const unblockAll = () => change(phrase("did.unblock"), deleteAll("blocked"));
 
 export const resetScore = () =>
-  announce(
-    deferred("did.resetScore"),
-    queries().map((arrival) => bare(arrival)),
+  changeAndNotify(
+    phrase("did.resetScore"),
+    queries().map((arrival) => arrivalRecord(arrival)),
   );
 
-const removing = (chosen) =>
-  chosen.flatMap((arrival) => [bare(arrival), [`example:${arrival.id}`, undefined]]);
+/** @param {Arrival[]} chosen */
+const removalChanges = (chosen) =>
+  chosen.flatMap((arrival) => [arrivalRecord(arrival), deletion(`example:${arrival.id}`)]);
 
-const accepting = (arrival) =>
+/** @param {PicturedArrival} arrival */
+const acceptChanges = (arrival) =>
   arrival.round === "challenge"
-    ? [bare(arrival, { picture: arrival.picture })]
-    : [bare(arrival), exampleRecord(arrival.classId, arrival.picture, arrival.id)];
+    ? [arrivalRecord(arrival, { picture: arrival.picture })]
+    : [arrivalRecord(arrival), exampleRecord(arrival.classId, arrival.picture, arrival.id)];
 
-const bare = ({ id, sender, classId, round, order }, more = {}) => [
+/** @type {(arrival: Arrival, more?: Partial<Arrival>) => Change} */
+const arrivalRecord = ({ id, sender, classId, round, order }, more = {}) => [
   `arrival:${id}`,
   { sender, classId, round, order, ...more },
 ];

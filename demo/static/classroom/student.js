@@ -1,32 +1,39 @@
 /** A student's side of a room, around the playground's pad and verdicts. */
 
-import { placeOnPad } from "../playground/actions.js";
-import { uploadQuery } from "../playground/importing.js";
-import { blobAddress, inClass, marker, nameTag, thumbnailOf } from "../playground/pictures.js";
-import { put } from "../playground/work.js";
-import { fill, find, html, reconcile, write } from "../shell/dom.js";
-import { menuItem, openMenuAt } from "../shell/menus.js";
-import { t } from "../shell/text.js";
-import { Attendance } from "./attending.js";
+import { fill, find, html, reconcile, setChildren, setText } from "../core/dom.js";
+import { uploadQuery } from "../core/files.js";
+import { menuItem } from "../core/page/menus.js";
+import {
+  blobUrl,
+  classAttributes,
+  markerAndName,
+  menuTile,
+  thumbnailOf,
+} from "../core/pictures.js";
+import { placeOnPad } from "../core/store/actions.js";
+import { deletion, put } from "../core/store/store.js";
+import { t } from "../core/text.js";
+import { StudentSync } from "./student-sync.js";
 
-export function student(code, leaving) {
-  const attendance = new Attendance(code, leaving);
+/** @param {string} code @param {AbortSignal} lifetime */
+export function student(code, lifetime) {
+  const sync = new StudentSync(code, lifetime);
   const status = html("p", { role: "status", "data-testid": "room-status" });
-  const progress = html("span", { class: "small", role: "status", "data-testid": "delivered" });
-  const [waiting, sending] = [html("div", { class: "row" }), html("div", { id: "sending" })];
+  const progress = html("span.small", { role: "status", "data-testid": "delivered" });
+  const [waiting, sending] = [html("div.row"), html("div", { id: "sending" })];
   find(".desk").append(sending);
-  leaving.addEventListener("abort", () => sending.remove());
+  lifetime.addEventListener("abort", () => sending.remove());
 
   function render() {
-    const { state, round, classes, delivered, waiting: pictures } = attendance;
+    const { state, round, classes, delivered, waiting: pictures } = sync;
     const key = state === "open" ? round : state === "absent" && classes.length ? "away" : state;
-    write(status, t(`student.${key ?? "joining"}`, { code }));
-    status.className = state && state !== "open" ? "trouble" : "";
+    setText(status, t(`student.${key}`, { code }));
+    status.className = state === "joining" || state === "open" ? "" : "trouble";
     const counts = [
       delivered && t("student.delivered", { count: delivered }),
       pictures.length && t("student.waiting", { count: pictures.length }),
     ];
-    write(progress, counts.filter(Boolean).join(" · ") || t("student.none"));
+    setText(progress, counts.filter(Boolean).join(" · ") || t("student.none"));
     reconcile(waiting, pictures, createTile, (tile, { problem }) =>
       fill(tile, {
         "data-absent": Boolean(problem),
@@ -34,34 +41,31 @@ export function student(code, leaving) {
       }),
     );
     // The second tap of a double tap would find the pad empty, and say so.
+    /** @param {RoomClass} entry */
     const create = (entry) =>
-      html("button", { onclick: ({ detail }) => detail < 2 && attendance.send(entry) });
+      html("button", { onclick: ({ detail }) => detail < 2 && sync.send(entry) });
     reconcile(sending, classes, create, (button, entry) => {
       const label = t("student.send", entry);
-      if (button.ariaLabel !== label) button.replaceChildren(marker(entry), nameTag(entry));
-      fill(button, { ...inClass(entry), "aria-label": label, disabled: state === "blocked" });
+      if (button.ariaLabel !== label) setChildren(button, markerAndName(entry));
+      fill(button, {
+        ...classAttributes(entry),
+        "aria-label": label,
+        disabled: state === "blocked",
+      });
     });
   }
-  attendance.changed.listen(render);
-  const leave = html("a", { class: "button quiet", href: "#classroom" }, t("student.leave"));
-  return {
-    elements: [status, html("div", { class: "row outbox" }, progress, waiting, leave)],
-    render,
-  };
+  sync.changed.listen(render);
+  const leave = html("a.button.quiet", { href: "#classroom" }, t("student.leave"));
+  return { elements: [status, html("div.row.outbox", progress, waiting, leave)], render };
 }
 
+/** @param {OutboxRecord & {id: string}} record */
 function createTile({ id, picture, file }) {
-  const discard = () => put([[`outbox:${id}`, undefined]]);
+  const discard = () => put([deletion(`outbox:${id}`)]);
   const copy = () =>
-    picture ? placeOnPad(picture) : uploadQuery([new File([file.bytes], file.name)]);
-  const choices = () => [
+    file ? uploadQuery([new File([file.bytes], file.name)]) : picture && placeOnPad(picture);
+  return menuTile(picture ? thumbnailOf(picture) : file && blobUrl(file.bytes), () => [
     menuItem(t("student.copy"), null, copy),
     menuItem(t("example.delete"), t("student.delete.note"), discard),
-  ];
-  const tile = html(
-    "button",
-    { class: "tile", "aria-haspopup": "true", onclick: () => openMenuAt(tile, choices()) },
-    html("img", { src: picture ? thumbnailOf(picture) : blobAddress(file.bytes), alt: "" }),
-  );
-  return tile;
+  ]);
 }

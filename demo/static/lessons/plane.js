@@ -1,8 +1,8 @@
-/** The squared plane that several lessons drag prototypes and a query over. */
+/** The plane with a grid that several lessons drag prototypes and a query over. */
 
-import { t } from "../shell/text.js";
+import { t } from "../core/text.js";
 import * as marks from "./marks.js";
-import { listed } from "./numerals.js";
+import { andList } from "./numerals.js";
 import { Plot, steps } from "./plot.js";
 import { lessonClass } from "./scene.js";
 
@@ -11,26 +11,30 @@ export const CLASSES = [0, 1, 2].map((label) => lessonClass(label));
 const REACH = [6, 4];
 export const BOUNDS = REACH.map((reach) => [0.2 - reach, reach - 0.2]);
 
+/** @template {object} S */
 export class Plane extends Plot {
+  /** @param {Controlled<S>} scene @param {(state: S) => Handle<NoInfer<S>>[]} handles */
   constructor(scene, handles) {
-    super(scene.say(`${scene.name}.picture`), { margin: [8, 8, 8, 8] });
+    super(scene.text(`${scene.name}.picture`), { margin: [8, 8, 8, 8] });
     this.handles(scene, (state) => handles(state).map((handle) => ({ ...handle, bounds: BOUNDS })));
   }
 
   /** Frames every place that a handle can reach, so that the plane holds still under a drag. */
   whole(beyond = 0) {
     const corners = [-1, 1].map((side) => REACH.map((reach) => side * (reach + beyond)));
+    /** @param {number} axis */
     const lines = (axis) => steps(corners[0][axis], corners[1][axis]);
     return this.frame(corners).axes(lines(0), lines(1));
   }
 
+  /** @param {XY[][]} cells */
   tinted(cells) {
     return cells.map((cell, n) => this.area([cell], "region", CLASSES[n]));
   }
 }
 
+/** @type {(state: {query: XY}) => Handle<{query: XY}>} */
 export const queryHandle = ({ query }) => ({
-  id: "query",
   name: t("lesson.query"),
   at: query,
   mark: marks.query(),
@@ -38,9 +42,9 @@ export const queryHandle = ({ query }) => ({
   moved: (at) => ({ query: at }),
 });
 
+/** @type {(state: {prototypes: XY[]}) => Handle<{prototypes: XY[]}>[]} */
 export const prototypeHandles = ({ prototypes }) =>
   prototypes.map((at, n) => ({
-    id: `prototype-${n}`,
     name: t("lesson.prototype", CLASSES[n]),
     at,
     mark: marks.prototype(CLASSES[n]),
@@ -48,5 +52,5 @@ export const prototypeHandles = ({ prototypes }) =>
     moved: (to) => ({ prototypes: prototypes.with(n, to) }),
   }));
 
-/** Some of the plane's classes, by label, as "A and B". */
-export const named = (labels) => listed(labels.map((label) => CLASSES[label].name));
+/** Names some of the plane's classes, as "A and B". @param {number[]} labels */
+export const named = (labels) => andList(labels.map((label) => CLASSES[label].name));

@@ -1,7 +1,7 @@
 /** A lesson's words on the page. */
 
-import { html } from "../shell/dom.js";
+import { html } from "../core/dom.js";
 
-/** Only for the catalogue's words, which demo/lessons/text.py has turned into HTML. */
+/** Builds a passage from trusted HTML, made by demo/lessons/text.py. @param {string} markup */
 export const prose = (markup, attributes = {}) =>
-  Object.assign(html("div", { class: "passage", ...attributes }), { innerHTML: markup ?? "" });
+  Object.assign(html("div.passage", { ...attributes }), { innerHTML: markup });

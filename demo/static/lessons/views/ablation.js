@@ -1,30 +1,29 @@
-import { html, svg } from "../../shell/dom.js";
+/** Lesson views for the ablation: what one change to training gains, here and in the paper. */
+
+import { html, svg } from "../../core/dom.js";
 import { choice } from "../controls.js";
 import * as marks from "../marks.js";
-import { commas, percentTick, signed } from "../numerals.js";
+import { commaList, percentTick, signed } from "../numerals.js";
 import { Plot, ticks } from "../plot.js";
 import { lessonClass } from "../scene.js";
 import { tag } from "../table.js";
 
-const FACTORS = ["metric", "way", "shot", "method", "learn_temperature"];
+const FACTORS = /** @type {const} */ (["metric", "way", "shot", "method", "learn_temperature"]);
 const ROW = 60;
 const BEYOND = [3, 8]; // points of accuracy on either side, for the gains that are written there
 
+/** @type {View<"ablation/arms">} */
 export function arms(scene) {
-  const count = () => scene.shown.reply.pairs.length;
-  const plot = new Plot(scene.say("arms.picture"), {
-    height: () => ROW * count(),
-    margin: [10, 2, 12, 46],
-  });
+  const count = () => scene.shown?.reply.pairs.length ?? 1;
+  const plot = new Plot(scene.text("arms.picture"), { margin: [10, 2, 12, 46] });
   const sources = {
-    ours: lessonClass(0, scene.say("ours")),
-    paper: lessonClass(1, scene.say("paper")),
+    ours: lessonClass(0, scene.text("ours")),
+    paper: lessonClass(1, scene.text("paper")),
   };
-  const legend = html("p", { class: "small legend" });
+  const legend = html("p.small.legend");
   plot.handles(scene, ({ pair }) => [
     {
-      id: "pair",
-      name: scene.say("cursor"),
+      name: scene.text("cursor"),
       at: [plot.x[0], -(pair % count())],
       step: 1,
       bounds: [
@@ -35,13 +34,16 @@ export function arms(scene) {
       moved: ([, row]) => ({ pair: -row }),
     },
   ]);
-  const word = (factor, value) => scene.say(`${factor}.${value}`);
+  /** @param {string} factor @param {unknown} value */
+  const word = (factor, value) => scene.text(`${factor}.${value}`);
+  /** @param {Scenes["ablation/arms"]["reply"]["pairs"][number]} pair */
   const setting = ({ same }) =>
-    commas(
+    commaList(
       Object.entries(same)
         .filter(([, value]) => value)
         .map(([factor, value]) => word(factor, value)),
     );
+  /** @param {ClassInfo} entry @param {number[]} accuracies @param {number} height */
   const arrow = (entry, [before, after], height) => {
     const [from, to] = [before, after].map((accuracy) => [100 * accuracy, height]);
     const side = after < before ? -1 : 1;
@@ -62,13 +64,14 @@ export function arms(scene) {
     picture: [legend, plot.element],
     draw({ factor }, { pairs, pair, values, scores, printed }) {
       const [from, to] = values.map((value) => word(factor, value));
-      legend.replaceChildren(...Object.values(sources).map(tag), scene.say("key", { from, to }));
+      legend.replaceChildren(...Object.values(sources).map(tag), scene.text("key", { from, to }));
       const corners = [
         [100 * Math.min(...scores) - BEYOND[0], 0.5 - pairs.length],
         [100 * Math.max(...scores) + BEYOND[1], 0.5],
       ];
+      plot.height = ROW * pairs.length;
       plot.frame(corners, { equal: false });
-      plot.axes(ticks(plot.x), [], { xText: percentTick, xTitle: scene.say("accuracy") });
+      plot.axes(ticks(plot.x), [], { xText: percentTick, xTitle: scene.text("accuracy") });
       const arrows = pairs.flatMap((row, n) => [
         arrow(sources.ours, row.ours, -0.03 - n),
         ...(row.paper ? [arrow(sources.paper, row.paper, -0.31 - n)] : []),
@@ -93,7 +96,7 @@ export function arms(scene) {
       return {
         variant: factor,
         setting: setting(pairs[pair]),
-        paper: printed.paper ?? scene.say("untried"),
+        paper: printed.paper ?? scene.text("untried"),
       };
     },
   };

@@ -1,4 +1,7 @@
-import { t } from "../../shell/text.js";
+/** Lesson views for Bregman divergences: the gap, the best centre, clustering and mixtures. */
+
+import { rangesOf } from "../../core/plots/geometry.js";
+import { t } from "../../core/text.js";
 import { action, choice } from "../controls.js";
 import * as marks from "../marks.js";
 import { number, pair, tick } from "../numerals.js";
@@ -6,7 +9,7 @@ import { CLASSES } from "../plane.js";
 import { Plot, steps, ticks } from "../plot.js";
 import { table, tag } from "../table.js";
 
-const BREGMAN = ["euclidean", "kl", "itakura-saito"];
+const BREGMAN = /** @type {const} */ (["euclidean", "kl", "itakura-saito"]);
 const QUADRANT = { margin: [22, 10, 10, 30] };
 const NUMBERED = { xText: tick, yText: tick };
 const LEAST = 0.2; // two of the divergences take logarithms
@@ -15,25 +18,31 @@ const POSITIVE = [
   [LEAST, 6],
 ];
 
-/** Frames every place that a point can be dragged to, and anything that lies beyond. */
+/**
+ * Frames every place that a point can be dragged to, and anything that lies beyond.
+ * @param {Plot} plot @param {XY[]} beyond
+ */
 const frameQuadrant = (plot, ...beyond) =>
   plot.frame([[0, 0], [9.2, 6.2], ...beyond]).axes(steps(0, 9), steps(0, 6), NUMBERED);
 
+/**
+ * @param {Pick<AnyScene, "text">} scene @param {{points: XY[]}} state @param {Mark} mark
+ * @returns {Handle<{points: XY[]}>[]}
+ */
 const pointHandles = (scene, { points }, mark) =>
   points.map((at, n) => ({
-    id: `point-${n}`,
-    name: scene.say("point", { number: n + 1 }),
+    name: scene.text("point", { number: n + 1 }),
     at,
     bounds: POSITIVE,
     mark,
     moved: (to) => ({ points: points.with(n, to) }),
   }));
 
+/** @type {View<"bregman/gap">} */
 export function gap(scene) {
-  const plot = new Plot(scene.say("gap.picture"), { height: () => 300, margin: [34, 10, 10, 30] });
+  const plot = new Plot(scene.text("gap.picture"), { height: 300, margin: [34, 10, 10, 30] });
   plot.handles(scene, (state) =>
-    ["c", "z"].map((key) => ({
-      id: key,
+    /** @type {const} */ (["c", "z"]).map((key) => ({
       name: key,
       ...plot.alongBottom(state[key], [LEAST, 5]),
       mark: key === "z" ? marks.query() : marks.prototype(CLASSES[0], 9),
@@ -47,16 +56,12 @@ export function gap(scene) {
     draw({ divergence, z, c }, { curve, tangent, atZ, atC, foot, printed }) {
       // The scale holds still until the gap is deeper than the bowl. Past that it shrinks more
       // slowly than the gap grows, so a wider gap is always drawn longer.
-      const heights = curve.map(([, height]) => height);
-      const [low, high] = [Math.min(...heights), Math.max(...heights)];
+      const [, [low, high]] = rangesOf(curve);
       const floor = low - 1.05 * Math.max(high - low, atZ - foot);
       plot
         .frame([...curve, [0, floor]], { equal: false })
         .axes(steps(0, 5), ticks(plot.y), NUMBERED);
-      const bar = [
-        [z, foot],
-        [z, atZ],
-      ];
+      const bar = [foot, atZ].map((y) => [z, y]);
       plot.draw(
         [
           plot.vertical(c, [floor, atC], "link"),
@@ -70,7 +75,7 @@ export function gap(scene) {
           {
             at: [z, (foot + atZ) / 2],
             mark: marks.unmarked(CLASSES[1]),
-            label: scene.say("gapIs", printed),
+            label: scene.text("gapIs", printed),
           },
         ],
         [curve, tangent, bar],
@@ -80,17 +85,17 @@ export function gap(scene) {
   };
 }
 
+/** @type {View<"bregman/centre">} */
 export function centre(scene) {
-  const plot = new Plot(scene.say("centre.picture"), QUADRANT);
+  const plot = new Plot(scene.text("centre.picture"), QUADRANT);
   plot.handles(scene, (state) => [
     ...pointHandles(scene, state, marks.example(CLASSES[0])),
     {
-      id: "centre",
-      name: scene.say("yours"),
+      name: scene.text("yours"),
       at: state.centre,
       bounds: POSITIVE,
       mark: marks.query(),
-      label: scene.say("yours"),
+      label: scene.text("yours"),
       moved: (to) => ({ centre: to }),
     },
   ]);
@@ -108,28 +113,25 @@ export function centre(scene) {
           ray && plot.line([[0, 0], bottom.map((value) => 100 * value)], "curve", CLASSES[1]),
         ],
         [
-          { at: bottom, mark: marks.target(CLASSES[1]), label: scene.say("bottom") },
-          { at: mean, mark: marks.prototype(CLASSES[0], 9), label: scene.say("mean") },
+          { at: bottom, mark: marks.target(CLASSES[1]), label: scene.text("bottom") },
+          { at: mean, mark: marks.prototype(CLASSES[0], 9), label: scene.text("mean") },
         ],
       );
-      const rows = [
-        [scene.say("yours"), pair(yours, 2), printed.yours],
-        [scene.say("mean"), pair(mean, 2), printed.atMean],
-        [scene.say("bottom"), ray ? scene.say("ray") : pair(bottom, 2), printed.atBottom],
-      ];
-      numbers.show(
-        ["centre", "place", "total"].map((key) => scene.say(key)),
-        rows,
-      );
-      return {
-        variant: BREGMAN.includes(divergence) ? "bregman" : meanIsBest ? "lucky" : divergence,
-      };
+      const headings = ["centre", "place", "total"].map((key) => scene.text(key));
+      numbers.show(headings, [
+        [scene.text("yours"), pair(yours, 2), printed.yours],
+        [scene.text("mean"), pair(mean, 2), printed.atMean],
+        [scene.text("bottom"), ray ? scene.text("ray") : pair(bottom, 2), printed.atBottom],
+      ]);
+      const isBregman = divergence !== "cosine" && divergence !== "l1";
+      return { variant: isBregman ? "bregman" : meanIsBest ? "lucky" : divergence };
     },
   };
 }
 
+/** @type {View<"bregman/clusters">} */
 export function clusters(scene) {
-  const plot = new Plot(scene.say("clusters.picture"), QUADRANT);
+  const plot = new Plot(scene.text("clusters.picture"), QUADRANT);
   plot.handles(scene, (state) => pointHandles(scene, state, marks.unmarked()));
   const unsettled = () => scene.shown && !scene.shown.reply.settled;
   return {
@@ -145,7 +147,7 @@ export function clusters(scene) {
         [
           Object.entries(means).map(([label, at]) => ({
             at,
-            mark: marks.prototype(CLASSES[label]),
+            mark: marks.prototype(CLASSES[+label]),
           })),
           points.map((at, n) => ({ at, mark: marks.example(CLASSES[labels[n]]) })),
         ],
@@ -158,20 +160,19 @@ export function clusters(scene) {
   };
 }
 
+/** @type {View<"bregman/mixture">} */
 export function mixture(scene) {
   const margin = [34, 28, 12, 30];
-  const plot = new Plot(scene.say("mixture.picture"), { height: () => 210, margin });
+  const plot = new Plot(scene.text("mixture.picture"), { height: 210, margin });
   plot.handles(scene, ({ means, z, divergence }) => [
     ...means.map((mean, n) => ({
-      id: CLASSES[n].name,
       name: CLASSES[n].name,
       ...plot.alongBottom(mean, [LEAST, 9]),
       mark: marks.prototype(CLASSES[n], 9),
       label: CLASSES[n].name,
-      moved: ([to]) => ({ means: means.with(n, to) }),
+      moved: (/** @type {XY} */ [to]) => ({ means: means.with(n, to) }),
     })),
     {
-      id: "z",
       name: "z",
       ...plot.alongBottom(z, [LEAST, 10]),
       mark: marks.query(),
@@ -187,7 +188,7 @@ export function mixture(scene) {
     picture: [plot.element, numbers.element],
     draw({ divergence }, { z, counts, xs, curves, densities, printed }) {
       const lines = curves.map((heights) => xs.map((x, index) => [x, heights[index]]));
-      const yTitle = scene.say(`family.${divergence}`);
+      const yTitle = scene.text(`family.${divergence}`);
       plot.frame([...lines.flat(), [0, 0], [0, 0.6]], { equal: false });
       plot.axes(steps(0, 10), ticks(plot.y, 5), { ...NUMBERED, yTitle });
       plot.draw(
@@ -201,7 +202,7 @@ export function mixture(scene) {
         CLASSES.map((entry, n) => ({ at: [z, densities[n]], mark: marks.reading(entry) })),
       );
       numbers.show(
-        [t("lesson.class"), "p(z | k)", scene.say("bayes"), "d(z, μ)", scene.say("softmax")],
+        [t("lesson.class"), "p(z | k)", scene.text("bayes"), "d(z, μ)", scene.text("softmax")],
         CLASSES.map((entry, n) => [
           tag(entry),
           ...["heights", "bayes", "divergences", "softmax"].map((column) => printed[column][n]),

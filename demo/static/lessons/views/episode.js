@@ -1,24 +1,32 @@
-import { fill, html } from "../../shell/dom.js";
-import { percent, t } from "../../shell/text.js";
-import { action, choice, nextSeed, ownToggle, toggle } from "../controls.js";
+/** The lesson view of one training episode, step by step. */
+
+import { fill, html } from "../../core/dom.js";
+import { percent, t } from "../../core/text.js";
+import { action, choice, nextSeed, toggle } from "../controls.js";
 import * as marks from "../marks.js";
-import { Plot, steps as range } from "../plot.js";
+import { Plot } from "../plot.js";
 import { markedIf, table, tag, thumbnail } from "../table.js";
 
-const [CLASSES, EXAMPLES, EMBED, MEANS, DISTANCES, LOSS] = range(0, 5);
+const STEPS = [0, 1, 2, 3, 4, 5];
+const [CLASSES, EXAMPLES, EMBED, MEANS, DISTANCES, LOSS] = STEPS;
 const MOST_IN_ROW = 5;
 
+/** @typedef {Scenes["episode/steps"]["state"]} State */
+/** @typedef {Scenes["episode/steps"]["reply"]} StepsReply */
+
+/** @type {View<"episode/steps">} */
 export function steps(scene) {
-  const lines = range(0, LOSS).map((step) =>
-    html("button", { onclick: () => scene.set({ step }) }, scene.say(`line.${step}`)),
+  const lines = STEPS.map((step) =>
+    html("button", { onclick: () => scene.set({ step }) }, scene.text(`line.${step}`)),
   );
   scene.changed.listen(({ step }) =>
     lines.forEach((line, n) => fill(line, { "aria-current": n === step && "step" })),
   );
-  const shrunk = html("p", { class: "small" });
-  const pool = html("div", { class: "pool" });
-  const plot = new Plot(scene.say("steps.picture"), { height: () => 230, margin: [0, 0, 0, 0] });
+  const shrunk = html("p.small");
+  const pool = html("div.pool");
+  const plot = new Plot(scene.text("steps.picture"), { height: 230 });
   const numbers = table();
+  const items = lines.map((line) => html("li", line));
   return {
     controls: [
       action(scene, "next", ({ step }) => step < LOSS && { step: step + 1 }),
@@ -26,26 +34,22 @@ export function steps(scene) {
       choice(scene, "way", [2, 3, 4, 5]),
       choice(scene, "shot", [1, 2, 3]),
       toggle(scene, "slip"),
-      ownToggle(scene),
+      toggle(scene, "own"),
     ],
     picture: [
       shrunk,
-      html(
-        "ol",
-        { class: "algorithm" },
-        lines.map((line) => html("li", {}, line)),
-      ),
-      html("div", { class: "halves" }, pool, plot.element),
+      html("ol.algorithm", items),
+      html("div.halves", pool, plot.element),
       numbers.element,
     ],
     draw(asked, reply) {
       const [way, shot] = [reply.chosen.length, reply.chosen[0].length - 1];
       const state = { ...asked, way, shot };
       const { step, slip } = state;
-      shrunk.textContent = way < asked.way || shot < asked.shot ? scene.say("shrunk", state) : "";
+      shrunk.textContent = way < asked.way || shot < asked.shot ? scene.text("shrunk", state) : "";
       showPool(scene, pool, state, reply);
       plot.element.style.display = step < EMBED ? "none" : "";
-      if (step >= EMBED) drawShadow(scene, plot, state, reply);
+      if (step >= EMBED) drawProjection(scene, plot, state, reply);
       numbers.element.hidden = step < DISTANCES;
       showQueries(scene, numbers, state, reply);
       const slipped = slip ? (way === shot ? "harmless" : "slipped") : "right";
@@ -57,13 +61,18 @@ export function steps(scene) {
   };
 }
 
+/**
+ * @param {SceneOf<"episode/steps">} scene @param {Element} pool @param {State} state
+ * @param {StepsReply} reply
+ */
 function showPool(scene, pool, { step, shot }, { chosen, classes: picked }) {
-  const { classes, examples } = scene.cast;
+  const { classes, examples } = scene.samples;
   const rows = (step < EMBED ? classes.map((_, label) => label) : picked).map((label) => {
     const drawn = chosen[picked.indexOf(label)] ?? [];
     const others = examples.flatMap((e, n) => (e.label === label && !drawn.includes(n) ? [n] : []));
     const shown =
       step < EMBED ? [...drawn, ...others].slice(0, MOST_IN_ROW).sort((a, b) => a - b) : drawn;
+    /** @param {number} n */
     const role = (n) =>
       !drawn.includes(n) ? "unused" : drawn.indexOf(n) < shot ? "support" : "query";
     const tiles = shown.map((n) => {
@@ -72,13 +81,13 @@ function showPool(scene, pool, { step, shot }, { chosen, classes: picked }) {
         "span",
         {
           "data-role": known && role(n),
-          "data-mark": known && role(n) !== "unused" && scene.say(role(n)),
+          "data-mark": known && role(n) !== "unused" && scene.text(role(n)),
         },
         thumbnail(examples[n], classes),
       );
     });
     const unseen = step < EMBED ? drawn.length + others.length - shown.length : 0;
-    const more = unseen > 0 && html("small", {}, `+${unseen}`);
+    const more = unseen > 0 && html("small", `+${unseen}`);
     return html(
       "div",
       { "data-role": !drawn.length && "unused" },
@@ -91,9 +100,18 @@ function showPool(scene, pool, { step, shot }, { chosen, classes: picked }) {
   pool.classList.toggle("whole", step <= EXAMPLES);
 }
 
-function drawShadow(scene, plot, { step, shot, slip }, { classes, shadows, means, prototypes }) {
+/**
+ * @param {SceneOf<"episode/steps">} scene @param {Plot} plot @param {State} state
+ * @param {StepsReply} reply
+ */
+function drawProjection(
+  scene,
+  plot,
+  { step, shot, slip },
+  { classes, shadows, means, prototypes },
+) {
   plot.frame([...shadows.flat(), ...prototypes, [0, 0]], { room: 18 });
-  const entries = classes.map((label) => scene.cast.classes[label]);
+  const entries = classes.map((label) => scene.samples.classes[label]);
   const averaged = step >= MEANS ? entries : [];
   plot.draw(
     [
@@ -116,19 +134,24 @@ function drawShadow(scene, plot, { step, shot, slip }, { classes, shadows, means
   );
 }
 
-/** Queries run across and prototypes down, so that long names take up one column only. */
+/**
+ * Shows queries across and prototypes down, so that long names take up one column only.
+ * @param {SceneOf<"episode/steps">} scene @param {ReturnType<typeof table>} numbers
+ * @param {State} state @param {StepsReply} reply
+ */
 function showQueries(scene, numbers, { step, shot }, reply) {
-  const { classes, examples } = scene.cast;
+  const { classes, examples } = scene.samples;
   const { chosen, distances, winners, probabilities, printed } = reply;
+  /** @param {number} label @param {number} k */
   const distancesTo = (label, k) => [
     tag(classes[label]),
     ...distances.map((row, query) => markedIf(winners[query].includes(k), row[k])),
   ];
   numbers.show(
-    [scene.say("queries"), ...chosen.map((drawn) => thumbnail(examples[drawn[shot]], classes))],
+    [scene.text("queries"), ...chosen.map((drawn) => thumbnail(examples[drawn[shot]], classes))],
     [
       ...reply.classes.map(distancesTo),
-      [scene.say("right"), ...probabilities.map((row, query) => percent(row[query]))],
+      [scene.text("right"), ...probabilities.map((row, query) => percent(row[query]))],
       ...(step === LOSS ? [["−log p", ...printed.losses]] : []),
     ],
   );

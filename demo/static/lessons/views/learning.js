@@ -1,67 +1,88 @@
-import { inClass, thumbnailOf } from "../../playground/pictures.js";
-import { METRICS } from "../../playground/verdicts.js";
-import { html, pause, svg } from "../../shell/dom.js";
-import { t } from "../../shell/text.js";
-import { action, allow, button, choice, follow, nextSeed } from "../controls.js";
+/** The lesson view that trains a small encoder live, and compares runs. */
+
+import { html, svg } from "../../core/dom.js";
+import { showError } from "../../core/page/notices.js";
+import { classAttributes, thumbnailOf } from "../../core/pictures.js";
+import { square } from "../../core/plots/geometry.js";
+import { METRICS } from "../../core/setup.js";
+import { pause, SingleFlight } from "../../core/signals.js";
+import { metricTitle } from "../../core/text.js";
+import { action, button, choice, follow, nextSeed, setEnabled } from "../controls.js";
 import * as marks from "../marks.js";
 import { number, percentTick, share } from "../numerals.js";
 import { Plot, steps, ticks } from "../plot.js";
-import { Curves, episodesOf, isSame, runsOn, switchedTo } from "../runs.js";
+import {
+  curveOf,
+  episodesOf,
+  fetchEarlierRuns,
+  isSame,
+  keepCurve,
+  runsOn,
+  switchedTo,
+} from "../runs.js";
 import { lessonClass } from "../scene.js";
-import { table, tag } from "../table.js";
+import { markedIf, table, tag } from "../table.js";
+
+/** @import {Training} from "../../core/api" */
 
 const PACE = 110; // milliseconds a turn at least, or it would be over before it was seen
 const TILE = 24;
 
+/** @type {View<"learning/training">} */
 export function training(scene) {
-  const { episodes: most, stride, compared, mostRuns } = scene.lesson.cast;
-  const map = new Plot(scene.say("map"), { height: () => 270, margin: [0, 0, 0, 0] });
-  const chart = new Plot(scene.say("curves"), { height: () => 196, margin: [44, 28, 14, 46] });
+  const { episodes: most, stride, compared, mostRuns } = scene.data;
+  const map = new Plot(scene.text("map"), { height: 270 });
+  const chart = new Plot(scene.text("curves"), { height: 196, margin: [44, 28, 14, 46] });
   const numbers = table();
-  const curves = new Curves(scene, showRuns);
-  const tiles = scene.cast.examples.map(({ label, picture }) =>
-    tile(picture, scene.cast.classes[label]),
+  const earlierRuns = new SingleFlight(() => fetchEarlierRuns(scene, showRuns).catch(showError));
+  const tiles = scene.samples.examples.map(({ label, picture }) =>
+    tile(picture, scene.samples.classes[label]),
   );
 
-  /** The same settings with a seed that is not yet on the chart. */
-  function afresh(state) {
+  /** Returns the same settings with a seed that is not yet on the chart. @param {Training} state */
+  function freshRun(state) {
     let { seed } = state;
     do seed = nextSeed(seed);
     while (episodesOf(state, { ...state, seed }));
     return switchedTo(state, { seed });
   }
-  const startable = (state) => (state.episodes < most ? state : { ...state, ...afresh(state) });
+  /** @param {Training} state */
+  const startable = (state) => (state.episodes < most ? state : { ...state, ...freshRun(state) });
+  /** @param {Training} state */
   const isFull = (state) => !state.episodes && runsOn(state).length > mostRuns;
 
-  let [running, looping] = [false, false];
+  let running = false;
   const start = button("", () => run(!running), { class: "primary" });
-  follow(scene, (state) => allow(start, running || !isFull(startable(state))));
-  async function run(on) {
-    if (on) scene.set(startable(scene.state));
-    running = on;
-    start.textContent = scene.say(on ? "pause" : "start");
-    if (looping) return;
-    looping = true;
-    while (running && !scene.leaving.aborted) {
+  follow(scene, (state) => setEnabled(start, running || !isFull(startable(state))));
+  const turns = new SingleFlight(async () => {
+    while (running && !scene.lifetime.aborted) {
       const { state } = scene;
       if (state.episodes >= most || isFull(state) || document.hidden || scene.problem) run(false);
       else await Promise.all([pause(PACE), scene.set({ episodes: state.episodes + stride })]);
     }
-    looping = false;
+  });
+  /** @param {boolean} on */
+  function run(on) {
+    if (on) scene.set(startable(scene.state));
+    running = on;
+    start.textContent = scene.text(on ? "pause" : "start");
+    if (on) turns.request();
   }
   run(false);
   // A link or a check can name a run that is well under way, which takes the server some turns.
   scene.answered.listen(() => {
-    if (!scene.problem && scene.shown.reply.done < scene.shown.state.episodes) scene.set({});
+    const { shown, problem } = scene;
+    if (!problem && shown && shown.reply.done < shown.state.episodes) scene.set({});
   });
-  const setting = (key, values, label) =>
-    choice(scene, key, values, label, (value) => switchedTo(scene.state, { [key]: value }));
+  /** @param {Partial<Training>} change */
+  const switchTo = (change) => switchedTo(scene.state, change);
 
   function showRuns() {
+    if (!scene.shown) return;
     const { state } = scene.shown;
     const runs = runsOn(state).map((run, n) => ({
-      entry: lessonClass(n + 5, scene.say("run", { ...run, metric: t(`${run.metric}.title`) })),
-      spots: curves.of(run).map(([episodes, accuracy]) => [episodes, 100 * accuracy]),
+      entry: lessonClass(n + 5, scene.text("run", { ...run, metric: metricTitle(run.metric) })),
+      spots: curveOf(run).map(([episodes, accuracy]) => [episodes, 100 * accuracy]),
       current: isSame(run, state),
     }));
     const drawn = runs.filter(({ spots }) => spots.length);
@@ -69,18 +90,22 @@ export function training(scene) {
     chart.axes(steps(0, most, compared), ticks(chart.y, 5), {
       xText: String,
       yText: percentTick,
-      xTitle: scene.say("episodes"),
-      yTitle: scene.say("accuracy"),
+      xTitle: scene.text("episodes"),
+      yTitle: scene.text("accuracy"),
     });
     chart.draw(
       drawn.map(({ entry, spots }) => chart.line(spots, "curve", entry)),
-      drawn.map(({ entry, spots }) => ({ at: spots.at(-1), mark: marks.reading(entry) })),
+      drawn.map(({ entry, spots }) => ({
+        at: spots[spots.length - 1],
+        mark: marks.reading(entry),
+      })),
     );
+    /** @param {XY} [spot] */
     const score = (spot) => (spot ? share(spot[1] / 100) : "–");
     numbers.show(
-      ["runs", "episodes", "before", "compared", "now"].map((key) => scene.say(key, { compared })),
+      ["runs", "episodes", "before", "compared", "now"].map((key) => scene.text(key, { compared })),
       runs.map(({ entry, spots, current }) => [
-        html(current ? "mark" : "span", {}, tag(entry)),
+        markedIf(current, tag(entry)),
         String(spots.at(-1)?.[0] ?? "–"),
         ...[spots[0], spots[compared / stride], spots.at(-1)].map(score),
       ]),
@@ -90,17 +115,17 @@ export function training(scene) {
   return {
     controls: [
       start,
-      action(scene, "afresh", afresh),
-      setting("way", [2, 5, 20], String),
-      setting("shot", [1, 5], String),
-      setting("metric", METRICS, (metric) => t(`${metric}.title`)),
+      action(scene, "afresh", freshRun),
+      choice(scene, "way", [2, 5, 20], String, (way) => switchTo({ way })),
+      choice(scene, "shot", [1, 5], String, (shot) => switchTo({ shot })),
+      choice(scene, "metric", METRICS, metricTitle, (metric) => switchTo({ metric })),
     ],
-    picture: [html("div", { class: "halves" }, map.element, chart.element), numbers.element],
+    picture: [html("div.halves", map.element, chart.element), numbers.element],
     onReset: () => run(false),
-    /** The prediction's runs join the visitor's, and none is cut short. */
+    /** Adds the prediction's runs to the visitor's, and shortens none. */
     demonstrate({ episodes, runs: _none, ...settings }) {
       run(false);
-      const change = switchedTo(scene.state, settings);
+      const change = switchTo(settings);
       return scene.set({ ...change, episodes: Math.max(change.episodes, episodes) });
     },
     draw(state, { done, accuracies, loss, shadow }) {
@@ -109,26 +134,26 @@ export function training(scene) {
         [map.outline()],
         tiles.map((mark, n) => ({ id: `tile-${n}`, at: shadow[n], mark })),
       );
-      curves.keep(state, accuracies);
-      curves.catchUp();
+      keepCurve(state, accuracies);
+      earlierRuns.request();
       showRuns();
       return {
         variant: [done ? "trained" : "untrained", isFull(startable(state)) && "full"],
         done,
         stride,
-        loss: done && number(loss, 2),
-        accuracy: share(accuracies.at(-1)[1]),
+        loss: done && number(loss ?? 0, 2),
+        accuracy: share(accuracies[accuracies.length - 1][1]),
       };
     },
   };
 }
 
-/** @returns {import("../marks.js").Mark} */
+/** @param {Partial<Picture>} picture @param {ClassInfo} entry @returns {Mark} */
 function tile(picture, entry) {
-  const box = { x: -TILE / 2, y: -TILE / 2, width: TILE, height: TILE };
+  const box = square([0, 0], TILE);
   const corner = `translate(${TILE / 2},${-TILE / 2})`;
   const shapes = () => [
-    svg("rect", { ...box, rx: 4, ...inClass(entry) }),
+    svg("rect", { ...box, rx: 4, ...classAttributes(entry) }),
     svg("image", { ...box, href: thumbnailOf(picture) }),
     svg("g", { transform: corner }, marks.prototype(entry, 4).shapes()),
   ];

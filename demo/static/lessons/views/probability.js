@@ -1,6 +1,9 @@
-import { html } from "../../shell/dom.js";
-import { percent, t } from "../../shell/text.js";
-import { action, choice, ownToggle, slider } from "../controls.js";
+/** Lesson views for probabilities: the softmax, its temperature, and the linear layer. */
+
+import { html } from "../../core/dom.js";
+import { METRICS } from "../../core/setup.js";
+import { metricTitle, percent, t } from "../../core/text.js";
+import { action, choice, slider, toggle } from "../controls.js";
 import { chance, number, pair } from "../numerals.js";
 import { CLASSES, Plane, prototypeHandles, queryHandle } from "../plane.js";
 import { steps } from "../plot.js";
@@ -9,8 +12,10 @@ import { meter, table, tag, thumbnail } from "../table.js";
 const TEMPERATURES = steps(-2, 6, 0.25).map((power) => +(2 ** power).toPrecision(2));
 const MOST_ROWS = 6;
 
+/** @param {{prototypes: XY[], query: XY}} state */
 const handles = (state) => [...prototypeHandles(state), queryHandle(state)];
 
+/** @type {View<"probability/softmax">} */
 export function softmax(scene) {
   const [plane, numbers] = [new Plane(scene, handles), table()];
   return {
@@ -26,7 +31,7 @@ export function softmax(scene) {
           bands.map((levels, n) => levels.map((rings) => plane.area(rings, "region", CLASSES[n]))),
         );
       numbers.show(
-        [t("lesson.class"), ...["squared", "weight", "probability"].map((key) => scene.say(key))],
+        [t("lesson.class"), ...["squared", "weight", "probability"].map((key) => scene.text(key))],
         CLASSES.map((entry, n) => [
           tag(entry),
           printed.distances[n],
@@ -39,68 +44,62 @@ export function softmax(scene) {
   };
 }
 
+/** @type {View<"probability/scale">} */
 export function scale(scene) {
-  const query = html("div", { class: "asked" });
-  const metrics = { euclidean: table(), cosine: table() };
-  const halves = html(
-    "div",
-    { class: "halves" },
-    Object.values(metrics).map(({ element }) => element),
-  );
-  const fitted = (value) => scene.say(value ? (value < 1 ? "between" : "calibrated") : "paper");
+  const query = html("div.asked");
+  const tables = METRICS.map(table);
+  const halves = html("div.halves", tables[0].element, tables[1].element);
+  /** @param {number} value */
+  const fitted = (value) => scene.text(value ? (value < 1 ? "between" : "calibrated") : "paper");
   return {
     controls: [
       slider(scene, "fitted", steps(0, 1, 0.05), fitted),
       action(scene, "another", () => scene.shown && { example: scene.shown.reply.another }),
-      ownToggle(scene),
+      toggle(scene, "own"),
     ],
     picture: [query, halves],
     draw({ fitted: share, own }, reply) {
       halves.classList.toggle("stacked", own); // a visitor's names need the whole width
-      const { classes, examples } = scene.cast;
+      const { classes, examples } = scene.samples;
       const example = examples[reply.example];
       const firsts = classes.map(
         (_, label) => examples.find((e) => e.label === label && e !== example) ?? example,
       );
       query.replaceChildren(
         thumbnail(example, classes),
-        html("p", {}, scene.say("leftOut", classes[example.label])),
+        html("p", scene.text("leftOut", classes[example.label])),
       );
-      const live = {};
-      for (const [metric, numbers] of Object.entries(metrics)) {
+      const [euclideanP, cosineP] = METRICS.map((metric, column) => {
         const { distances, probabilities, order } = reply[metric];
         const rows = order.map((label, n) => [
-          html(
-            "span",
-            { class: "tag" },
-            thumbnail(firsts[label], classes, { alt: "" }),
-            tag(classes[label]),
-          ),
+          html("span.tag", thumbnail(firsts[label], classes, { alt: "" }), tag(classes[label])),
           distances[n],
           meter(classes[label], probabilities[n]),
         ]);
         // The farthest classes share a row, so that the column still adds up.
         const rest = rows.length > MOST_ROWS ? probabilities.slice(MOST_ROWS - 1) : [];
         const others = [
-          scene.say("others", { count: rest.length }),
+          scene.text("others", { count: rest.length }),
           "",
           percent(rest.reduce((sum, p) => sum + p, 0)),
         ];
-        numbers.show(
+        tables[column].show(
           [
-            t(`${metric}.title`),
-            scene.say("distance"),
-            scene.say("at", { T: reply.printed[`${metric}T`] }),
+            metricTitle(metric),
+            scene.text("distance"),
+            scene.text("at", { T: reply.printed[`${metric}T`] }),
           ],
           rest.length ? [...rows.slice(0, MOST_ROWS - 1), others] : rows,
         );
-        live[`${metric}P`] = percent(probabilities[0]);
-      }
-      return { ...live, variant: share ? (share < 1 ? "between" : "fitted") : "paper" };
+        return percent(probabilities[0]);
+      });
+      const variant = share ? (share < 1 ? "between" : "fitted") : "paper";
+      return { euclideanP, cosineP, variant };
     },
   };
 }
 
+/** @type {View<"probability/linear">} */
 export function linear(scene) {
   const [plane, numbers] = [new Plane(scene, handles), table()];
   return {
@@ -114,7 +113,7 @@ export function linear(scene) {
           prototypes.map((at, n) => plane.line([[0, 0], at], "tie", CLASSES[n])),
         ]);
       numbers.show(
-        [t("lesson.class"), "w", "b", "w·z + b", scene.say("byLayer"), scene.say("byDistance")],
+        [t("lesson.class"), "w", "b", "w·z + b", scene.text("byLayer"), scene.text("byDistance")],
         CLASSES.map((entry, n) => [
           tag(entry),
           pair(weights[n]),

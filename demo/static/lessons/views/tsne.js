@@ -1,23 +1,23 @@
-import { html } from "../../shell/dom.js";
-import { percent } from "../../shell/text.js";
-import { action, choice, nextSeed, ownToggle, slider } from "../controls.js";
+/** The lesson view that compares t-SNE and PCA with the true distances. */
+
+import { html } from "../../core/dom.js";
+import { percent } from "../../core/text.js";
+import { action, choice, nextSeed, slider, toggle } from "../controls.js";
 import * as marks from "../marks.js";
 import { number, tick } from "../numerals.js";
 import { Plot, ticks } from "../plot.js";
 import { lessonClass } from "../scene.js";
 import { table, tag } from "../table.js";
 
-const VIEWS = ["tsne", "pca"];
+const VIEWS = /** @type {const} */ (["tsne", "pca"]);
 
+/** @type {View<"tsne/views">} */
 export function views(scene) {
   const plots = VIEWS.map(
-    (view) => new Plot(scene.say(`${view}.picture`), { height: () => 230, margin: [0, 26, 0, 0] }),
+    (view) => new Plot(scene.text(`${view}.picture`), { height: 230, margin: [0, 26, 0, 0] }),
   );
-  const ruler = new Plot(scene.say("ruler"), {
-    height: () => 56,
-    margin: [12, 28, 14, 30],
-  });
-  const legend = html("p", { class: "small legend" });
+  const distanceAxis = new Plot(scene.text("ruler"), { height: 56, margin: [12, 28, 14, 30] });
+  const legend = html("p.small.legend");
   const numbers = table();
   const sets = choice(scene, "points", ["letters", "uneven", "noise"]);
   scene.changed.listen(({ own }) => (sets.hidden = own));
@@ -27,24 +27,22 @@ export function views(scene) {
       slider(scene, "perplexity", [2, 3, 5, 10, 20, 30, 50]),
       action(scene, "reseed", ({ seed }) => ({ seed: nextSeed(seed) })),
       action(scene, "refocus", () => scene.shown && { focus: scene.shown.reply.another }),
-      ownToggle(scene),
+      toggle(scene, "own"),
     ],
     picture: [
       legend,
-      html(
-        "div",
-        { class: "halves" },
-        plots.map((plot) => plot.element),
-      ),
-      ruler.element,
+      html("div.halves", plots[0].element, plots[1].element),
+      distanceAxis.element,
       numbers.element,
     ],
     draw({ own, points: set }, reply) {
       const { labels, focus, neighbours } = reply;
       const { perplexity, shown, examples } = reply.printed;
+      /** @param {number} label */
       const entryOf = (label) =>
-        own ? scene.cast.classes[label] : lessonClass(label, scene.lesson.words[set][label]);
+        own ? scene.samples.classes[label] : lessonClass(label, scene.lesson.words[set][label]);
       legend.replaceChildren(...[...new Set(labels)].map(entryOf).map(tag));
+      /** @param {XY[]} spots */
       const points = (spots) => [
         spots.map((at, n) => ({
           at,
@@ -57,7 +55,7 @@ export function views(scene) {
         const { layout } = reply[VIEWS[n]];
         plot
           .frame(layout, { room: 14 })
-          .axes([], [], { yTitle: scene.say(VIEWS[n], { perplexity }) });
+          .axes([], [], { yTitle: scene.text(VIEWS[n], { perplexity }) });
         plot.draw(
           [
             plot.outline(),
@@ -66,18 +64,18 @@ export function views(scene) {
           points(layout),
         );
       });
-      // They are spread up and down only so that they can be seen.
+      // The points are spread up and down only so that they can be seen.
       const strip = reply.true.map((distance, n) => [
         distance,
         n === focus ? 0.5 : (n * 0.618) % 1,
       ]);
-      ruler.frame([...strip, [0, 0], [0, 1]], { equal: false });
-      ruler.axes(ticks(ruler.x), [], { xText: tick, yTitle: scene.say("ruler") });
-      ruler.draw([], points(strip));
+      distanceAxis.frame([...strip, [0, 0], [0, 1]], { equal: false });
+      distanceAxis.axes(ticks(distanceAxis.x), [], { xText: tick, yTitle: scene.text("ruler") });
+      distanceAxis.draw([], points(strip));
       numbers.show(
-        ["view", "kept", "order"].map((key) => scene.say(key)),
+        ["view", "kept", "order"].map((key) => scene.text(key)),
         VIEWS.map((view) => [
-          scene.say(view, { perplexity }),
+          scene.text(view, { perplexity }),
           percent(reply[view].kept),
           number(reply[view].order, 2),
         ]),

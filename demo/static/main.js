@@ -1,0 +1,27 @@
+/** Starts the page. The playground starts at once, and the other tabs when they are opened. */
+
+import { find } from "./core/dom.js";
+import { startClicks } from "./core/page/clicks.js";
+import { startDisplay } from "./core/page/display.js";
+import { startMenus } from "./core/page/menus.js";
+import { startNotices } from "./core/page/notices.js";
+import { loadTab, startTabs } from "./core/page/tabs.js";
+import { mapAspect } from "./core/plots/map.js";
+import { startResults } from "./core/results.js";
+import { getRecord } from "./core/store/store.js";
+import { translatePage } from "./core/text.js";
+import { followLink } from "./playground/importing.js";
+import { startPlayground } from "./playground/playground.js";
+
+translatePage();
+startDisplay();
+startClicks();
+startMenus();
+startNotices();
+await startPlayground();
+if (getRecord("room")) loadTab("classroom"); // a room stays open in every tab
+await startTabs();
+startResults(mapAspect); // only now, as a student has no use for this browser's own classes
+addEventListener("hashchange", followLink);
+followLink();
+find(".page").classList.add("ready");
