@@ -5,13 +5,18 @@ import { startClicks } from "./core/page/clicks.js";
 import { startDisplay } from "./core/page/display.js";
 import { startMenus } from "./core/page/menus.js";
 import { startNotices } from "./core/page/notices.js";
-import { loadTab, startTabs } from "./core/page/tabs.js";
+import { startTabs } from "./core/page/tabs.js";
 import { mapAspect } from "./core/plots/map.js";
 import { startResults } from "./core/results.js";
 import { getRecord } from "./core/store/store.js";
 import { translatePage } from "./core/text.js";
 import { followLink } from "./playground/importing.js";
 import { startPlayground } from "./playground/playground.js";
+
+/** @type {Record<string, Promise<{followAddress: () => void}>>} */
+const loaded = {};
+/** Fetches a tab's code, when it is first needed. @param {string} name */
+const loadTab = (name) => (loaded[name] ??= import(`./${name}/${name}.js`));
 
 translatePage();
 startDisplay();
@@ -20,7 +25,10 @@ startMenus();
 startNotices();
 await startPlayground();
 if (getRecord("room")) loadTab("classroom"); // a room stays open in every tab
-await startTabs();
+await startTabs(async (name) => {
+  if (name !== "playground") loadTab(name);
+  for (const tab of Object.values(loaded)) (await tab).followAddress();
+});
 startResults(mapAspect); // only now, as a student has no use for this browser's own classes
 addEventListener("hashchange", followLink);
 followLink();

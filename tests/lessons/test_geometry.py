@@ -93,9 +93,11 @@ def test_the_shading_is_the_two_verdicts_and_normalising_ends_it(show, centre):
     for query in SPOTS:
         reply = show(Regions(query=query, centre=centre))
         [region] = [
-            r for r in reply["regions"] if Path(r["corners"]).contains_point(reply["vectors"][3])
+            r for r in reply["regions"] if Path(r.corners).contains_point(reply["vectors"][3])
         ]
-        assert {metric: [region[metric]] for metric in reply["winners"]} == reply["winners"]
+        assert {metric: [getattr(region, metric)] for metric in reply["winners"]} == reply[
+            "winners"
+        ]
         normalised = show(Regions(query=query, centre=centre, normalise=True))["winners"]
         assert normalised["euclidean"] == normalised["cosine"] == reply["winners"]["cosine"]
 

@@ -269,6 +269,7 @@ def test_pickled_weights_are_never_loaded(tmp_path):
 def test_without_a_network_hub_encoders_say_so(tmp_path, monkeypatch):
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     arguments = [
         sys.executable,
         "-m",
@@ -286,6 +287,6 @@ def test_without_a_network_hub_encoders_say_so(tmp_path, monkeypatch):
 
 def test_every_experiment_has_its_module():
     modules = {path.stem for path in (ROOT / "protonet" / "experiments").glob("[a-z]*.py")}
-    assert modules - {"bench", "recorded"} == {name.replace("-", "_") for name in EXPERIMENTS}
+    assert modules - {"workspace"} == {name.replace("-", "_") for name in EXPERIMENTS}
     for name in EXPERIMENTS:
         assert callable(import_module(f"protonet.experiments.{name.replace('-', '_')}").run)

@@ -73,7 +73,7 @@ def test_a_bad_link_gets_a_message():
         ("", "cut short"),
         ("1.é", "cut short"),
         ("3" + link[1:], "newer"),
-        (link * 200, str(limits.LINK)),
+        (link * 200, limits.LINK.message),
     ]:
         with pytest.raises(InputError, match=message):
             read_link(text)

@@ -61,7 +61,7 @@ def test_a_table_reads_the_same_however_it_was_saved(tmp_path, text, encoding):
         ("owl,1\ncat,0\n", "must name the attributes"),
         ("class,a\n", "no row has"),
         ("", "no row has"),
-        ("class" + ",a" * 5001 + "\nowl,1\n", str(limits.ATTRIBUTES)),
+        ("class" + ",a" * 5001 + "\nowl,1\n", limits.ATTRIBUTES.message),
     ],
     ids=lambda text: text[:30],
 )

@@ -3,9 +3,9 @@ import weakref
 
 import pytest
 import torch
-from demo.classifiers.messages import PredictRequest
 
 from demo.playground.handlers import Playground
+from demo.playground.messages import PredictRequest
 from demo.server.cache import Cache, expire_everywhere
 from demo.server.classifiers import Classifiers
 from demo.server.encoders import Encoders

@@ -1,3 +1,4 @@
+import json
 import secrets
 import weakref
 from base64 import b64decode, b64encode
@@ -19,6 +20,7 @@ from demo.server.cache import CacheMiss
 from demo.server.classifiers import Classifiers
 from demo.server.encoders import Encoders
 from demo.server.messages import EmbedRequest, SupportKeyRequest, SupportRequest
+from demo.server.routes import json_response
 from protonet import limits
 from protonet.errors import InputError, LimitError
 from tests.making import CROSS, SQUARE, UP, snapshot
@@ -51,9 +53,8 @@ class Relay:
         return self.rooms.send(request, code)["queued"]
 
     def attend(self, token):
-        return SimpleNamespace(
-            **self.rooms.attend(AttendRequest(token=token, waiting=["0" * 32]), CODE)
-        )
+        reply = self.rooms.attend(AttendRequest(token=token, waiting=["0" * 32]), CODE)
+        return SimpleNamespace(**json.loads(json_response(reply).body))
 
 
 @pytest.fixture
@@ -130,7 +131,7 @@ def test_queues_senders_and_rooms_have_limits(relay, monkeypatch):
     states = [relay.attend(f"{n:032}").state for n in range(limits.SENDERS.most - 1)]
     assert states[-2:] == ["open", "full"] and relay.send(BOB)
     monkeypatch.setattr(limits, "ROOMS", limits.Limit(1, "limit_rooms"))
-    with pytest.raises(LimitError, match="limit_rooms"):
+    with pytest.raises(LimitError, match="rooms at once"):
         relay.host(secret=ANN, code=code_for(ANN))
 
 

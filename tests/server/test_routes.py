@@ -199,7 +199,7 @@ def test_stalled_requests_give_way_even_to_their_own_address(server):
                 b"POST /playground/decide HTTP/1.1\r\nHost: 127.0.0.1\r\nContent-Length: 9\r\n\r\n"
             )
         [ended, *_] = select.select(held, [], [], 30)[0]  # one has given way, so the rest are in
-        assert str(limits.REQUESTS_AT_ONCE).encode() in ended.makefile("rb").read()
+        assert limits.REQUESTS_AT_ONCE.message.encode() in ended.makefile("rb").read()
         assert server.post("arrange", paths=["a/1.png"]).ok
     finally:
         for connection in held:

@@ -3,7 +3,7 @@
 import { dismiss, notify } from "./page/notices.js";
 import { setup } from "./setup.js";
 import { pause } from "./signals.js";
-import { phrase, t, translate } from "./text.js";
+import { t, translate } from "./text.js";
 
 const ROOT = new URL("../../playground/", import.meta.url);
 const UNAVAILABLE = [408, 502, 503, 504];
@@ -59,10 +59,12 @@ export const fetchLines = (route, body, onProgress) =>
       lines.push(...pieces.map(parse));
       onProgress(lines);
     }
-    const { end, error = t("server.cut") } = lines.at(-1) ?? {};
-    if (!end) throw new RequestError(translate(error));
+    if (!lines.at(-1)?.end) throw refusal(lines.at(-1), t("server.cut"));
     return lines;
   });
+
+/** @param {import("./api.d.ts").ErrorReply | undefined} reply @param {string} otherwise */
+const refusal = (reply, otherwise) => new RequestError(translate(reply?.phrase ?? otherwise));
 
 /**
  * Posts a file or JSON until the server answers, and resolves to what `read` makes of the reply.
@@ -84,8 +86,8 @@ async function post(path, body, read, timeout) {
       dismiss("away");
       if (reply.ok) return await read(reply);
       if (reply.status === 409) throw new CacheMiss();
-      const { error } = await reply.json().catch(() => ({}));
-      throw new RequestError(translate(error ?? phrase("server.failed", { status: reply.status })));
+      const failed = t("server.failed", { status: reply.status });
+      throw refusal(await reply.json().catch(() => undefined), failed);
     } catch (error) {
       if (!(error instanceof NetworkError)) throw error;
       if (reply?.ok && ++cuts === MOST_CUTS) throw new RequestError(t("server.cut"));

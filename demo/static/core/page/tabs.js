@@ -4,8 +4,6 @@ import { fill, find, findAll } from "../dom.js";
 
 /** @type {Record<string, string>} */
 const lastAddress = { playground: "#playground", lessons: "#lessons", classroom: "#classroom" };
-/** @type {Record<string, Promise<{followAddress: () => void}>>} */
-const loaded = {};
 
 const current = () => location.hash.match(/^#(lessons|classroom)/)?.[1] ?? "playground";
 /** @param {Element} tab */
@@ -18,9 +16,6 @@ export function openTab(name) {
   location.hash = lastAddress[name];
 }
 
-/** Fetches a tab's code, when it is first needed. @param {string} name */
-export const loadTab = (name) => (loaded[name] ??= import(`../../${name}/${name}.js`));
-
 /**
  * Shows a tab, or one of the classroom's views. The teacher's and the student's include the pad.
  * @param {string} name
@@ -30,7 +25,8 @@ export function showView(name) {
   find("#playground").hidden = !["playground", "teacher", "student"].includes(name);
 }
 
-export function startTabs() {
+/** @param {(name: string) => Promise<void>} onOpen Called at each change of address. */
+export function startTabs(onOpen) {
   const tabs = findAll(".tabs > *");
   tabs.forEach((tab, index) => {
     tab.onclick = () => openTab(panelOf(tab));
@@ -46,8 +42,7 @@ export function startTabs() {
       find(`#${panelOf(tab)}`).hidden = !open;
     }
     showView(current());
-    if (current() !== "playground") loadTab(current());
-    for (const tab of Object.values(loaded)) (await tab).followAddress();
+    await onOpen(current());
   };
   addEventListener("hashchange", follow);
   return follow();
