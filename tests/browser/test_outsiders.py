@@ -71,7 +71,9 @@ def test_classes_that_look_the_same_offer_another_encoder(photo, app):
 
 
 def test_without_a_download_clip_art_still_gets_a_verdict_and_the_map_says_why_not(visit, tmp_path):
-    with Server(tmp_path, HF_HUB_OFFLINE="1", HF_HUB_CACHE=str(tmp_path)) as offline:
+    with Server(
+        tmp_path, HF_HUB_OFFLINE="1", HF_HUB_CACHE=str(tmp_path), XDG_CACHE_HOME=str(tmp_path)
+    ) as offline:
         app = visit(offline.url)
         upload_clip_art(app, "traffic-lights")
         expect(app.notice("could not be downloaded, so it was not tried")).to_be_visible()

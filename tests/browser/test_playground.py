@@ -177,7 +177,9 @@ def test_photos_switch_the_encoder_visibly(photo, app):
 
 
 def test_a_failed_download_is_explained_and_drawing_still_works(visit, tmp_path):
-    with Server(tmp_path, HF_HUB_OFFLINE="1", HF_HUB_CACHE=str(tmp_path)) as offline:
+    with Server(
+        tmp_path, HF_HUB_OFFLINE="1", HF_HUB_CACHE=str(tmp_path), XDG_CACHE_HOME=str(tmp_path)
+    ) as offline:
         app = visit(offline.url)
         app.choose("Encoder", "resnet18")
         expect(app.page.locator("#explanation")).to_contain_text("could not download")
