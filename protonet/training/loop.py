@@ -18,7 +18,7 @@ from protonet.errors import InputError
 from protonet.progress import progress_bar
 from protonet.writing import write_atomically
 
-_CHECKPOINT_SECONDS = 10
+CHECKPOINT_SECONDS = 10
 
 
 @dataclass(frozen=True)
@@ -92,7 +92,7 @@ def fit(
                 best = {name: tensor.clone() for name, tensor in model.state_dict().items()}
             history.accuracies.append((step + 1, score))
             bar.set_postfix_str(f"loss {np.mean(history.losses[-50:]):.3f}, validation {score:.1%}")
-        if checkpoint and (last or time.monotonic() - saved > _CHECKPOINT_SECONDS):
+        if checkpoint and (last or time.monotonic() - saved > CHECKPOINT_SECONDS):
             _save(checkpoint, model, optimiser, schedule, history, best)
             saved = time.monotonic()
     if best:

@@ -227,7 +227,7 @@ def test_training_beats_the_weights_that_it_starts_from(letters, tmp_path):
 def test_a_killed_run_resumes_to_the_same_weights(letters, tmp_path):
     def training(out):
         options = ["--episodes", "60", "--way", "4", "--queries", "1", "--device", "cpu"]
-        often = "import protonet.training.loop as loop; loop._CHECKPOINT_SECONDS = 0; "
+        often = "import protonet.training.loop as loop; loop.CHECKPOINT_SECONDS = 0; "
         often += "import protonet.__main__"
         return subprocess.Popen(
             [sys.executable, "-c", often, "train", letters, "--out", tmp_path / out, *options],

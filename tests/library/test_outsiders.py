@@ -186,3 +186,9 @@ def test_classify_takes_arrays_bytes_open_files_and_named_sets():
     assert len(classify("starter:doodles", np.stack([pixels] * 2))["results"]) == 2
     with pytest.raises(ProtoNetError, match="not int"):
         classify(ARROWS, 3)
+
+
+def test_a_class_of_one_example_allows_for_its_noisier_prototype(drawing):
+    """A member lies at (1 + 1 / n) times the variance from a mean of n examples."""
+    lone, large = drawing.calibration_for().far([1, 8], spreads=30, strictness=0.08)
+    assert lone / large == pytest.approx((1 + 1 / 1) / (1 + 1 / 8))

@@ -5,10 +5,12 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.optimize import brentq
 from scipy.spatial.distance import pdist, squareform
+from scipy.special import softmax
+from scipy.stats import entropy
 from sklearn.datasets import load_digits
 from sklearn.manifold import TSNE, trustworthiness
-from sklearn.manifold._t_sne import _joint_probabilities
 
 from protonet.explain.projection import principal_components
 from protonet.explain.tsne import divergence, neighbour_probabilities, tsne
@@ -20,6 +22,15 @@ def squared_distances(points):
     return squareform(pdist(points, "sqeuclidean"))
 
 
+def plain_probabilities(distances, perplexity):
+    def conditional(row):
+        sharpness = brentq(lambda b: entropy(softmax(-b * row)) - np.log(perplexity), 1e-9, 1e4)
+        return softmax(-sharpness * row)
+
+    p = np.array([conditional(row) for row in distances + np.diag([np.inf] * len(distances))])
+    return (p + p.T) / (2 * len(p))
+
+
 def plain_divergence(layout, p):
     apart = ~torch.eye(len(p), dtype=torch.bool)
     closeness = 1 / (1 + (layout[:, None] - layout).square().sum(dim=-1)[apart])
@@ -28,9 +39,9 @@ def plain_divergence(layout, p):
 
 
 @given(rngs, st.integers(6, 40), st.sampled_from([1e-3, 1, 1e3]))
-def test_neighbour_probabilities_are_scikit_learns_at_any_scale(rng, count, scale):
+def test_neighbour_probabilities_follow_their_definition_at_any_scale(rng, count, scale):
     distances, perplexity = squared_distances(rng.normal(size=(count, 8))), count / 3
-    expected = squareform(_joint_probabilities(distances, perplexity, verbose=0))
+    expected = plain_probabilities(distances, perplexity)
     found = neighbour_probabilities(scale * distances, perplexity)
     assert found == pytest.approx(expected, abs=0.01 * expected.max())
 

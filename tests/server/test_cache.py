@@ -56,3 +56,7 @@ def test_a_query_becomes_the_same_example_without_being_sent_again():
         for token, known in [(ANN, keys), (BOB, embedded(BOB, UP, CROSS, SQUARE))]
     )
     assert reused == pytest.approx(sent, abs=1e-4)
+
+    asking = asking.model_copy(update={"support": described(ANN, keys)["key"]})
+    for verdict in Playground(classifiers).predict(asking)["verdicts"].values():
+        assert verdict["nearest"][0] == 2  # the query is now an example, and nearest to itself

@@ -140,7 +140,10 @@ def test_empty_rooms_give_way_and_a_room_with_students_does_not(relay, monkeypat
     relay.attend(ANN)
     for secret in (f"{n:032}" for n in range(5)):
         relay.host(secret=secret, code=code_for(secret))
-    assert relay.attend(ANN).state == "open" and len(relay.rooms._rooms) == 3
+    assert relay.attend(ANN).state == "open"
+    asking = AttendRequest(token=BOB, waiting=[])
+    states = [relay.rooms.attend(asking, code_for(f"{n:032}"))["state"] for n in range(5)]
+    assert states == ["absent"] * 3 + ["open"] * 2
 
 
 def test_pictures_that_no_teacher_collects_make_way_for_another_rooms(relay, monkeypatch):
@@ -165,10 +168,14 @@ def test_silent_senders_give_way_and_silent_rooms_expire(relay):
 
 def test_an_expired_rooms_pictures_are_freed_with_no_request(relay):
     relay.send(ANN)
-    room = weakref.ref(relay.rooms._rooms[CODE])
+    board = HostRequest(secret=SECRET, board=BOARD | {"locked": True}, stored=[], wanted=0)
+    relay.rooms.host(board, CODE)
+    held = weakref.ref(board.board)  # the room holds its board, as it does its pictures
+    del board
+    assert held() is not None
     relay.now += QUIET_SECONDS + 1
     relay.rooms.expire()
-    assert room() is None
+    assert held() is None
 
 
 @pytest.mark.parametrize("settings", [{}, {"normalise": True}, {"unscaled": True}])

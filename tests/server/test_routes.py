@@ -280,3 +280,15 @@ def test_a_malformed_call_gets_a_message_and_its_uploads_are_dropped(server, rou
     for kind in ("multipart/form-data", "multipart/form-data; boundary=x"):
         assert post("upload", data=b"cut", headers={"content-type": kind}).status_code == 422
     assert server.files_on_disk() == [] and "Traceback" not in server.log()
+
+
+def test_a_refusal_gives_the_page_a_code_for_every_part_of_its_sentence(server):
+    reply = server.post("arrange", paths=[f"{n}/1.png" for n in range(21)]).json()
+    assert reply["error"] == "the folder: over the limit of 20 classes in the page"
+    assert reply["phrase"] == {
+        "key": "error.over_limit",
+        "values": {
+            "name": {"key": "error.the_folder", "values": {}},
+            "limit": {"key": "error.limit_page_classes", "values": {"most": "20"}},
+        },
+    }
