@@ -3,7 +3,7 @@
 import { dismiss, notify } from "./page/notices.js";
 import { setup } from "./setup.js";
 import { pause } from "./signals.js";
-import { phrase, t, translate } from "./text.js";
+import { t, translate } from "./text.js";
 
 const ROOT = new URL("../../playground/", import.meta.url);
 const UNAVAILABLE = [408, 502, 503, 504];
@@ -59,8 +59,9 @@ export const fetchLines = (route, body, onProgress) =>
       lines.push(...pieces.map(parse));
       onProgress(lines);
     }
-    const { end, error = t("server.cut") } = lines.at(-1) ?? {};
-    if (!end) throw new RequestError(translate(error));
+    /** @type {Partial<import("./api").ImportEnd & import("./api").ErrorReply>} */
+    const last = lines.at(-1) ?? {};
+    if (!last.end) throw new RequestError(translate(last.phrase ?? t("server.cut")));
     return lines;
   });
 
@@ -84,8 +85,10 @@ async function post(path, body, read, timeout) {
       dismiss("away");
       if (reply.ok) return await read(reply);
       if (reply.status === 409) throw new CacheMiss();
-      const { error } = await reply.json().catch(() => ({}));
-      throw new RequestError(translate(error ?? phrase("server.failed", { status: reply.status })));
+      /** @type {Partial<import("./api").ErrorReply>} */
+      const refusal = await reply.json().catch(() => ({}));
+      const { status } = reply;
+      throw new RequestError(translate(refusal.phrase ?? t("server.failed", { status })));
     } catch (error) {
       if (!(error instanceof NetworkError)) throw error;
       if (reply?.ok && ++cuts === MOST_CUTS) throw new RequestError(t("server.cut"));
