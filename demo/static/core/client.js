@@ -59,11 +59,12 @@ export const fetchLines = (route, body, onProgress) =>
       lines.push(...pieces.map(parse));
       onProgress(lines);
     }
-    /** @type {Partial<import("./api").ImportEnd & import("./api").ErrorReply>} */
-    const last = lines.at(-1) ?? {};
-    if (!last.end) throw new RequestError(translate(last.phrase ?? t("server.cut")));
+    if (!lines.at(-1)?.end) throw refusal(lines.at(-1), t("server.cut"));
     return lines;
   });
+
+/** @param {import("./api.d.ts").ErrorReply | undefined} reply @param {string} otherwise */
+const refusal = (reply, otherwise) => new RequestError(translate(reply?.phrase ?? otherwise));
 
 /**
  * Posts a file or JSON until the server answers, and resolves to what `read` makes of the reply.
@@ -85,10 +86,8 @@ async function post(path, body, read, timeout) {
       dismiss("away");
       if (reply.ok) return await read(reply);
       if (reply.status === 409) throw new CacheMiss();
-      /** @type {Partial<import("./api").ErrorReply>} */
-      const refusal = await reply.json().catch(() => ({}));
-      const { status } = reply;
-      throw new RequestError(translate(refusal.phrase ?? t("server.failed", { status })));
+      const failed = t("server.failed", { status: reply.status });
+      throw refusal(await reply.json().catch(() => undefined), failed);
     } catch (error) {
       if (!(error instanceof NetworkError)) throw error;
       if (reply?.ok && ++cuts === MOST_CUTS) throw new RequestError(t("server.cut"));
