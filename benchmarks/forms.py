@@ -42,8 +42,8 @@ def _photographed(scene: Image.Image, rng: Generator, glare: float = 0) -> bytes
     """Uneven light, a shadow, a colour cast, blur, sensor noise and JPEG."""
     y, x = np.mgrid[-1 : 1 : scene.height * 1j, -1 : 1 : scene.width * 1j].astype(np.float32)
     turn = rng.uniform(0, 2 * np.pi)
-    densify = x * np.cos(turn) + y * np.sin(turn) - rng.uniform(-0.4, 0.6)
-    shadow = 1 - rng.uniform(0.2, 0.5) * (1 + np.tanh(densify / rng.uniform(0.02, 0.4))) / 2
+    along = x * np.cos(turn) + y * np.sin(turn) - rng.uniform(-0.4, 0.6)
+    shadow = 1 - rng.uniform(0.2, 0.5) * (1 + np.tanh(along / rng.uniform(0.02, 0.4))) / 2
     light = shadow * (1 - rng.uniform(0, 0.15) * (x**2 + y**2)) * rng.uniform(0.75, 1.05)
     spot = glare * np.exp(-((x - rng.uniform(-1, 1)) ** 2 + (y - rng.uniform(-1, 1)) ** 2) / 0.08)
     blurred = np.asarray(scene.filter(ImageFilter.GaussianBlur(0.9)), dtype=np.float32)

@@ -59,7 +59,7 @@ def train_lesson(visitor: Visitor) -> None:
 def open_lessons(visitor: Visitor) -> None:
     for name in NAMES:
         for scene, about in visitor.call("lesson", lesson=name)["scenes"].items():
-            visitor.call(f"scene/{about['lane']}", lesson=name, scene=scene, state={})
+            visitor.call(f"scene/{about['pool']}", lesson=name, scene=scene, state={})
 
 
 def delays(

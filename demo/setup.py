@@ -6,7 +6,7 @@ from protonet import limits
 from protonet.data import starters
 from protonet.data.public import quickdraw
 from protonet.data.registry import DATA_SETS
-from protonet.data.settings import Settings
+from protonet.data.settings import EncoderChoice, Settings
 from protonet.explain.styles import STYLES, Style
 
 from .playground.importing import EXAMPLE_SETS, import_lines
@@ -32,7 +32,7 @@ class FixedSetup(TypedDict):
 
     styles: list[Style]
     limits: dict[str, PageLimit]
-    encoders: list[str]
+    encoders: list[EncoderChoice]
     settings: Settings
     sets: list[ExampleSet]
     categories: list[str]

@@ -20,7 +20,7 @@ class StepsReply(Printed):
     most: dict[str, int]
     chosen: Matrix
     classes: Vector
-    shadows: Polygons
+    projections: Polygons
     means: Matrix
     prototypes: Matrix
     distances: list[list[str]]
@@ -61,7 +61,7 @@ class Steps(Scene, frozen=True):
             "most": {"way": usable, "shot": most_shots(pool)},
             "chosen": chosen,
             "classes": pool.labels[chosen[:, 0]],
-            "shadows": pool.examples[chosen] @ axes,
+            "projections": pool.examples[chosen] @ axes,
             "means": means @ axes,
             "prototypes": factor * means @ axes,
             "distances": [list(map(str, distinguishable(row, places))) for row in distances],

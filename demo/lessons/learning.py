@@ -63,7 +63,7 @@ class TrainingReply(TypedDict):
     done: int
     accuracies: list[tuple[int, float]]
     loss: Scalar | None
-    shadow: Matrix
+    projection: Matrix
 
 
 class Training(Scene, Run, frozen=True):
@@ -73,7 +73,7 @@ class Training(Scene, Run, frozen=True):
     """The chart's runs, in order; the prediction may add its two to a full chart. They are here
     for the address. The page asks for each curve by itself, and keeps it."""
 
-    lane = "training"
+    pool = "training"
 
     def show(self, visitor: Visitor) -> TrainingReply:
         key = f"{self.way} {self.shot} {self.metric} {self.seed}"
@@ -89,7 +89,7 @@ class Training(Scene, Run, frozen=True):
             "loss": np.mean(recorded_run.run.losses[done - _EVALUATED_EVERY : done])
             if done
             else None,
-            "shadow": recorded_run.projections[evaluated],
+            "projection": recorded_run.projections[evaluated],
         }
 
 

@@ -81,7 +81,7 @@ class Shots(Scene, frozen=True):
     shot: Annotated[int, Field(ge=1, le=20)] = 5
     own: bool = False
 
-    lane = "heavy"
+    pool = "heavy"
 
     def show(self, visitor: Visitor) -> ShotsReply:
         if visitor.own is None:

@@ -1,18 +1,8 @@
 """The replies of the Lessons tab. Each scene's own reply is typed beside the scene."""
 
-from typing import Any, NotRequired, TypedDict
+from typing import Any, Literal, NotRequired, TypedDict
 
-from ..server.routes import Pool
-
-
-class LessonEntry(TypedDict):
-    name: str
-    title: str
-    question: str
-
-
-class ContentsReply(TypedDict):
-    lessons: list[LessonEntry]
+ScenePool = Literal["quick", "heavy", "training"]
 
 
 class Variant(TypedDict):
@@ -57,7 +47,7 @@ class LessonWords(TypedDict):
 
 class SceneEntry(TypedDict):
     defaults: Any
-    lane: Pool
+    pool: ScenePool
 
 
 class SceneState(TypedDict):

@@ -107,7 +107,7 @@ class Measured(Scene, frozen=True):
     shot: Literal[1, 5] = 1
     own: bool = False
 
-    lane = "heavy"
+    pool = "heavy"
 
     def show(self, visitor: Visitor) -> MeasuredReply:
         if own := visitor.own:

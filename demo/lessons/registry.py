@@ -6,7 +6,7 @@ words in assets/texts. Nothing of it is loaded until it is opened.
 
 from functools import cache
 from importlib import import_module
-from typing import Any, Literal, get_args
+from typing import Any, Literal, TypedDict, get_args
 
 from pydantic import BaseModel, ValidationError
 
@@ -15,14 +15,14 @@ from protonet.errors import InputError, first_problem
 from ..server.classifiers import Classifiers
 from ..server.languages import Language, lesson_words
 from ..server.messages import Key, VisitorRequest
-from .messages import ContentsReply, LessonReply, LessonWords, SceneReply
+from .messages import LessonReply, LessonWords, SceneReply
 from .scene import Lesson, Visitor
 
 Name = Literal[
     "mean", "probability", "metrics", "bregman", "episode", "learning", "ablation", "zero-shot",
     "tsne",
 ]  # fmt: skip
-NAMES: tuple[str, ...] = get_args(Name)
+NAMES: tuple[Name, ...] = get_args(Name)
 
 
 @cache
@@ -32,6 +32,16 @@ def lesson(name: str) -> Lesson:
 
 class ContentsRequest(BaseModel):
     language: Language = "en"
+
+
+class LessonEntry(TypedDict):
+    name: Name
+    title: str
+    question: str
+
+
+class ContentsReply(TypedDict):
+    lessons: list[LessonEntry]
 
 
 class LessonRequest(ContentsRequest):
@@ -62,7 +72,7 @@ def open_lesson(request: LessonRequest) -> LessonReply:
     return {
         **html,
         "scenes": {
-            name: {"defaults": scene(), "lane": scene.lane} for scene, name in names.items()
+            name: {"defaults": scene(), "pool": scene.pool} for scene, name in names.items()
         },
         "check": [{"scene": names[type(state)], "state": state} for state in opened.check],
         "code": list(map(listing, opened.code)),
@@ -72,7 +82,7 @@ def open_lesson(request: LessonRequest) -> LessonReply:
 
 def show(classifiers: Classifiers, pool: str, request: SceneRequest) -> SceneReply:
     scene_type = lesson(request.lesson).scenes.get(request.scene)
-    if scene_type is None or scene_type.lane != pool:
+    if scene_type is None or scene_type.pool != pool:
         raise InputError("no_such_scene")
     try:
         scene = scene_type.model_validate(request.state)

@@ -14,7 +14,7 @@ from torch import Tensor
 from protonet.classifier.prototypes import Support
 from protonet.errors import InputError
 
-from ..server.routes import Pool
+from .messages import ScenePool
 
 REACH = (6.0, 4.0)
 """Half the width and half the height of the plane in which points are dragged."""
@@ -60,7 +60,7 @@ class Visitor:
 class Scene(BaseModel, frozen=True, extra="forbid", allow_inf_nan=False):
     """One picture. Its fields are its controls, and are what its URL carries."""
 
-    lane: ClassVar[Pool] = "quick"
+    pool: ClassVar[ScenePool] = "quick"
 
     def show(self, visitor: Visitor) -> Mapping[str, Any]:
         """Returns the picture's numbers. Tensors are sent as lists.

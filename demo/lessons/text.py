@@ -22,8 +22,9 @@ _PROSE = ("text", "formula", "deeper", "ask", "feedback")
 def _mathml(latex: str, options: dict[str, bool]) -> str:
     marked = _LIVE.sub(r"\\text{live:\1}", latex)
     if options["display_mode"]:
-        # MathML never wraps, so each side of an equation is an element that can take its own line.
-        mathml = "".join(convert(side, display="block") for side in re.split(" (?== )", marked))
+        # MathML never wraps, so a formula is cut before each "=" and at each \allowbreak.
+        parts = re.split(r" (?== )|\\allowbreak", marked)
+        mathml = "".join(convert(part, display="block") for part in parts)
     else:
         mathml = convert(marked)
     # The converter spaces a bar like a relation, and leaves no space after a function's name.

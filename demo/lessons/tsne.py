@@ -59,7 +59,7 @@ class Views(Scene, frozen=True):
     focus: Annotated[int, Field(ge=0, le=9999)] = 0
     own: bool = False
 
-    lane = "heavy"
+    pool = "heavy"
 
     def show(self, visitor: Visitor) -> ViewsReply:
         pool = visitor.own or (letters().support if self.points == "letters" else None)

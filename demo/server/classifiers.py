@@ -8,6 +8,7 @@ from protonet.classifier.leave_one_out import leave_one_out
 from protonet.classifier.prototypes import Prediction, Prototypes, Support
 from protonet.classifier.selection import Choice
 from protonet.classifier.warnings import SupportWarning, support_warnings
+from protonet.data.settings import EncoderChoice
 from protonet.encoders.encoder import Embedding, Encoder
 from protonet.encoders.transforms import as_image
 from protonet.errors import Message
@@ -37,13 +38,13 @@ class EmbedReply(TypedDict):
 class WaitingReply(TypedDict):
     """The support set waits for its encoder to load, or for the `missing` examples' pictures."""
 
-    encoder: str
+    encoder: EncoderChoice
     loading: NotRequired[Progress]
     missing: NotRequired[list[int]]
 
 
 class SupportReply(TypedDict):
-    encoder: str
+    encoder: EncoderChoice
     choice: Choice | None
     refused: dict[int, Phrase]
     """Why the encoder cannot read an example, by its index."""

@@ -79,6 +79,23 @@ def test_every_change_to_the_classes_can_be_undone(app):
     app.expect_classes(DOODLES)
     app.page.locator("#redo").click()
     app.expect_classes(DOODLES | {"ghost": 3, "kite": 5})
+    expect(app.page.locator("#redo")).to_be_enabled()
+    app.card(1).get_by_test_id("example").first.press("Delete")
+    expect(app.page.locator("#redo")).to_be_disabled()  # it would write over the new change
+
+
+def test_the_plane_draws_the_query_in_the_winners_region(app):
+    for card in (0, 3):
+        app.card(card).get_by_test_id("example").first.click()
+        app.page.locator(".floating .item").first.click()
+        app.expect_winner(list(DOODLES)[card])
+        regions = app.by("plane").evaluate("""plane => {
+            const {cx, cy} = plane.querySelector("circle.query");
+            const at = new DOMPoint(cx.baseVal.value, cy.baseVal.value);
+            const under = [...plane.querySelectorAll(".region")].filter(r => r.isPointInFill(at));
+            return under.map(region => region.dataset.class);
+        }""")
+        assert regions == [app.card(card).get_attribute("data-class")]
 
 
 def test_an_example_can_be_moved_by_keyboard_alone(app):

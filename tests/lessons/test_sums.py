@@ -83,6 +83,7 @@ def visitors():
 
 def value(side):
     """One side of a printed equation, worked out. None if it has a symbol in it."""
+    side = side.replace(r"\allowbreak {}", "")
     side = re.sub(r"\\text\{[^}]*\}\\ ", "", side).replace("−", "-").replace(r"\times", "*")
     side = re.sub(r"\N{MULTIPLICATION SIGN}10(\S[⁰¹²³⁴-⁹]*)", lambda m: f"E{plain(m[1])}", side)
     side = re.sub(r"[\d.]+(E-\d+)?", r"D('\g<0>')", side)

@@ -84,10 +84,10 @@ def test_a_stalled_upload_gives_up_its_memory(monkeypatch):
 
 
 def test_a_flood_from_one_page_does_not_queue_ahead_of_others():
-    lane, order = WorkerPool(1), []
+    pool, order = WorkerPool(1), []
 
     async def ask(address, page):
-        async with lane.turn(address, page) as limiter:
+        async with pool.turn(address, page) as limiter:
             await to_thread.run_sync(time.sleep, 0.001, limiter=limiter)
             order.append((address, page))
 

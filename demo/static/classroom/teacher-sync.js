@@ -140,8 +140,7 @@ function boardOf({ round, locked }) {
   const signature = JSON.stringify([rules, classifier?.task.key, period]);
   if (!classifier) return { signature, board: { ...rules, classifier } };
   const { task, prototypes } = classifier;
-  const encoder = /** @type {Settings["encoder"]} */ (task.encoder);
-  const [{ settings }, classes] = [task, classesOf(task).map(classInfo)];
+  const [{ encoder, settings }, classes] = [task, classesOf(task).map(classInfo)];
   return {
     signature,
     board: { ...rules, classifier: { ...prototypes, encoder, settings, classes } },

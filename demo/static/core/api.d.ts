@@ -190,7 +190,7 @@ export interface Example {
   key?: string | null;
 }
 export interface SupportReply {
-  encoder: string;
+  encoder: "auto" | "drawing" | "photo" | "resnet18" | "pixels" | "trained";
   choice: Choice | null;
   refused: {
     [k: string]: CodedPhrase | string;
@@ -238,7 +238,7 @@ export interface SupportWarning {
  * The support set waits for its encoder to load, or for the `missing` examples' pictures.
  */
 export interface WaitingReply {
-  encoder: string;
+  encoder: "auto" | "drawing" | "photo" | "resnet18" | "pixels" | "trained";
   loading?: Progress;
   missing?: number[];
 }
@@ -276,7 +276,7 @@ export interface PredictReply {
   point: number[] | null;
 }
 /**
- * y runs up.
+ * The decision plane, in coordinates in which y runs up.
  */
 export interface Plane {
   rivals: Rival[];
@@ -487,7 +487,7 @@ export interface ContentsReply {
   lessons: LessonEntry[];
 }
 export interface LessonEntry {
-  name: string;
+  name: "mean" | "probability" | "metrics" | "bregman" | "episode" | "learning" | "ablation" | "zero-shot" | "tsne";
   title: string;
   question: string;
 }
@@ -540,7 +540,7 @@ export interface Option {
 }
 export interface SceneEntry {
   defaults: unknown;
-  lane: "quick" | "heavy" | "training" | "relay" | "downloading";
+  pool: "quick" | "heavy" | "training";
 }
 export interface SceneState {
   scene: string;
@@ -1111,7 +1111,7 @@ export interface StepsReply {
   };
   chosen: number[][];
   classes: number[];
-  shadows: number[][][];
+  projections: number[][][];
   means: number[][];
   prototypes: number[][];
   distances: string[][];
@@ -1174,7 +1174,7 @@ export interface TrainingReply {
   done: number;
   accuracies: [number, number, ...unknown[]][];
   loss: number | null;
-  shadow: number[][];
+  projection: number[][];
 }
 export interface Arms {
   /**
@@ -1307,7 +1307,7 @@ export interface Setup {
   limits: {
     [k: string]: PageLimit;
   };
-  encoders: string[];
+  encoders: ("auto" | "drawing" | "photo" | "resnet18" | "pixels" | "trained")[];
   settings: SettingsOutput;
   sets: ExampleSet[];
   categories: string[];

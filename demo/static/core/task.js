@@ -73,12 +73,7 @@ export async function prepareTask(wanted) {
     const pictures = sent.scored.map(({ picture }) => picture);
     if (!("key" in reply)) {
       if (reply.loading) await showLoading(encoderName(reply.encoder), reply.loading);
-      else
-        await embed(
-          /** @type {Settings["encoder"]} */ (reply.encoder),
-          reply.missing?.map((n) => pictures[n]) ?? [],
-          wanted,
-        );
+      else await embed(reply.encoder, reply.missing?.map((n) => pictures[n]) ?? [], wanted);
     } else if (wanted()) {
       noteRefusals(reply, pictures);
       if (!reply.key) break;

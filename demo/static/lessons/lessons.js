@@ -45,7 +45,7 @@ export async function followAddress() {
   if (lessonInAddress() === null) return;
   const named = lessons.findIndex(({ name }) => name === lessonInAddress());
   const index = Math.max(0, named);
-  const name = /** @type {Lesson["name"]} */ (lessons[index].name);
+  const { name } = lessons[index];
   links.forEach((link, n) => fill(link, { "aria-current": n === index && "page" }));
   try {
     const [content, views] = await Promise.all([

@@ -151,10 +151,7 @@ export class Scene {
   async request(state, fields) {
     const { name: lesson, scenes } = this.lesson;
     const request = { lesson, scene: this.name, token: store.token, ...fields, state };
-    const route = /** @type {Extract<Route, `scene/${string}`>} */ (
-      `scene/${scenes[this.name].lane}`
-    );
-    const reply = await call(route, request, { timeout: 60 });
+    const reply = await call(`scene/${scenes[this.name].pool}`, request, { timeout: 60 });
     return /** @type {Shown<S, R>} */ (reply);
   }
 }

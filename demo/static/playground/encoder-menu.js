@@ -47,13 +47,13 @@ const choice = (key, name, attributes) =>
     html("small", setup.text[`${key}.note`]), // a new encoder may have none yet
   );
 
-/** @param {string} value */
+/** @param {Settings["encoder"]} value */
 const encoder = (value) =>
   choice(`encoder.${value}`, value === "auto" ? t("encoder.automatic") : encoderName(value), {
     type: "radio",
     name: "encoder",
     value,
-    onchange: () => setSetting("encoder", /** @type {Settings["encoder"]} */ (value)),
+    onchange: () => setSetting("encoder", value),
   });
 
 /** @param {"normalise" | "unscaled"} name */

@@ -108,16 +108,16 @@ function drawProjection(
   scene,
   plot,
   { step, shot, slip },
-  { classes, shadows, means, prototypes },
+  { classes, projections, means, prototypes },
 ) {
-  plot.frame([...shadows.flat(), ...prototypes, [0, 0]], { room: 18 });
+  plot.frame([...projections.flat(), ...prototypes, [0, 0]], { room: 18 });
   const entries = classes.map((label) => scene.samples.classes[label]);
   const averaged = step >= MEANS ? entries : [];
   plot.draw(
     [
       plot.outline(),
       averaged.map((entry, n) => [
-        shadows[n].slice(0, shot).map((at) => plot.line([at, means[n]], "tie", entry)),
+        projections[n].slice(0, shot).map((at) => plot.line([at, means[n]], "tie", entry)),
         slip && plot.line([means[n], prototypes[n]], "link"),
       ]),
     ],
@@ -125,7 +125,7 @@ function drawProjection(
       { at: [0, 0], mark: marks.origin(), label: t("plane.origin") },
       averaged.map((entry, n) => ({ at: prototypes[n], mark: marks.prototype(entry) })),
       entries.map((entry, n) =>
-        shadows[n].map((at, index) => ({
+        projections[n].map((at, index) => ({
           at,
           mark: index < shot ? marks.example(entry, 5) : marks.query(entry),
         })),

@@ -128,11 +128,11 @@ export function training(scene) {
       const change = switchTo(settings);
       return scene.set({ ...change, episodes: Math.max(change.episodes, episodes) });
     },
-    draw(state, { done, accuracies, loss, shadow }) {
-      map.frame(shadow, { room: TILE * 0.8 });
+    draw(state, { done, accuracies, loss, projection }) {
+      map.frame(projection, { room: TILE * 0.8 });
       map.draw(
         [map.outline()],
-        tiles.map((mark, n) => ({ id: `tile-${n}`, at: shadow[n], mark })),
+        tiles.map((mark, n) => ({ id: `tile-${n}`, at: projection[n], mark })),
       );
       keepCurve(state, accuracies);
       earlierRuns.request();
