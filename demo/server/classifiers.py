@@ -168,7 +168,7 @@ class Classifiers:
             return known
         opened = picture.source().open()
         image = encoder.transform(opened)
-        embedding = Embedding(encoder.network(image[None])[0].numpy(), opened.kind)
+        embedding = Embedding(encoder.vector(opened, image), opened.kind)
         return self.queries.put(
             token, encoder.name + key, Query(key, embedding, data_url(as_image(image)))
         )

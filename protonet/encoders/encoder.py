@@ -40,6 +40,8 @@ class Encoder:
     """Builds the same network as a new torch module in float32, which can be trained."""
     name: str = ""
     calibration: Calibration = field(default_factory=dict)
+    drawing_network: Callable[[Tensor], Tensor] | None = None
+    """Takes the place of an int8 `network` for drawings, on which int8 costs too much accuracy."""
 
     def embed(self, pictures: Iterable[PictureLike]) -> Tensor:
         """Takes paths, bytes, open files, PIL images or arrays.  -> (N, D)"""
@@ -57,8 +59,12 @@ class Encoder:
         bar = progress_bar(outcomes, "embedding", total=len(sources), unit=" pictures")
         return [found.message if isinstance(found, InputError) else found for found in bar]
 
-    def vector(self, picture: Picture) -> np.ndarray:
-        return self.network(self.transform(picture)[None])[0].numpy()
+    def vector(self, picture: Picture, image: Tensor | None = None) -> np.ndarray:
+        """Embeds one picture. `image` is its transform, if the caller already has that."""
+        network = self.network
+        if self.drawing_network and picture.kind == "drawing":
+            network = self.drawing_network
+        return network((self.transform(picture) if image is None else image)[None])[0].numpy()
 
     def temperature(
         self,

@@ -42,8 +42,10 @@ def cached_network(name: str, export: Callable[[], bytes]) -> OnnxNetwork:
     return OnnxNetwork(graph)
 
 
-def export_in_subprocess(name: str, build: Callable[[], nn.Module], side: int, int8: bool) -> bytes:
-    """Returns the graph of a module for colour pictures. `build` must be picklable.
+def export_in_subprocess(
+    name: str, build: Callable[[], nn.Module], side: int, int8: bool
+) -> dict[str, bytes]:
+    """Returns a module's graph in "float32", and in "int8" if asked. `build` must be picklable.
 
     Tracing patches `nn.Module` for the whole process, which would break other threads' work.
     """
@@ -61,7 +63,7 @@ def export_in_subprocess(name: str, build: Callable[[], nn.Module], side: int, i
         if child.returncode:
             cause = log.read_text(errors="replace").strip().rpartition("\n")[2]
             raise ProtoNetError("export_failed", name=name, cause=cause or child.returncode)
-        return job.with_suffix(".onnx").read_bytes()
+        return {path.stem: path.read_bytes() for path in Path(folder).glob("*.onnx")}
 
 
 def trace(module: nn.Module, example: Tensor, optimize: bool = True) -> Any:
@@ -77,10 +79,11 @@ def _run_job(job: Path) -> None:
     from onnxruntime.quantization import quantize_dynamic
 
     build, side, int8 = pickle.loads(job.read_bytes())
-    module, out = build(), job.with_suffix(".onnx")
+    module = build()
     print(flush=True)
     model = trace(module, torch.zeros(1, 3, side, side))
     print(flush=True)
+    job.with_name("float32.onnx").write_bytes(model.SerializeToString())
     if int8:
         weights = {weight.name for weight in model.graph.initializer}
         layers = [
@@ -88,14 +91,12 @@ def _run_job(job: Path) -> None:
         ]
         quantize_dynamic(
             model,
-            out,
+            job.with_name("int8.onnx"),
             ["MatMul"],
             per_channel=True,
             reduce_range=True,  # 8-bit weights would saturate sums on x86 without VNNI
             nodes_to_exclude=layers[:_FLOAT_LAYERS],
         )
-    else:
-        out.write_bytes(model.SerializeToString())
     print(flush=True)
 
 

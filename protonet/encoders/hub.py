@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,7 @@ from tqdm import tqdm
 from protonet.download_errors import download_error
 from protonet.encoders.encoder import Encoder
 from protonet.encoders.export import cached_network, export_in_subprocess
+from protonet.encoders.runtime import OnnxNetwork
 from protonet.encoders.transforms import colours_with_margins
 
 OnProgress = Callable[[int, int], None]
@@ -31,18 +32,24 @@ class HubModel:
     options: dict[str, Any] = field(default_factory=dict)
     """Passed to `timm.create_model`."""
     int8: bool = False
-    """Whether its matrix products run in int8. Check on validation classes before setting it."""
+    """Whether photos and graphics are embedded in int8. Check it on validation classes first."""
 
     def encoder(self, on_progress: OnProgress | None = None) -> Encoder:
         name = self.repo.removeprefix("timm/")
 
-        def export() -> bytes:
+        @cache
+        def export() -> dict[str, bytes]:
             self.download(on_progress)
             return export_in_subprocess(name, self.module, _SIDE, self.int8)
 
-        variant = [name, *map(str, self.options.values()), "int8" if self.int8 else "float32"]
-        network = cached_network("-".join(variant), export)
-        return Encoder(partial(colours_with_margins, side=_SIDE), network, self.module)
+        def network(precision: str) -> OnnxNetwork:
+            variant = "-".join([name, *map(str, self.options.values()), precision])
+            return cached_network(variant, lambda: export()[precision])
+
+        transform, exact = partial(colours_with_margins, side=_SIDE), network("float32")
+        if self.int8:
+            return Encoder(transform, network("int8"), self.module, drawing_network=exact)
+        return Encoder(transform, exact, self.module)
 
     def module(self) -> nn.Module:
         weights = self.download()

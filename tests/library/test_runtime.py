@@ -19,6 +19,7 @@ from protonet.data import starters
 from protonet.data.reading import load_data, read_dataset
 from protonet.encoders.export import cached_network, export_in_subprocess
 from protonet.encoders.trained import ARCHITECTURES, save_encoder
+from protonet.experiments.simulated.sets import emblems
 from protonet.images.lines import centre_lines
 from tests.making import UP_FILE, png, zipped
 
@@ -48,14 +49,15 @@ def test_each_shipped_graph_computes_what_its_module_does(name, drawing, tmp_pat
     assert relative_errors(load_encoder(tmp_path / "mine"), DOODLES).max() < 2e-5
 
 
-@pytest.mark.parametrize("name", ["drawing", "pixels", "resnet18"])
-def test_a_float_encoder_agrees_with_its_module(photo, name):
+@pytest.mark.parametrize("name", ["drawing", "pixels", "resnet18", "photo"])
+def test_on_drawings_every_encoder_agrees_with_its_module(photo, name):
     assert relative_errors(load_encoder(name), DOODLES[:4]).max() < 2e-5
 
 
 def test_int8_stays_near_float32_and_ignores_the_batch(public_data, photo, two_cores):
-    pictures = load_data("grocery:val").sample(3, 1).sources() + DOODLES[::6]
-    assert relative_errors(photo, pictures).max() < 0.2
+    pictures = load_data("grocery:val").sample(3, 1).sources() + emblems(3, 1).sources()
+    errors = relative_errors(photo, pictures)
+    assert 0.01 < errors.median() <= errors.max() < 0.2
     assert torch.equal(photo.embed(pictures)[:1], photo.embed(pictures[:1]))
 
 
@@ -70,7 +72,7 @@ def test_an_encoders_module_can_be_trained_without_changing_the_encoder(drawing)
 
 @pytest.fixture(scope="module")
 def graph():
-    return export_in_subprocess("flat", torch.nn.Flatten, side=2, int8=False)
+    return export_in_subprocess("flat", torch.nn.Flatten, side=2, int8=False)["float32"]
 
 
 @pytest.fixture
