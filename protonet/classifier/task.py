@@ -48,9 +48,11 @@ class Task:
         fitted = fit(examples, encoder.name if isinstance(encoder, Encoder) else "auto", settings)
 
         names = list(dataset.classes)
-        classes = [names[label] for label in fitted.classes]
+        classes, filled = [names[label] for label in fitted.classes], set(fitted.classes)
         empty = [
-            Message("class_without_pictures", name=name) for name in names if name not in classes
+            Message("class_without_pictures", name=name)
+            for label, name in enumerate(names)
+            if label not in filled
         ]
         skipped = [*dataset.skipped, *fitted.refused.values(), *empty]
         if not classes:
