@@ -18,10 +18,10 @@ from typing import Any
 import numpy as np
 from playwright.sync_api import Page
 
+from benchmarks.clients import stock_seconds
 from benchmarks.inputs import sketches
 from benchmarks.page import open_support
 from benchmarks.serving import Server, chromium_page, session
-from benchmarks.visiting import stock_seconds
 from protonet.data.public import quickdraw
 from protonet.images.picture import Source
 

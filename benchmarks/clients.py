@@ -8,7 +8,7 @@ from typing import Any
 
 from gradio_client import Client, handle_file
 
-from benchmarks.race import timed
+from benchmarks.comparison import timed
 from benchmarks.serving import ROOT, Server, session
 from protonet.data.dataset import Dataset
 from protonet.images.picture import Source

@@ -17,7 +17,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from benchmarks.race import timed
+from benchmarks.comparison import timed
 from protonet import limits, load_encoder
 from protonet.data import starters
 from protonet.data.reading import read_dataset

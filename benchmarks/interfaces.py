@@ -16,11 +16,11 @@ import numpy as np
 from gradio_client import handle_file
 from playwright.sync_api import Page
 
+from benchmarks.clients import ask
+from benchmarks.comparison import timed
 from benchmarks.growth import status_bytes
 from benchmarks.inputs import characters
-from benchmarks.race import timed
 from benchmarks.serving import Server, chromium_page
-from benchmarks.visiting import ask
 from protonet import PrototypeClassifier, classify, load_encoder
 from protonet.images.inputs import as_source
 

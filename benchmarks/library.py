@@ -16,8 +16,8 @@ from safetensors.torch import load_file
 from torch.utils.data import DataLoader, Sampler
 from torchvision.datasets import ImageFolder
 
+from benchmarks.comparison import Comparison, timed
 from benchmarks.inputs import PHONE, WEB, characters, write_photos
-from benchmarks.race import Comparison, timed
 from protonet import load_encoder
 from protonet.classifier.task import Task
 from protonet.data.reading import read_dataset

@@ -14,10 +14,10 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.clients import Visitor
+from benchmarks.comparison import timed
 from benchmarks.inputs import phone_photos, sketches
-from benchmarks.race import timed
 from benchmarks.serving import Server, session
-from benchmarks.visiting import Visitor
 from demo.lessons.registry import NAMES
 from protonet.data.dataset import Dataset
 from protonet.encoders.registry import ENCODERS

@@ -12,10 +12,10 @@ from matplotlib.figure import Figure
 from playwright.sync_api import Page
 from sklearn.manifold import TSNE
 
+from benchmarks.clients import QUERIES, STOCK, Visitor, stock_seconds
+from benchmarks.comparison import Comparison, timed
 from benchmarks.inputs import sketches
-from benchmarks.race import Comparison, timed
 from benchmarks.serving import Server, chromium_page
-from benchmarks.visiting import QUERIES, STOCK, Visitor, stock_seconds
 from protonet.classifier.task import Task
 from protonet.images.picture import Source
 

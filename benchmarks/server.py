@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 from gradio_client import handle_file
 
+from benchmarks.clients import STOCK, Visitor, ask, stock_server
+from benchmarks.comparison import Comparison, timed
 from benchmarks.inputs import WEB, sketches, write_classes, write_photos
-from benchmarks.race import Comparison, timed
 from benchmarks.serving import Server
-from benchmarks.visiting import STOCK, Visitor, ask, stock_server
 from protonet import load_encoder
 from protonet.data.reading import read_dataset
 from protonet.images.picture import Source

@@ -8,8 +8,8 @@ from easyfsl.datasets import FeaturesDataset
 from easyfsl.methods import PrototypicalNetworks
 from torch import nn
 
+from benchmarks.comparison import Comparison, timed
 from benchmarks.library import easyfsl_episodes
-from benchmarks.race import Comparison, timed
 from protonet.data.dataset import Dataset
 from protonet.data.public import omniglot
 from protonet.encoders.transforms import Transform, cropped_page, grey_page
