@@ -31,9 +31,9 @@ class Delayed:
             return self.replies.append((route, reply))
         return route.fulfill(response=reply)
 
-    def wait(self):
+    def wait(self, count=1):
         for _ in range(400):
-            if self.replies:
+            if len(self.replies) >= count:
                 return
             self.page.wait_for_timeout(50)
         pytest.fail("the page sent no such request")
@@ -65,23 +65,29 @@ def has_arrivals(reply):
 def test_a_late_verdict_is_shown_only_while_its_picture_is_on_the_pad(app):
     app.by("clear-pad").click()
     verdicts = Delayed(app, "decide")
-    app.draw(SQUARE)
+    app.draw(SQUARE[:1], lift=False)
     verdicts.wait()
+    assert len(verdicts.replies) == 1  # one request is in flight while the pen moves
+    app.page.mouse.up()
+    verdicts.wait(count=2)  # the finished stroke does not wait for that one
     app.by("clear-pad").click()
     app.draw(KITE)
-    assert len(verdicts.replies) == 1  # one request in flight, however the pen moves or lifts
+    verdicts.deliver()
     verdicts.deliver()
     assert winner(app).inner_text() == ""
     expect_busy(app)
     verdicts.release()
     app.expect_winner("kite")
 
-    # A verdict on part of a drawing is replaced by one on all of it.
+    # A verdict on part of a drawing never replaces one on all of it, even if it comes last.
     whole = app.distances("euclidean")
     app.by("clear-pad").click()
     verdicts.holding = True
     app.draw(KITE)
     verdicts.wait()
+    verdicts.holding = False
+    app.page.wait_for_timeout(500)
+    verdicts.replies.reverse()
     verdicts.release()
     assert app.distances("euclidean") == whole
 

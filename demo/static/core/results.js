@@ -63,6 +63,8 @@ export function startResults(aspect) {
 
 export const refreshTask = () => refresh(taskFlight);
 export const refreshAnswer = () => refresh(answerFlight);
+/** A finished stroke does not wait for the answer to a part of it. */
+export const finishStroke = () => answerFlight.overtake();
 export const refreshMap = () => refresh(mapFlight);
 
 /** Renders when `inputs` change. @type {(inputs: () => unknown[], render: () => void) => void} */
@@ -133,13 +135,14 @@ async function updateTask() {
   if (!results.task) Object.assign(results, { map: null, answer: null });
 }
 
-async function updateAnswer() {
+/** @param {AbortSignal} overtaken */
+async function updateAnswer(overtaken) {
   const { task, room } = results;
   const classify = room ? room.decide : task && decide.bind(null, task);
   if (taskFlight.busy || !classify) return; // the next task asks again
   results.problem = null;
   if (!store.pad) return;
-  const isWanted = () => answerFlight.state !== "cancelled";
+  const isWanted = () => !overtaken.aborted && answerFlight.state !== "cancelled";
   try {
     const answer = await classify(store.pad.picture);
     if (isWanted()) results.answer = answer;

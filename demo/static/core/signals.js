@@ -43,8 +43,9 @@ export class SingleFlight {
   /** @type {"idle" | "running" | "outdated" | "cancelled"} */
   state = "idle";
   #finished = Promise.resolve();
+  #current = new AbortController();
 
-  /** @param {() => Promise<unknown>} job @param {() => void} [onIdle] */
+  /** @param {(overtaken: AbortSignal) => Promise<unknown>} job @param {() => void} [onIdle] */
   constructor(job, onIdle) {
     this.job = job;
     this.onIdle = onIdle;
@@ -67,11 +68,18 @@ export class SingleFlight {
     return this.request();
   }
 
+  /** Starts the next run without waiting for an outdated one, whose result must be dropped. */
+  overtake() {
+    if (this.state === "outdated") this.#current.abort();
+  }
+
   async #run() {
     try {
       do {
         this.state = "running";
-        await this.job();
+        this.#current = new AbortController();
+        const { signal } = this.#current;
+        await Promise.race([this.job(signal), new Promise((done) => (signal.onabort = done))]);
       } while (this.state !== "running");
     } finally {
       this.state = "idle";

@@ -14,7 +14,7 @@ import {
 import { uploadQuery } from "../files.js";
 import { showError } from "../page/notices.js";
 import { blobUrl, dataUrl, extent, pathOf } from "../pictures.js";
-import { results, resultsChanged } from "../results.js";
+import { finishStroke, results, resultsChanged } from "../results.js";
 import {
   classWithId,
   exampleWithId,
@@ -157,7 +157,7 @@ function up(event) {
   if (event.pointerId !== pen?.id) return;
   if (event.type === "pointerup") move(event);
   pen = null;
-
+  finishStroke();
   put([["pad", store.pad]]);
 }
 
