@@ -132,6 +132,15 @@ def test_a_verdict_that_never_comes_is_asked_for_again(app):
     expect(app.page.locator(".notice[data-topic=away]")).to_have_count(0)
 
 
+def test_a_lessons_link_stays_in_the_address_while_it_is_being_checked(app):
+    checks = Delayed(app, "scene/quick")
+    app.page.goto(f"{app.url}/#lessons/mean?points.query=[1,1]")
+    checks.wait()
+    app.page.wait_for_timeout(500)
+    assert "points.query" in app.page.url
+    checks.release()
+
+
 def test_an_arrival_counts_once_if_its_reply_is_lost_or_repeated(visit, server):
     teacher = visit()
     teacher.page.clock.install()

@@ -15,7 +15,9 @@ import { Scene } from "./scene.js";
 export function article(lesson, views, lifetime) {
   const scenes = lesson.parts.map((words) => new Scene(lesson, words.scene, lifetime));
   const parts = scenes.map((scene, n) => {
-    scene.changed.listen(() => writeAddress(lesson.name, scenes));
+    scene.changed.listen(() => {
+      if (scenes.every((other) => other.hasReadAddress)) writeAddress(lesson.name, scenes);
+    });
     const view = views[scene.name](scene);
     return { scene, view, element: section(lesson.parts[n], scene, view) };
   });

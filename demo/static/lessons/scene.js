@@ -28,6 +28,8 @@ storeChanged.listen(() =>
 
 /** A scene with state S, reply R and one-off data D. @template {object} S @template R, D */
 export class Scene {
+  /** Until every scene has, writing the address would wipe the settings in it. */
+  hasReadAddress = false;
   /** Fires as soon as a control moves. @type {Signal<[S]>} */
   changed = signal();
   /** Fires when `shown` or `problem` is new. */
@@ -94,6 +96,7 @@ export class Scene {
     } catch {
       notify("problem", t("lesson.badLink"), { seconds: 8 });
     }
+    this.hasReadAddress = true;
     return this.set({});
   }
 
