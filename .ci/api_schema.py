@@ -54,7 +54,7 @@ def api_schema() -> dict[str, Any]:
         return {"type": "object", "properties": fields, "required": list(fields), "title": title}
 
     classifiers = Classifiers(Encoders())
-    routes, scenes, samples = {}, {}, {}
+    routes, scenes, samples = dict[str, Any](), dict[str, Any](), dict[str, Any]()
     for name, endpoint in endpoints(classifiers, Rooms(classifiers)).items():
         request = endpoint.signature.parameters.get("request")
         asked = typed(request.annotation, "validation") if request else BLOB
@@ -67,7 +67,7 @@ def api_schema() -> dict[str, Any]:
             scenes[f"{name}/{title}"] = record("", {"state": typed(scene), "reply": reply})
         if make := lesson(name).samples:
             samples[name] = typed(signature(make).return_annotation)
-    tables = {"Routes": routes, "Scenes": scenes, "Samples": samples}
+    tables: dict[str, dict[str, Any]] = {"Routes": routes, "Scenes": scenes, "Samples": samples}
     parts = {title.lower(): record(title, fields) for title, fields in tables.items()}
     api = record("Api", parts | {"setup": typed(Setup), "error": typed(ErrorReply)})
     schemas, definitions = TypeAdapter.json_schemas(wanted, schema_generator=ForTypeScript)
