@@ -81,11 +81,8 @@ class DatasetExamples:
 
     def __init__(self, dataset: Dataset, given: Encoder | None = None) -> None:
         """`given` is an encoder that is already open."""
-        self.sources, self.labels, self.kind = (
-            dataset.sources(),
-            dataset.labels().tolist(),
-            dataset.kind,
-        )
+        self.sources, self.labels = dataset.sources(), dataset.labels().tolist()
+        self.kind = dataset.kind
         self.drawn = sum(source.strokes is not None for source in self.sources)
         self._given = given
         self._known = defaultdict[str, dict[int, Embedding | Message]](dict)

@@ -30,7 +30,6 @@ class Task:
     sources: list[Source]
     encoder: Encoder
     support: Support
-    settings: Settings
     skipped: list[str]
     choice: Choice | None
     """How `auto` chose the encoder, if it did."""
@@ -42,10 +41,12 @@ class Task:
         if encoder is None and settings.encoder == "trained":
             raise InputError("needs_trained_encoder")
         encoder = encoder or settings.encoder
-        if not isinstance(encoder, Encoder) and encoder != "auto":
-            encoder = load_encoder(encoder)
-        examples = DatasetExamples(dataset, encoder if isinstance(encoder, Encoder) else None)
-        fitted = fit(examples, encoder.name if isinstance(encoder, Encoder) else "auto", settings)
+        if encoder == "auto":
+            examples, name = DatasetExamples(dataset), "auto"
+        else:
+            given = encoder if isinstance(encoder, Encoder) else load_encoder(encoder)
+            examples, name = DatasetExamples(dataset, given), given.name
+        fitted = fit(examples, name, settings)
 
         names = list(dataset.classes)
         classes, filled = [names[label] for label in fitted.classes], set(fitted.classes)
@@ -60,9 +61,7 @@ class Task:
         if fitted.support is None:
             raise InputError("one_class", name=repr(classes[0]), skipped=indented(skipped))
         sources = [examples.sources[index] for index in fitted.used]
-        return cls(
-            classes, sources, fitted.encoder, fitted.support, settings, skipped, fitted.choice
-        )
+        return cls(classes, sources, fitted.encoder, fitted.support, skipped, fitted.choice)
 
     def without(self, example: Source | None) -> Self:
         """Leaves out an example that is the query. A class keeps its only example."""

@@ -36,7 +36,7 @@ def run(arguments: Namespace) -> int:
         raise InputError("plane_needs_query")
 
     with threadpool_limits(1, "blas"):  # t-SNE's products are too thin to share among threads
-        fitted = fit_map(support, task.settings.perplexity)
+        fitted = fit_map(support, support.settings.perplexity)
     styles = [dataset.styles.get(name, number) for number, name in enumerate(task.classes)]
     legend = figures.Legend(task.classes, styles)
     pictured = task.sources if len(task.sources) <= figures.MOST_THUMBNAILS else []

@@ -58,7 +58,7 @@ def measure(task: Task, foreigners: list[Embedding], shot: int, episodes: int) -
         return [examples[index] for index in indices.flatten().tolist()]
 
     for episode in sampler.draw(np.random.default_rng(0), episodes):
-        support = calibrated_support(task.encoder, task.settings, at(episode[:way, :shot]), labels)
+        support = calibrated_support(task.encoder, pool.settings, at(episode[:way, :shot]), labels)
         flags["fair_queries_flagged"] += [
             p.unfamiliar for p in support.predict(at(episode[:way, shot:]))
         ]
