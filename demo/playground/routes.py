@@ -6,13 +6,13 @@ from protonet.limits import PICTURE_BYTES, UPLOAD_BYTES
 
 from ..server.classifiers import Classifiers
 from ..server.routes import Endpoint
-from . import exporting, importing
+from . import comparing, exporting, importing
 from .handlers import Playground
 
 
 def endpoints(classifiers: Classifiers) -> dict[str, Endpoint]:
     playground = Playground(classifiers)
-    return {
+    return comparing.endpoints(classifiers) | {
         "decide": Endpoint(playground.predict, pool="quick"),
         "map": Endpoint(playground.fit_map),
         "disagreement": Endpoint(playground.find_disagreement),

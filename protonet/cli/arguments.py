@@ -44,6 +44,17 @@ def _app(command: ArgumentParser) -> None:
     command.add_argument(
         "--classroom", action="store_true", help="serve the local network, and show its address"
     )
+    command.add_argument(
+        "--share",
+        action="store_true",
+        help="serve through a public gradio.live address, which anyone who has it can open",
+    )
+    command.add_argument(
+        "--auth",
+        type=_login,
+        metavar="USER:PASSWORD",
+        help="ask every visitor for this name and password",
+    )
 
 
 def _fetch(command: ArgumentParser) -> None:
@@ -177,6 +188,13 @@ def _json_option(command: ArgumentParser) -> None:
 
 def _device_option(command: ArgumentParser) -> None:
     command.add_argument("--device", choices=["auto", "cpu", "cuda", "mps"], default="auto")
+
+
+def _login(text: str) -> tuple[str, str]:
+    user, _, password = text.partition(":")
+    if not (user and password):
+        raise ArgumentTypeError("must be a name and a password, such as class:secret")
+    return user, password
 
 
 def _between(
