@@ -123,13 +123,29 @@ export const loadStylesheets = (base, names) =>
     }),
   );
 
+/** Returns how much the projector view enlarges the page. */
+export const pageZoom = () => Number(getComputedStyle(find(".page")).zoom);
+
+/**
+ * Returns an element's box in the window's pixels, which are also a pointer's. Use it in place of
+ * `getBoundingClientRect`, from which Safari before 26.4 leaves the page's zoom out.
+ * @param {Element} element
+ */
+export function boxOnScreen(element) {
+  const page = find(".page");
+  const isLeftOut = Math.abs(page.getBoundingClientRect().width - page.offsetWidth) < 1;
+  const zoom = isLeftOut ? pageZoom() : 1;
+  const { x, y, width, height } = element.getBoundingClientRect();
+  const [left, top] = [(x + scrollX) * zoom - scrollX, (y + scrollY) * zoom - scrollY];
+  return new DOMRect(left, top, width * zoom, height * zoom);
+}
+
 /**
  * Returns a pointer's position in an element's own pixels, which a zoom may enlarge.
  * @param {Element} element @param {MouseEvent} event
  */
 export function pointerOn(element, { clientX, clientY }) {
-  const { x, y, width } = element.getBoundingClientRect();
-  const zoom = width / element.clientWidth;
+  const [{ x, y }, zoom] = [boxOnScreen(element), pageZoom()];
   return [(clientX - x) / zoom, (clientY - y) / zoom];
 }
 

@@ -1,6 +1,6 @@
 /** Drop-down menus, which are <details> elements, and the menu that opens at a thumbnail. */
 
-import { closest, find, findAll, html } from "../dom.js";
+import { boxOnScreen, closest, find, findAll, html, pageZoom } from "../dom.js";
 
 /**
  * The element that gets the focus back when the floating menu closes.
@@ -44,9 +44,8 @@ export function openMenuAt(opener, items) {
   floatingOpener = opener;
   const menu = html("div.sheet.floating", items);
   find(".page").append(menu);
-  const { left, bottom } = opener.getBoundingClientRect();
-  const { width, height } = menu.getBoundingClientRect();
-  const zoom = width / menu.offsetWidth;
+  const { left, bottom } = boxOnScreen(opener);
+  const [{ width, height }, zoom] = [boxOnScreen(menu), pageZoom()];
   menu.style.left = `${Math.max(8, Math.min(left, innerWidth - width - 8)) / zoom}px`;
   menu.style.top = `${Math.max(8, Math.min(bottom + 4, innerHeight - height - 8)) / zoom}px`;
   find(".floating button:enabled").focus();

@@ -2,6 +2,7 @@
 
 import { checkLimit } from "../client.js";
 import {
+  boxOnScreen,
   byTestId,
   fill,
   find,
@@ -182,7 +183,7 @@ function fitView() {
 }
 
 function resize() {
-  const { width, height } = canvas.getBoundingClientRect();
+  const { width, height } = boxOnScreen(canvas);
   Object.assign(canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
   if (!pen) fitView();
   paint();
