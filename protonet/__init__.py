@@ -8,13 +8,15 @@ if TYPE_CHECKING:
     from protonet.classifier.task import classify
     from protonet.encoders.registry import load_encoder
     from protonet.errors import ProtoNetError
+    from protonet.explain.explanation import explain_verdict
 
-__all__ = ["ProtoNetError", "PrototypeClassifier", "classify", "load_encoder"]
+__all__ = ["ProtoNetError", "PrototypeClassifier", "classify", "explain_verdict", "load_encoder"]
 
 _MODULES = {
     "ProtoNetError": "errors",
     "PrototypeClassifier": "classifier.estimator",
     "classify": "classifier.task",
+    "explain_verdict": "explain.explanation",
     "load_encoder": "encoders.registry",
 }
 

@@ -13,7 +13,7 @@ _NAMED = "Named sets, as NAME or NAME:SPLIT: " + "; ".join(
 )
 EXPERIMENTS = (
     "encoder", "graphs", "kinds", "calibration", "comparison", "outsiders", "omniglot", "ablation",
-    "shots", "zero-shot", "birds",
+    "shots", "zero-shot", "birds", "evidence",
 )  # fmt: skip
 
 
@@ -26,6 +26,7 @@ def parse(words: Sequence[str]) -> Namespace:
         ("deploy", "upload this checkout to a Hugging Face Space", _deploy),
         ("classify", "give each query's Euclidean and cosine verdicts", _classify),
         ("map", "draw the t-SNE map, and the decision plane", _map),
+        ("explain", "show what in a picture, and which examples, decide its verdict", _explain),
         ("evaluate", "measure both metrics over seeded episodes", _evaluate),
         ("train", "train an encoder with the paper's Algorithm 1", _train),
         ("zero-shot", "recognise classes from their attributes, with no example", _zero_shot),
@@ -86,6 +87,16 @@ def _map(command: ArgumentParser) -> None:
     add("--out", type=Path, required=True, metavar="FILE", help=".png, .svg or .pdf")
     add("--plane", type=Path, metavar="FILE", help="the first query's decision plane")
     add("--perplexity", type=_between(float, 1, 100), help="default: from the number of points")
+
+
+def _explain(command: ArgumentParser) -> None:
+    add = command.add_argument
+    add("support", metavar="SUPPORT", help=_CLASSES)
+    add("query", metavar="QUERY", nargs="?", help="a picture (default: a project's pad)")
+    add("--out", type=Path, metavar="FILE", help="the figure: .png, .svg or .pdf")
+    add("--metric", default="euclidean", help="euclidean (the default) or cosine")
+    add("--rival", metavar="CLASS", help="what to weigh the winner against (the runner-up)")
+    _embedding_options(command)
 
 
 def _evaluate(command: ArgumentParser) -> None:

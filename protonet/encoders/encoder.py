@@ -42,6 +42,8 @@ class Encoder:
     calibration: Calibration = field(default_factory=dict)
     drawing_network: Callable[[Tensor], Tensor] | None = None
     """Takes the place of an int8 `network` for drawings, on which int8 costs too much accuracy."""
+    patch_network: Callable[[Tensor], Sequence[Tensor]] | None = None
+    """Gives the outputs of `with_patches`. Its `transform` must be `colours_with_margins`."""
 
     def embed(self, pictures: Iterable[PictureLike]) -> Tensor:
         """Takes paths, bytes, open files, PIL images or arrays.  -> (N, D)"""

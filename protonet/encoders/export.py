@@ -19,7 +19,7 @@ from protonet.errors import ProtoNetError
 from protonet.progress import progress_bar
 from protonet.writing import write_atomically
 
-_VERSION = 1
+_VERSION = 2
 """Part of each cached file's name. Raise it when a change here alters what is exported."""
 _FLOAT_LAYERS = 4
 """A transformer's first block stays in float32. In int8, DINOv2's would move the embedding of a

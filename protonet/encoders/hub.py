@@ -14,6 +14,7 @@ from tqdm import tqdm
 from protonet.download_errors import download_error
 from protonet.encoders.encoder import Encoder
 from protonet.encoders.export import cached_network, export_in_subprocess
+from protonet.encoders.patches import with_patches
 from protonet.encoders.runtime import OnnxNetwork
 from protonet.encoders.transforms import colours_with_margins
 
@@ -40,16 +41,20 @@ class HubModel:
         @cache
         def export() -> dict[str, bytes]:
             self.download(on_progress)
-            return export_in_subprocess(name, self.module, _SIDE, self.int8)
+            return export_in_subprocess(name, self.module_with_patches, _SIDE, self.int8)
 
         def network(precision: str) -> OnnxNetwork:
             variant = "-".join([name, *map(str, self.options.values()), precision])
             return cached_network(variant, lambda: export()[precision])
 
         transform, exact = partial(colours_with_margins, side=_SIDE), network("float32")
-        if self.int8:
-            return Encoder(transform, network("int8"), self.module, drawing_network=exact)
-        return Encoder(transform, exact, self.module)
+        usual, for_drawings = (network("int8"), exact) if self.int8 else (exact, None)
+        return Encoder(
+            transform, usual, self.module, drawing_network=for_drawings, patch_network=usual.outputs
+        )
+
+    def module_with_patches(self) -> nn.Module:
+        return with_patches(*self.module().children())
 
     def module(self) -> nn.Module:
         weights = self.download()

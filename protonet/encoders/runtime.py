@@ -32,7 +32,11 @@ class OnnxNetwork:
         self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
 
     def __call__(self, image: Tensor) -> Tensor:
-        return torch.from_numpy(self._session.run(None, {"image": image.numpy()})[0])
+        return self.outputs(image)[0]
+
+    def outputs(self, image: Tensor) -> list[Tensor]:
+        """Returns the embedding, followed by whatever else the graph gives."""
+        return list(map(torch.from_numpy, self._session.run(None, {"image": image.numpy()})))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return OnnxNetwork, (self._graph, self._weights)

@@ -7,6 +7,8 @@ import torch
 from PIL import Image, ImageOps
 from torch import Tensor
 
+from protonet.images.framing import square_around, square_box
+from protonet.images.ink import Box
 from protonet.images.lines import centre_lines, redraw
 from protonet.images.middle_square import middle_square
 from protonet.images.paper import find_paper
@@ -54,9 +56,17 @@ def colours(picture: Picture, side: int) -> Tensor:
 
 def colours_with_margins(picture: Picture, side: int) -> Tensor:
     """Keeps the margins, as pretrained networks know them. Only a small subject is cut out."""
-    framed = picture.framed()
-    cut_out = picture.kind == "drawing" or 2 * max(framed.size) < max(picture.image.size)
-    return _squeezed(framed if cut_out else picture.image, side)
+    box = subject_to_cut_out(picture)
+    return _squeezed(square_around(picture.image, box) if box else picture.image, side)
+
+
+def subject_to_cut_out(picture: Picture) -> Box | None:
+    """Returns the box of a drawing's ink, or of a subject that is small on its plain ground."""
+    if box := picture.subject():
+        left, _, right, _ = square_box(box)
+        if picture.kind == "drawing" or 2 * (right - left) < max(picture.image.size):
+            return box
+    return None
 
 
 def middle_colours(picture: Picture, side: int) -> Tensor:

@@ -24,6 +24,8 @@ _SHARED_FILES = threading.Lock()  # an open picture reads its file lazily, and m
 
 KEPT_SIDE = 1000
 """Pictures are reduced to this many pixels a side."""
+WHOLE = (0.0, 0.0, 1.0, 1.0)
+_CROP = "protonet crop"
 
 
 def decode(data: bytes, name: str) -> Image.Image:
@@ -83,20 +85,35 @@ def _naming_the_cause(name: str) -> Iterator[None]:
         raise InputError("damaged_picture", name=name, cause=error) from error
 
 
+def crop_of(image: Image.Image) -> tuple[float, float, float, float]:
+    """Returns where a decoded picture lies in the upright original, in fractions of its sides."""
+    return image.info.get(_CROP, WHOLE)
+
+
 def _standardise(opened: Callable[[bool], Image.Image]) -> Image.Image:
     source = opened(True)
     source.load()
-    image = _reduced(source)
+    image, kept = _reduced(source), None
     if max(image.size) == KEPT_SIDE and (box := _small_subject(image)):
+        kept = Image.new("1", image.size)
+        kept.paste(1, box)
         # Reducing a whole page would leave a small doodle too few pixels.
         whole = opened(False) if isinstance(source, JpegImageFile) else source
         scale = whole.width / image.width
         left, top, right, bottom = (round(edge * scale) for edge in box)
         image = _reduced(whole.crop((left, top, right, bottom)))
+    _turn_upright(image, source)
+    clean = Image.frombytes(image.mode, image.size, image.tobytes())
+    if kept:
+        _turn_upright(kept, source)
+        clean.info[_CROP] = tuple(np.divide(kept.getbbox() or 0, kept.size * 2).tolist())
+    return clean
+
+
+def _turn_upright(image: Image.Image, source: Image.Image) -> None:
     with contextlib.suppress(Exception):  # broken EXIF says nothing about which way is up
         image.getexif()[ExifTags.Base.Orientation] = source.getexif()[ExifTags.Base.Orientation]
         ImageOps.exif_transpose(image, in_place=True)
-    return Image.frombytes(image.mode, image.size, image.tobytes())
 
 
 def _reduced_size(image: Image.Image) -> tuple[int, int]:

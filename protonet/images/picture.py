@@ -12,8 +12,8 @@ from PIL import Image
 from protonet import limits
 from protonet.errors import InputError
 from protonet.images.decoding import decode
-from protonet.images.framing import square_around, trimmed
-from protonet.images.ink import Ink, find_ink
+from protonet.images.framing import square_around, subject_on_plain_ground
+from protonet.images.ink import Box, Ink, find_ink
 from protonet.images.kind import Kind, predict_kind
 from protonet.images.paper import Paper, find_paper
 from protonet.images.strokes import THE_DRAWING, Strokes, render_strokes
@@ -54,12 +54,17 @@ class Picture:
             raise self._blank()
         return ink
 
-    def framed(self) -> Image.Image:
-        """Returns the whole picture, less its bare paper or its plain margins."""
+    def subject(self) -> Box | None:
+        """Returns the box of the ink, or of what lies on a plain ground. Other photos have none."""
         if self.kind == "drawing":
             with suppress(InputError):  # the ink may be too faint to find
-                return square_around(self.image, self.ink.box)
-        return trimmed(self.image)
+                return self.ink.box
+        return subject_on_plain_ground(self.image)
+
+    def framed(self) -> Image.Image:
+        """Returns the whole picture, less its bare paper or its plain margins."""
+        box = self.subject()
+        return square_around(self.image, box) if box else self.image
 
     def thumbnail(self) -> Image.Image:
         # Pillow's `thumbnail` would round a very thin picture's width down to 0.

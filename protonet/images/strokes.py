@@ -13,6 +13,7 @@ from protonet.errors import Message
 Strokes = Sequence[Sequence[Sequence[float]]]
 """Strokes of (x, y) points, in any unit, with y running down."""
 THE_DRAWING = Message("the_drawing")
+_SIDE, _PEN = 256, 4
 
 
 def _within_limits(strokes: Strokes) -> Strokes:
@@ -29,16 +30,20 @@ CheckedStrokes = Annotated[
 """Strokes that come from outside, for pydantic to check."""
 
 
-def render_strokes(strokes: Strokes, side: int = 256, pen: int = 4) -> Image.Image:
-    """Draws black strokes, centred and scaled to fill a white square."""
-    lines = [np.asarray(stroke, dtype=float) for stroke in strokes]
-    points = np.concatenate(lines)
+def placement(strokes: Strokes, side: int = _SIDE, pen: int = _PEN) -> tuple[np.ndarray, float]:
+    """Returns the point that `render_strokes` puts in the middle, and its pixels to a unit."""
+    points = np.concatenate([np.asarray(stroke, dtype=float) for stroke in strokes])
     low, high = points.min(axis=0), points.max(axis=0)
-    scale = (side * 7 / 8 - pen) / max((high - low).max(), 1e-6)
+    return (low + high) / 2, (side * 7 / 8 - pen) / max((high - low).max(), 1e-6)
+
+
+def render_strokes(strokes: Strokes, side: int = _SIDE, pen: int = _PEN) -> Image.Image:
+    """Draws black strokes, centred and scaled to fill a white square."""
+    middle, scale = placement(strokes, side, pen)
     image = Image.new("L", (side, side), "white")
     canvas = ImageDraw.Draw(image)
-    for line in lines:
-        placed = ((line - (low + high) / 2) * scale + side / 2).round().tolist()
+    for stroke in strokes:
+        placed = ((np.asarray(stroke, dtype=float) - middle) * scale + side / 2).round().tolist()
         canvas.line(placed, fill="black", width=pen, joint="curve")
         for end in (placed[0], placed[-1]):
             canvas.circle(end, (pen - 1) / 2, fill="black")
