@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from protonet.classifier.prototypes import Support
+from protonet.classifier.prototypes import Support, Verdict
 from protonet.method import METRICS, Distance
 
 UNSCORED = -1
@@ -30,9 +30,13 @@ def leave_one_out_distances(support: Support) -> dict[str, Tensor]:
 
 def leave_one_out(support: Support) -> dict[str, Tensor]:
     """Returns each example's predicted class, `TIED` or `UNSCORED`, by metric.  (N,)"""
-    predictions = {}
-    for metric, distances in leave_one_out_distances(support).items():
-        verdict = support.verdict(metric, distances, support.shots)
-        said = verdict.winners.masked_fill(verdict.nearest.sum(dim=-1) > 1, TIED)
-        predictions[metric] = said.masked_fill(distances.isnan().any(dim=-1), UNSCORED)
-    return predictions
+    return {
+        metric: predicted_classes(support.verdict(metric, distances, support.shots), support.labels)
+        for metric, distances in leave_one_out_distances(support).items()
+    }
+
+
+def predicted_classes(verdict: Verdict, labels: Tensor) -> Tensor:
+    """Returns the class that each left-out example was given, `TIED` or `UNSCORED`.  (N,)"""
+    said = verdict.winners.masked_fill(verdict.nearest.sum(dim=-1) > 1, TIED)
+    return said.masked_fill(labels.bincount()[labels] == 1, UNSCORED)
