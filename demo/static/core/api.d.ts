@@ -20,6 +20,18 @@ export interface Routes {
     request: VisitorRequest;
     reply: EmptyReply;
   };
+  "compare/downloads": {
+    request: VisitorRequest;
+    reply: DownloadsReply;
+  };
+  "compare/row": {
+    request: SupportRequest;
+    reply: RowReply | WaitingReply;
+  };
+  "compare/rank": {
+    request: RankRequest;
+    reply: RankReply;
+  };
   decide: {
     request: PredictRequest;
     reply: PredictReply;
@@ -254,6 +266,45 @@ export interface VisitorRequest {
 }
 export interface EmptyReply {
   [k: string]: never;
+}
+export interface DownloadsReply {
+  megabytes: {
+    [k: string]: number;
+  };
+}
+export interface RowReply {
+  key: string;
+  cells: {
+    [k: string]: Cell;
+  };
+  refused: number;
+  copies: number;
+}
+export interface Cell {
+  right: number;
+  total: number;
+  interval: number[];
+  mistakes: Mistake[];
+}
+export interface Mistake {
+  example: number;
+  said: number | null;
+}
+export interface RankRequest {
+  token: string;
+  rows: {
+    auto?: string;
+    drawing?: string;
+    photo?: string;
+    resnet18?: string;
+    pixels?: string;
+    trained?: string;
+  };
+}
+export interface RankReply {
+  behind: {
+    [k: string]: string[];
+  };
 }
 export interface PredictRequest {
   token: string;

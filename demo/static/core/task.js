@@ -8,6 +8,8 @@ import { pause } from "./signals.js";
 import { classWithId, store } from "./store/store.js";
 import { t, translate } from "./text.js";
 
+/** @typedef {(message: string, progress: number[]) => void} OnProgress */
+
 export const TIMEOUT_SECONDS = 30;
 const BATCH = { first: 4, most: 64, milliseconds: 150, characters: 6e6 };
 
@@ -58,22 +60,13 @@ export async function prepareTask(wanted) {
     const [sent, onPad] = [labelExamples(store.classes), store.pad?.heldOut];
     if (sent.classes.length < 2) break;
     const heldOut = heldOutIndex(sent, onPad);
-    const request = {
-      token: store.token,
-      settings: store.settings,
-      examples: sent.scored.map(({ label, picture }) => ({
-        label,
-        kind: picture.kind,
-        drawn: Boolean(picture.strokes),
-        key: pictureKeys.get(picture),
-      })),
-      held_out: heldOut < 0 ? null : heldOut,
-    };
+    const request = { ...supportRequest(sent.scored), held_out: heldOut < 0 ? null : heldOut };
     const reply = await call("support", request, { timeout: TIMEOUT_SECONDS });
     const pictures = sent.scored.map(({ picture }) => picture);
     if (!("key" in reply)) {
-      if (reply.loading) await showLoading(encoderName(reply.encoder), reply.loading);
-      else await embed(reply.encoder, reply.missing?.map((n) => pictures[n]) ?? [], wanted);
+      await supply(reply, pictures, wanted, (message, progress) =>
+        notify("preparing", message, { progress }),
+      );
     } else if (wanted()) {
       noteRefusals(reply, pictures);
       if (!reply.key) break;
@@ -86,6 +79,33 @@ export async function prepareTask(wanted) {
   return null;
 }
 
+/** Describes examples to the server, without their pictures. @param {Task["scored"]} examples */
+export const supportRequest = (examples, settings = store.settings) => ({
+  token: store.token,
+  settings,
+  examples: examples.map(({ label, picture }) => ({
+    label,
+    kind: picture.kind,
+    drawn: Boolean(picture.strokes),
+    key: pictureKeys.get(picture),
+  })),
+});
+
+/**
+ * Gives the server what it waits for: time to load the encoder, or the pictures that it lacks.
+ * @param {import("./api").WaitingReply} reply @param {Picture[]} pictures
+ * @param {() => boolean} wanted @param {OnProgress} onProgress
+ */
+export const supply = ({ encoder, loading, missing = [] }, pictures, wanted, onProgress) =>
+  loading
+    ? showLoading(encoderName(encoder), loading, onProgress)
+    : embed(
+        encoder,
+        missing.map((n) => pictures[n]),
+        wanted,
+        onProgress,
+      );
+
 /** @param {import("./api").SupportReply} reply @param {Picture[]} pictures */
 function noteRefusals(reply, pictures) {
   const now = Object.entries(reply.refused);
@@ -97,27 +117,29 @@ function noteRefusals(reply, pictures) {
   for (const [index, why] of now) refused.set(pictures[+index], translate(why));
 }
 
-/** @param {string} encoder @param {{done: number, total: number}} progress */
-async function showLoading(encoder, { done, total }) {
+/**
+ * @param {string} encoder @param {{done: number, total: number}} progress
+ * @param {OnProgress} onProgress
+ */
+async function showLoading(encoder, { done, total }, onProgress) {
   const megabytes = { encoder, done: Math.round(done / 1e6), total: Math.round(total / 1e6) };
-  const fetching = done < total;
-  notify("preparing", t(fetching ? "encoder.downloading" : "encoder.loading", megabytes), {
-    progress: fetching ? [done, total] : [0, 0],
-  });
+  if (done < total) onProgress(t("encoder.downloading", megabytes), [done, total]);
+  else onProgress(t("encoder.loading", megabytes), [0, 0]);
   await pause(150);
 }
 
 /**
  * Sends pictures to be embedded, in batches, and notes their keys.
  * @param {Settings["encoder"]} encoder @param {Picture[]} pictures @param {() => boolean} wanted
+ * @param {OnProgress} onProgress
  */
-async function embed(encoder, pictures, wanted) {
+async function embed(encoder, pictures, wanted, onProgress) {
   const began = performance.now();
   for (let done = 0, most = BATCH.first; done < pictures.length && wanted();) {
     const sent = performance.now();
     if (sent - began > 300) {
-      const progress = [done, pictures.length];
-      notify("preparing", t("encoder.embedding", { done, total: pictures.length }), { progress });
+      const total = pictures.length;
+      onProgress(t("encoder.embedding", { done, total }), [done, total]);
     }
     let size = 0;
     const batch = pictures.slice(done, done + most).filter((picture, index) => {

@@ -1,8 +1,8 @@
 /** The menu of encoders and settings, which also says what `auto` chose and why. */
 
-import { fill, find, findInput, html, setText } from "../core/dom.js";
-import { menuHeading } from "../core/page/menus.js";
-import { dismiss, notify } from "../core/page/notices.js";
+import { fill, find, findInput, html, loadStylesheets, setText } from "../core/dom.js";
+import { menuHeading, menuItem } from "../core/page/menus.js";
+import { dismiss, notify, reportingErrors } from "../core/page/notices.js";
 import { onResults, results } from "../core/results.js";
 import { setup } from "../core/setup.js";
 import { setSetting } from "../core/store/actions.js";
@@ -13,11 +13,14 @@ import { percent, t } from "../core/text.js";
 export function startEncoderMenu() {
   fill(find("#encoder-menu"), {}, [
     ...setup.encoders.map(encoder),
+    menuItem(t("compare.open"), null, reportingErrors(compare), { "data-testid": "compare" }),
     menuHeading(t("setting.heading")),
     strictness(),
     toggle("normalise"),
     toggle("unscaled"),
   ]);
+  const loadStyle = () => loadStylesheets(import.meta.url, ["encoder-menu"]);
+  menu.addEventListener("toggle", loadStyle, { once: true });
   storeChanged.listen(render);
   // A notice gives the reason when `auto` passes over the usual encoder for this kind of picture.
   const surprise = () => {
@@ -33,6 +36,8 @@ export function startEncoderMenu() {
 }
 
 const menu = /** @type {HTMLDetailsElement} */ (find("#encoder-menu").parentElement);
+
+const compare = async () => (await import("./comparison-dialog.js")).openComparison();
 
 /** Closes the menu, which lies over the map, but not for arrow keys. @param {MouseEvent} event */
 const close = (event) => event.detail && setTimeout(() => (menu.open = false));
