@@ -113,10 +113,9 @@ def _recount(support: Support, distinct: Tensor) -> tuple[dict[str, Tensor], flo
 
 
 def _folds(labels: Tensor) -> Iterator[tuple[Tensor, Tensor]]:
-    """Yields masks of the examples to keep and of those to ask about, which each is once.
+    """Yields masks of the examples to keep and of those to ask about. None is asked about twice.
 
-    Every class but one of a single example loses some in every fold, so a small class takes its
-    turns again.
+    Every class of two or more loses examples in every fold, so a small one takes its turns again.
     """
     members = one_hot(labels)
     ranks = (members.cumsum(dim=0) * members).sum(dim=1) - 1
