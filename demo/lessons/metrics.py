@@ -30,6 +30,7 @@ from .scene import (
     Visitor,
     tensor,
 )
+from .uneven import Newcomer, Uneven, samples
 
 
 class RegionsReply(Printed):
@@ -149,7 +150,8 @@ def _left_out(name: str, support: Support) -> MetricRow:
 
 
 LESSON = Lesson(
-    {"regions": Regions, "measured": Measured},
+    {"regions": Regions, "uneven": Uneven, "newcomer": Newcomer, "measured": Measured},
     check=[Regions(origin=origin) for origin in [(-3.5, -3.0), (-5.0, 0.0), (4.5, -1.5)]],
     code=[squared_euclidean, cosine, unit_length],
+    samples=samples,
 )

@@ -4,7 +4,7 @@ import numpy as np
 
 from protonet import limits
 from protonet.errors import InputError
-from protonet.explain.disagreement import unfinished_disagreement
+from protonet.explain.disagreement import unfinished_disagreement, whole_disagreement
 from protonet.explain.map import Map, fit_map
 from protonet.explain.placement import place_query
 from protonet.explain.tiles import Tiles, arrange_tiles
@@ -24,6 +24,11 @@ from .messages import (
 )
 
 _NEAREST_SHOWN = 3
+
+
+class FoundReply(DisagreementReply):
+    whole: bool
+    """Whether the strokes are all of a drawing in a new pose, rather than its first part."""
 
 
 class Playground:
@@ -70,11 +75,12 @@ class Playground:
             "point": place_query(*drawn, prediction).tolist() if drawn else None,
         }
 
-    def find_disagreement(self, request: DisagreementRequest) -> DisagreementReply:
+    def find_disagreement(self, request: DisagreementRequest) -> FoundReply:
         fitted = self.classifiers.fitted(request)
-        return {
-            "strokes": unfinished_disagreement(fitted.encoder, fitted.support, request.drawings)
-        }
+        search = fitted.encoder, fitted.support, request.drawings
+        if strokes := whole_disagreement(*search):
+            return {"strokes": strokes, "whole": True}
+        return {"strokes": unfinished_disagreement(*search), "whole": False}
 
     def cached_map(self, request: SupportKeyRequest, key: str | None) -> tuple[Map, Tiles] | None:
         return None if key is None else self._maps.require(request.token, request.support + key)

@@ -1,6 +1,6 @@
 """Each visitor's embeddings and fitted support sets, and the verdicts that they give."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NotRequired, TypedDict
 
 from protonet.classifier.fitting import fit
@@ -13,6 +13,7 @@ from protonet.encoders.encoder import Embedding, Encoder
 from protonet.encoders.transforms import as_image
 from protonet.errors import Message
 from protonet.explain.plane import Plane, decision_plane
+from protonet.explain.uneven_shots import uneven_shots
 from protonet.images.kind import Kind, overall_kind
 from protonet.limits import MB
 
@@ -81,11 +82,11 @@ class Query:
 
 
 def explained(prototypes: Prototypes, query: Query, prediction: Prediction) -> Explained:
-    kind = query.embedding.kind
+    kind, plane = query.embedding.kind, decision_plane(prediction, prototypes.prototypes)
     return {
         "unfamiliar": prediction.unfamiliar,
         "foreign": kind if set(prototypes.foreign) == {kind} else None,
-        "plane": decision_plane(prediction, prototypes.prototypes),
+        "plane": replace(plane, uneven=uneven_shots(prototypes, prediction)),
         "seen": query.seen,
     }
 

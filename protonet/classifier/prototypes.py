@@ -81,6 +81,12 @@ class Prediction:
         """Returns the Euclidean verdict."""
         return int(self.verdicts["euclidean"].winners)
 
+    @property
+    def disputed(self) -> bool:
+        """Says whether each metric has one winner, and those differ. A tie is no disagreement."""
+        nearest = torch.cat([self.verdicts[metric].nearest for metric in ("euclidean", "cosine")])
+        return int(nearest.sum()) == int(nearest.any(dim=0).sum()) == 2
+
 
 @dataclass(frozen=True, eq=False)
 class Prototypes:
@@ -94,6 +100,11 @@ class Prototypes:
     """For each class, a kind of picture that cannot belong to it."""
     calibration: ShotCalibration
     settings: Settings
+
+    @property
+    def noise(self) -> Tensor:
+        """Returns s² / n: each prototype's expected squared distance from its true centre.  (K,)"""
+        return self.spreads["euclidean"] / torch.tensor(self.shots, dtype=torch.float64)
 
     def predict(self, queries: Sequence[Embedding]) -> list[Prediction]:
         """Judges the queries. The page, the room, the commands and Python all call this."""

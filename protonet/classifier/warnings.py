@@ -7,7 +7,6 @@ from itertools import islice
 from typing import Literal
 
 import numpy as np
-import torch
 
 from protonet.classifier.duplicates import unique_rows
 from protonet.classifier.prototypes import Support
@@ -59,7 +58,7 @@ def _alike(support: Support) -> Iterator[SupportWarning]:
     Tight classes are told apart all the same, so a close gap must also be near chance, or tiny.
     """
     close = support.fitted_temperature("euclidean", support.shots) * math.log(_LEAST_ODDS)
-    noise = support.spreads["euclidean"] / torch.tensor(support.shots)
+    noise = support.noise
     for label, prototype in enumerate(support.prototypes):
         gaps = squared_euclidean(prototype[None], support.prototypes[label + 1 :])[0]
         chance = noise[label] + noise[label + 1 :]

@@ -17,7 +17,7 @@ class DatasetEntry:
 
 
 DATA_SETS = {
-    "starter": DatasetEntry("starters:load", ("alphabet", "doodles"), "offline"),
+    "starter": DatasetEntry("starters:load", ("garden", "alphabet", "doodles"), "offline"),
     "quickdraw": DatasetEntry("public.quickdraw:load", in_page="download", takes_categories=True),
     "omniglot": DatasetEntry("public.omniglot:load", in_page="download"),
     "omniglot-vinyals": DatasetEntry("public.omniglot:load_vinyals"),

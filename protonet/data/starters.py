@@ -1,4 +1,4 @@
-"""The sets that work offline. Both are model-drawn; assets/starters holds their designs."""
+"""The sets that work offline. All are model-drawn; assets/starters holds their designs."""
 
 import tomllib
 

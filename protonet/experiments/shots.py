@@ -1,4 +1,7 @@
-"""Accuracy against shots on Quick, Draw!, beside nearest neighbour and Matching Networks."""
+"""Accuracy against shots on Quick, Draw!, beside nearest neighbour and Matching Networks.
+
+It also measures what uneven shots do to the two metrics, and writes that to uneven.json.
+"""
 
 from pathlib import Path
 
@@ -7,6 +10,7 @@ from protonet.data.public import quickdraw
 from protonet.episodes import EpisodeShape
 from protonet.evaluation.baselines import compare, methods
 from protonet.evaluation.scoring import LabelledEmbeddings
+from protonet.experiments.uneven import splits
 from protonet.experiments.workspace import TEST_EPISODES, Workspace
 
 SHOTS = (1, 2, 3, 5, 10, 20)
@@ -14,7 +18,9 @@ WAY, QUERIES = 5, 15
 
 
 def run(workspace: Workspace) -> Path:
-    pools = [Task.fit(quickdraw.load(split), "drawing").support for split in ("val", "test")]
+    tasks = [Task.fit(quickdraw.load(split), "drawing") for split in ("val", "test")]
+    write_uneven(workspace, tasks[1])
+    pools = [task.support for task in tasks]
     validation, test = (LabelledEmbeddings(pool.examples, pool.labels) for pool in pools)
     usual = pools[0].calibration.temperature("euclidean", 1)
     rows, episodes = [], workspace.episodes(TEST_EPISODES)
@@ -28,3 +34,14 @@ def run(workspace: Workspace) -> Path:
         rows.append({"shot": shot, "matching_temperature": best} | scores)
     settings = {"data": "quickdraw:test", "encoder": "drawing", "way": WAY, "queries": QUERIES}
     return workspace.write("shots", settings | {"episodes": episodes, "seed": 0, "rows": rows})
+
+
+def write_uneven(workspace: Workspace, test: Task) -> None:
+    episodes = workspace.episodes(TEST_EPISODES)
+    settings = {"data": "quickdraw:test", "encoder": "drawing", "episodes": episodes, "seed": 0}
+    measured = {
+        "rows": splits.small_class(test.support, episodes),
+        "own_class": splits.own_class(test),
+        "garden": splits.garden(),
+    }
+    workspace.write("uneven", settings | measured)

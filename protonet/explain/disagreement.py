@@ -1,13 +1,32 @@
 """Looks for a real query on which the two metrics differ."""
 
+import math
 from collections.abc import Sequence
 
-from protonet.classifier.prototypes import Support
-from protonet.encoders.encoder import Encoder
+import numpy as np
+
+from protonet.classifier.prototypes import Prediction, Support
+from protonet.encoders.encoder import Embedding, Encoder
 from protonet.images.picture import Picture
 from protonet.images.strokes import Strokes
 
 _STAGES = (0.8, 0.65, 0.5, 0.35)
+_POSES = [(turn, stretch) for turn in (25, -25, 45, -45, 70, -70) for stretch in (1, 2, 0.5)]
+"""Degrees to turn a drawing by, and how much wider to make it first."""
+_MOST_POSED = 6  # drawings; each costs an embedding for every pose
+
+
+def whole_disagreement(
+    encoder: Encoder, support: Support, drawings: Sequence[Strokes]
+) -> Strokes | None:
+    """Returns one of the drawings, turned and stretched so that the metrics differ, if any.
+
+    The earliest drawing that will do is used, so list the most promising first.
+    """
+    for strokes in drawings[:_MOST_POSED]:
+        if found := _clearest(encoder, support, [_posed(strokes, *pose) for pose in _POSES]):
+            return found
+    return None
 
 
 def unfinished_disagreement(
@@ -15,19 +34,30 @@ def unfinished_disagreement(
 ) -> Strokes | None:
     """Returns the first part of a drawing on which the metrics differ most clearly, if any."""
     candidates = [_first_part(strokes, stage) for strokes in drawings for stage in _STAGES]
-    if not candidates:
-        return None
-    embeddings = encoder.embed(map(Picture.from_strokes, candidates))
-    verdicts = support.verdicts(support.transform(embeddings))
-    euclidean, cosine = verdicts["euclidean"], verdicts["cosine"]
-    one, other = euclidean.winners[:, None], cosine.winners[:, None]
-    leads = [
-        v.probabilities.gather(1, one) - v.probabilities.gather(1, other)
-        for v in (euclidean, cosine)
-    ]
-    clear = (euclidean.nearest & cosine.nearest).sum(dim=-1) == 0  # a tie is no disagreement
-    clarity = leads[0].minimum(-leads[1]).flatten() * clear
-    return candidates[clarity.argmax()] if clarity.max() > 0 else None
+    return _clearest(encoder, support, candidates)
+
+
+def _clearest(encoder: Encoder, support: Support, candidates: Sequence[Strokes]) -> Strokes | None:
+    """Returns the clearest disagreement, preferring one that is not "none of these"."""
+    vectors = encoder.embed(map(Picture.from_strokes, candidates)).numpy()
+    predictions = support.predict([Embedding(vector, "drawing") for vector in vectors])
+    ranks = {n: (not p.unfamiliar, _clarity(p)) for n, p in enumerate(predictions) if p.disputed}
+    return candidates[max(ranks, key=ranks.__getitem__)] if ranks else None
+
+
+def _clarity(prediction: Prediction) -> float:
+    """Returns the lesser of the two metrics' leads, in probability, over the other's winner."""
+    euclidean, cosine = (prediction.verdicts[metric] for metric in ("euclidean", "cosine"))
+    return min(
+        float(own.probabilities.max() - own.probabilities[0, other.winners[0]])
+        for own, other in [(euclidean, cosine), (cosine, euclidean)]
+    )
+
+
+def _posed(strokes: Strokes, turn: float, stretch: float) -> Strokes:
+    cos, sin = math.cos(math.radians(turn)), math.sin(math.radians(turn))
+    pose = np.array([[stretch * cos, stretch * sin], [-sin, cos]])
+    return [(np.asarray(stroke) @ pose).round(3).tolist() for stroke in strokes]
 
 
 def _first_part(strokes: Strokes, share: float) -> Strokes:

@@ -14,6 +14,7 @@ from torch import Tensor
 
 from protonet.classifier.prototypes import Prediction
 from protonet.explain.regions import Point, Region, Vector, linear_scores, regions, square
+from protonet.explain.uneven_shots import UnevenShots
 from protonet.method import unit_length
 
 Reason = Literal["agree", "tie", "longer", "shorter"]
@@ -51,6 +52,8 @@ class Plane:
     regions: list[Region]
     view: tuple[float, float, float, float]
     """Left, bottom, right and top of what is worth showing."""
+    uneven: UnevenShots | None = None
+    """The cause behind `reason`, if that is uneven shots. It takes more than the plane to tell."""
 
 
 def decision_plane(prediction: Prediction, prototypes: Tensor) -> Plane:

@@ -243,7 +243,7 @@ def test_show_me_a_disagreement_finds_a_real_one(app, starter):
     expect(app.notice("Opened")).to_be_visible()
     app.button("Show me a disagreement").click()
     expect(app.page.locator("#explanation")).to_contain_text(
-        re.compile("disagree.*points more toward")
+        re.compile("disagree.*(points more toward|has only)")
     )
     assert len(set(app.by("winner").all_inner_texts())) == 2
 

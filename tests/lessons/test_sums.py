@@ -18,6 +18,7 @@ from demo.lessons.numerals import decimals, distinguishable, exponential, figure
 from demo.lessons.probability import Linear, Scale, Softmax
 from demo.lessons.registry import NAMES, lesson
 from demo.lessons.tsne import Views
+from demo.lessons.uneven import Uneven
 from demo.server.languages import lesson_words
 from protonet.bregman import DIVERGENCES
 from tests.lessons.classes import own_classes
@@ -57,6 +58,7 @@ SETTINGS = {
         "normalise": flag(),
         "centre": flag(),
     },
+    Uneven: lambda: {"trees": rng.randint(1, 7), "query": pick(["bush", "tree"])},
     Gap: lambda: {"divergence": pick([*DIVERGENCES]), "z": tenths(0.2, 5), "c": tenths(0.2, 5)},
     Mixture: lambda: {
         "divergence": pick([*DIVERGENCES]),

@@ -42,7 +42,7 @@ export interface Routes {
   };
   disagreement: {
     request: DisagreementRequest;
-    reply: DisagreementReply;
+    reply: FoundReply;
   };
   picture: {
     request: Blob;
@@ -338,6 +338,10 @@ export interface Plane {
   };
   regions: Region[];
   view: number[];
+  /**
+   * @default null
+   */
+  uneven: UnevenShots | null;
 }
 /**
  * A prototype in the plane, with its true measures in the full space.
@@ -353,6 +357,13 @@ export interface Region {
   euclidean: number;
   cosine: number;
   corners: number[][];
+}
+/**
+ * Each pair is for Euclidean's winner, then cosine's.
+ */
+export interface UnevenShots {
+  shots: number[];
+  noise: number[];
 }
 export interface VerdictWithExamples {
   winner: number;
@@ -390,8 +401,9 @@ export interface DisagreementRequest {
   support: string;
   drawings: number[][][][];
 }
-export interface DisagreementReply {
+export interface FoundReply {
   strokes: number[][][] | null;
+  whole: boolean;
 }
 /**
  * A picture as the browser keeps it: pen strokes, or a file in base64 with its thumbnail.
@@ -803,6 +815,14 @@ export interface Scenes {
     state: Regions;
     reply: RegionsReply;
   };
+  "metrics/uneven": {
+    state: Uneven;
+    reply: UnevenReply;
+  };
+  "metrics/newcomer": {
+    state: Newcomer;
+    reply: NewcomerReply;
+  };
   "metrics/measured": {
     state: Measured;
     reply: MeasuredReply;
@@ -1003,6 +1023,41 @@ export interface RegionsReply {
   winners: {
     [k: string]: number[];
   };
+}
+export interface Uneven {
+  /**
+   * @default 7
+   */
+  trees: number;
+  /**
+   * @default "bush"
+   */
+  query: "bush" | "tree";
+}
+export interface UnevenReply {
+  printed: {
+    [k: string]: string | string[];
+  };
+  query: number;
+  examples: number[];
+  winners: {
+    [k: string]: number[];
+  };
+}
+export interface Newcomer {
+  /**
+   * @default 1
+   */
+  few: 1 | 2 | 4 | 8;
+}
+export interface NewcomerReply {
+  small: Shares;
+  large: Shares;
+}
+export interface Shares {
+  euclidean: number;
+  cosine: number;
+  split: number;
 }
 export interface Measured {
   /**
@@ -1320,6 +1375,7 @@ export interface Projection {
 }
 export interface Samples {
   probability: Drawings;
+  metrics: Drawings;
   episode: Drawings;
   learning: TrainingSamples;
   "zero-shot": Vocabulary;

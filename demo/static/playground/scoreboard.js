@@ -11,9 +11,10 @@ import { showOnPad } from "../core/store/actions.js";
 import { put, store } from "../core/store/store.js";
 import { classesOf } from "../core/task.js";
 import { metricTitle, t } from "../core/text.js";
+import { metricsDisagree } from "../core/views/explanation.js";
 
 const [UNSCORED, TIED] = [-1, -2];
-const MOST_SEARCHED = 30;
+const MOST_SEARCHED = 16;
 const MOST_SIDE_BY_SIDE = 5; // classes
 
 export function startScoreboard() {
@@ -100,22 +101,38 @@ function showNext(examples) {
   showOnPad(picture, id);
 }
 
+/**
+ * Returns the drawings to search, taking one from each class in turn. The smallest class goes
+ * first, as the metrics differ most around its prototype. @param {Task} task
+ */
+function promisingDrawings({ classes }) {
+  return classes
+    .toSorted((a, b) => a.examples.length - b.examples.length)
+    .flatMap(({ examples }) => examples.map(({ picture }, turn) => ({ picture, turn })))
+    .sort((a, b) => a.turn - b.turn)
+    .flatMap(({ picture }) => (picture.strokes ? [picture.strokes] : []))
+    .slice(0, MOST_SEARCHED);
+}
+
+/** Prefers an example, then the query, then an example in a new pose, then an unfinished one. */
 async function findDisagreement() {
-  const { scored, scoreboard } = await whenSettled((task) => task);
+  const task = await whenSettled((task) => task);
+  const { scored, scoreboard } = task;
   const disputed = scored.filter(
     (_, n) => scoreboard.euclidean[n] !== scoreboard.cosine[n] && !isTied(scoreboard, n),
   );
   if (disputed.length) return showNext(disputed);
+  if (results.answer && metricsDisagree(results.answer))
+    return notify("hint", t("score.onPad"), { seconds: 10 });
 
   // What is found must hold for the whole support set, with nothing held out.
   if (store.pad?.heldOut) put([["pad", { ...store.pad, heldOut: undefined }]]);
-  const drawn = scored.flatMap(({ picture }) => (picture.strokes ? [picture.strokes] : []));
-  const drawings = drawn.filter((_, n) => n % Math.ceil(drawn.length / MOST_SEARCHED) === 0);
   notify("hint", t("score.searching"), { progress: [0, 0] });
-  const { strokes } = await whenSettled((_, request) =>
-    call("disagreement", { ...request, drawings }),
+  const { strokes, whole } = await whenSettled((_, request) =>
+    call("disagreement", { ...request, drawings: promisingDrawings(task) }),
   );
   if (strokes) showOnPad({ kind: "drawing", strokes });
+  if (whole) return notify("hint", t("score.posed"), { seconds: 10 });
   const count = scoreboard.euclidean.filter((predicted) => predicted !== UNSCORED).length;
   const found = [
     t(count ? "score.agreeing" : "score.nothingScored", { count }),

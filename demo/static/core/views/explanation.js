@@ -7,7 +7,7 @@ import { refreshTask, results } from "../results.js";
 import { classFromPad } from "../store/actions.js";
 import { store } from "../store/store.js";
 import { classesOf } from "../task.js";
-import { t, tParts } from "../text.js";
+import { formatPair, t, tParts } from "../text.js";
 
 /** @typedef {{tone?: string, lead?: Child, text: Child}} Explanation */
 
@@ -50,6 +50,12 @@ const remedies = () =>
 /** Tells whether the two metrics choose different classes. @param {Answer} answer */
 export const metricsDisagree = ({ plane }) => ["longer", "shorter"].includes(plane.reason);
 
+/** @param {import("../api").UnevenShots} uneven */
+function unevenMeasures({ shots: [shotsA, count], noise }) {
+  const [noiseA, noiseB] = formatPair(noise);
+  return { shotsA, count, noiseA, noiseB };
+}
+
 /** @param {Answer} answer @returns {Explanation} */
 function reasoning(answer) {
   const { plane, task, unfamiliar, foreign } = answer;
@@ -59,7 +65,9 @@ function reasoning(answer) {
   );
   const values = { a, b, ...Object.fromEntries(measures) };
   const disputed = metricsDisagree(answer);
-  const text = tParts(`why.${plane.reason}`, values);
+  const text = plane.uneven
+    ? tParts("why.uneven", { ...values, ...unevenMeasures(plane.uneven) })
+    : tParts(`why.${plane.reason}`, values);
   const lead = tParts(`why.${disputed ? "disputed" : plane.reason}.lead`, values);
   if (!unfamiliar) return { tone: disputed ? "disputed" : "", lead, text };
   if (disputed && !foreign)

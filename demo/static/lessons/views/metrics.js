@@ -1,15 +1,15 @@
-/** Lesson views for the two metrics: their regions on a plane, and their measured accuracy. */
+/** Lesson views for the two metrics: their regions, uneven shots, and their measured accuracy. */
 
-import { html } from "../../core/dom.js";
+import { html, setChildren } from "../../core/dom.js";
 import { METRICS } from "../../core/setup.js";
 import { metricTitle, t } from "../../core/text.js";
-import { choice, toggle } from "../controls.js";
+import { choice, slider, toggle } from "../controls.js";
 import * as marks from "../marks.js";
 import { andList, number, share } from "../numerals.js";
 import { CLASSES, named, Plane, prototypeHandles, queryHandle } from "../plane.js";
 import { steps } from "../plot.js";
 import { lessonClass } from "../scene.js";
-import { markedIf, meter, table, tag } from "../table.js";
+import { markedIf, meter, table, tag, thumbnail } from "../table.js";
 
 const DATA = /** @type {const} */ (["quickdraw:test", "omniglot-vinyals:test", "grocery:test"]);
 
@@ -93,6 +93,79 @@ function agreement({ euclidean, cosine }) {
   return euclidean[0] === cosine[0] ? "agree" : "differ";
 }
 
+/** @type {View<"metrics/uneven">} */
+export function uneven(scene) {
+  const { classes, examples } = scene.samples;
+  const [asked, shown, numbers] = [html("div.asked"), html("div.pool"), table()];
+  return {
+    controls: [slider(scene, "trees", steps(1, 7)), choice(scene, "query", ["bush", "tree"])],
+    picture: [asked, shown, numbers.element],
+    draw(_, { query, examples: used, winners, printed }) {
+      const truth = examples[query].label;
+      const caption = scene.text("asked", classes[truth]);
+      setChildren(asked, [thumbnail(examples[query], classes), html("p", caption)]);
+      /** @param {number} label */
+      const members = (label) =>
+        used
+          .filter((n) => examples[n].label === label)
+          .map((n) => html("span", thumbnail(examples[n], classes)));
+      setChildren(
+        shown,
+        classes.map((entry, label) => html("div", tag(entry), members(label))),
+      );
+      const columns = ["cosine", "euclidean", "noise", "evened"];
+      numbers.show(
+        [t("lesson.class"), ...columns.map((name) => scene.text(`column.${name}`))],
+        classes.map((entry, n) => [
+          tag(entry),
+          ...columns.map((name) => markedIf(winners[name]?.includes(n), printed[name][n])),
+        ]),
+      );
+      const [near, aligned, evened] = [winners.euclidean[0], winners.cosine[0], winners.evened[0]];
+      const right = METRICS.find((metric) => winners[metric][0] === truth);
+      return {
+        variant: near === aligned ? "agree" : ["differ", right, evened === aligned && "mended"],
+        near: classes[near].name,
+        aligned: classes[aligned].name,
+      };
+    },
+  };
+}
+
+/** @type {View<"metrics/newcomer">} */
+export function newcomer(scene) {
+  const numbers = table();
+  return {
+    controls: choice(scene, "few", [1, 2, 4, 8]),
+    picture: numbers.element,
+    draw({ few }, reply) {
+      numbers.show(
+        [scene.text("queriesOf"), ...METRICS.map(metricTitle), scene.text("differ")],
+        /** @type {const} */ (["small", "large"]).map((size) => [
+          scene.text(size, { few }),
+          ...METRICS.map((metric, n) => score({ accuracy: reply[size][metric] }, n)),
+          share(reply[size].split),
+        ]),
+      );
+      return {
+        variant: few < 8 ? "uneven" : "even",
+        euclidean: share(reply.small.euclidean),
+        cosine: share(reply.small.cosine),
+      };
+    },
+  };
+}
+
+/**
+ * Shows an accuracy in the colour of metric `n`.
+ * @param {import("../../core/api").Accuracy} measured @param {number} n
+ */
+const score = ({ accuracy, ci95 }, n) =>
+  meter(lessonClass(5 + 2 * n), accuracy, [
+    share(accuracy),
+    ci95 && html("span.small", `± ${number(100 * ci95)}`),
+  ]);
+
 /** @type {View<"metrics/measured">} */
 export function measured(scene) {
   const numbers = table();
@@ -102,12 +175,6 @@ export function measured(scene) {
     controls: [...published, toggle(scene, "own")],
     picture: numbers.element,
     draw({ own }, { rows }) {
-      /** @param {import("../../core/api").Accuracy} score @param {number} style */
-      const score = ({ accuracy, ci95 }, style) =>
-        meter(lessonClass(style), accuracy, [
-          share(accuracy),
-          ci95 && html("span.small", `± ${number(100 * ci95)}`),
-        ]);
       /** @param {{name: string}} row */
       const name = (row) => scene.text(`row.${row.name}`);
       numbers.show(
@@ -119,7 +186,7 @@ export function measured(scene) {
         ],
         rows.map((row) => [
           name(row),
-          ...METRICS.map((metric, n) => score(row[metric], 5 + 2 * n)),
+          ...METRICS.map((metric, n) => score(row[metric], n)),
           share(row.disagreement),
           share(row.length_spread),
         ]),

@@ -1,0 +1,1 @@
+"""What happens when some classes have fewer examples than others."""
