@@ -132,11 +132,10 @@ async function findDisagreement() {
     call("disagreement", { ...request, drawings: promisingDrawings(task) }),
   );
   if (strokes) showOnPad({ kind: "drawing", strokes });
-  if (whole) return notify("hint", t("score.posed"), { seconds: 10 });
   const count = scoreboard.euclidean.filter((predicted) => predicted !== UNSCORED).length;
   const found = [
     t(count ? "score.agreeing" : "score.nothingScored", { count }),
-    t(strokes ? "score.unfinished" : "score.none"),
+    t(whole ? "score.posed" : strokes ? "score.unfinished" : "score.none"),
   ];
   notify("hint", found.join(" "), { seconds: 10 });
 }
