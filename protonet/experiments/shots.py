@@ -10,7 +10,7 @@ from protonet.data.public import quickdraw
 from protonet.episodes import EpisodeShape
 from protonet.evaluation.baselines import compare, methods
 from protonet.evaluation.scoring import LabelledEmbeddings
-from protonet.experiments.uneven import splits
+from protonet.experiments.drawing import uneven
 from protonet.experiments.workspace import TEST_EPISODES, Workspace
 
 SHOTS = (1, 2, 3, 5, 10, 20)
@@ -40,8 +40,8 @@ def write_uneven(workspace: Workspace, test: Task) -> None:
     episodes = workspace.episodes(TEST_EPISODES)
     settings = {"data": "quickdraw:test", "encoder": "drawing", "episodes": episodes, "seed": 0}
     measured = {
-        "rows": splits.small_class(test.support, episodes),
-        "own_class": splits.own_class(test),
-        "garden": splits.garden(),
+        "rows": uneven.small_class(test.support, episodes),
+        "own_class": uneven.own_class(test),
+        "garden": uneven.garden(),
     }
     workspace.write("uneven", settings | measured)

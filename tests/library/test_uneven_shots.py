@@ -9,7 +9,7 @@ from protonet.classifier.task import Task
 from protonet.data import starters
 from protonet.encoders.encoder import Embedding
 from protonet.evaluation.recorded import recorded
-from protonet.experiments.uneven import splits
+from protonet.experiments.drawing import uneven
 from protonet.explain.disagreement import whole_disagreement
 from protonet.explain.uneven_shots import uneven_shots
 from protonet.images.picture import Source
@@ -69,7 +69,7 @@ def test_a_class_of_one_beside_the_doodles_gives_a_whole_disagreement(drawing):
 
 
 def test_the_garden_splits_a_fifth_of_peoples_drawings_in_both_directions(public_data):
-    measured = splits.garden()["all"]
+    measured = uneven.garden()["all"]
     assert measured["split"] >= 0.2
     assert min(measured["only_euclidean"], measured["only_cosine"]) >= 0.05
     assert measured == pytest.approx(recorded("uneven")["garden"]["all"], abs=0.02)

@@ -1,1 +1,0 @@
-"""What happens when some classes have fewer examples than others."""
