@@ -12,6 +12,7 @@ from protonet.images.kind import Kind
 from protonet.method import METRICS
 
 from ..server.classifiers import Explained
+from ..server.evidence import EvidenceReply
 from ..server.messages import Key, NamedClass, PicturePayload, Text, VisitorRequest
 from ..server.replies import StoredPicture
 
@@ -137,6 +138,13 @@ class AttendReply(TypedDict, total=False):
 
 class SendReply(TypedDict):
     queued: bool
+
+
+class RoomEvidenceReply(TypedDict):
+    """It tells of the student's own picture alone, and of no example."""
+
+    evidence: EvidenceReply
+    classes: list[RoomClass]
 
 
 class RoomPredictReply(Explained):

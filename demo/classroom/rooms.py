@@ -17,11 +17,13 @@ from cachetools import LRUCache, TTLCache
 
 from protonet import limits
 from protonet.classifier.prototypes import Prototypes
+from protonet.encoders.encoder import Encoder
 from protonet.errors import InputError, Message
 from protonet.images.kind import overall_kind
 
 from ..server.cache import CacheMiss, key_for
-from ..server.classifiers import Classifiers, explained
+from ..server.classifiers import Classifiers, Query, explained
+from ..server.evidence import EvidenceRequest, evidence_reply, margin_for
 from ..server.fairness import Claim, choose_eviction
 from ..server.messages import SupportKeyRequest
 from ..server.replies import EmptyReply, stored_picture
@@ -34,6 +36,8 @@ from .messages import (
     HostReply,
     HostRequest,
     PrototypesReply,
+    RoomClass,
+    RoomEvidenceReply,
     RoomPredictReply,
     RoomPredictRequest,
     SendReply,
@@ -175,10 +179,32 @@ class Rooms:
 
     def predict(self, request: RoomPredictRequest, code: str) -> RoomPredictReply | EmptyReply:
         """Returns both verdicts by the room's prototypes, if it has any."""
+        if not (found := self._classifying(request, code)):
+            return {}
+        classes, _, prototypes, query = found
+        [prediction] = prototypes.predict([query.embedding])
+        verdicts = {metric: verdict.result() for metric, verdict in prediction.verdicts.items()}
+        return {
+            **explained(prototypes, query, prediction),
+            "verdicts": verdicts,
+            "classes": classes,
+        }
+
+    def explain(self, request: EvidenceRequest, code: str) -> RoomEvidenceReply | EmptyReply:
+        if not (found := self._classifying(request, code)):
+            return {}
+        classes, encoder, prototypes, query = found
+        margin = margin_for(request, prototypes, query.embedding)
+        return {"evidence": evidence_reply(encoder, request.picture, margin), "classes": classes}
+
+    def _classifying(
+        self, request: RoomPredictRequest | EvidenceRequest, code: str
+    ) -> tuple[list[RoomClass], Encoder, Prototypes, Query] | None:
+        """Returns what a student's verdict is made from, if the room is open and has prototypes."""
         with self._lock:
             room, _, state = self._admit(request.token, code)
         if room is None or state != "open" or not (classifier := room.board.classifier):
-            return {}
+            return None
         if self.classifiers.encoders.still_loading(classifier.encoder):
             raise InputError("room_encoder_loading")
         encoder, settings = self.classifiers.encoders.get(classifier.encoder), classifier.settings
@@ -193,13 +219,7 @@ class Rooms:
             encoder.calibration_for(settings.normalise, classifier.kind),
             settings,
         )
-        [prediction] = prototypes.predict([query.embedding])
-        verdicts = {metric: verdict.result() for metric, verdict in prediction.verdicts.items()}
-        return {
-            **explained(prototypes, query, prediction),
-            "verdicts": verdicts,
-            "classes": classifier.classes,
-        }
+        return classifier.classes, encoder, prototypes, query
 
     def prototypes(self, request: SupportKeyRequest) -> PrototypesReply:
         whole = self.classifiers.fitted(request).whole

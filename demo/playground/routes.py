@@ -6,7 +6,7 @@ from protonet.limits import PICTURE_BYTES, UPLOAD_BYTES
 
 from ..server.classifiers import Classifiers
 from ..server.routes import Endpoint
-from . import comparing, exporting, importing
+from . import comparing, explaining, exporting, importing
 from .handlers import Playground
 
 
@@ -14,6 +14,7 @@ def endpoints(classifiers: Classifiers) -> dict[str, Endpoint]:
     playground = Playground(classifiers)
     return comparing.endpoints(classifiers) | {
         "decide": Endpoint(playground.predict, pool="quick"),
+        "why": Endpoint(partial(explaining.explain, classifiers)),
         "map": Endpoint(playground.fit_map),
         "disagreement": Endpoint(playground.find_disagreement),
         "picture": Endpoint(importing.import_picture, PICTURE_BYTES),

@@ -36,6 +36,10 @@ export interface Routes {
     request: PredictRequest;
     reply: PredictReply;
   };
+  why: {
+    request: WhyRequest;
+    reply: WhyReply;
+  };
   map: {
     request: MapRequest;
     reply: MapReply;
@@ -135,6 +139,10 @@ export interface Routes {
   "room/{code}/decide": {
     request: RoomPredictRequest;
     reply: RoomPredictReply | EmptyReply;
+  };
+  "room/{code}/why": {
+    request: EvidenceRequest;
+    reply: RoomEvidenceReply | EmptyReply;
   };
 }
 export interface EmbedRequest {
@@ -372,6 +380,50 @@ export interface VerdictWithExamples {
   probabilities: number[];
   temperature: number;
   nearest: number[];
+}
+export interface WhyRequest {
+  token: string;
+  support: string;
+  picture: PicturePayload;
+  metric: string;
+  /**
+   * @default null
+   */
+  rival?: number | null;
+}
+export interface WhyReply {
+  winner: number;
+  rival: number;
+  margin: number;
+  marks: Mark[];
+  erasure: Erasure | null;
+  canvas: Canvas | null;
+  pulls: ExamplePull[];
+  flipping: number;
+}
+export interface Mark {
+  side: "winner" | "rival";
+  strong: boolean;
+  outlines: number[][][];
+}
+/**
+ * The verdict without the winner's strongest mark.
+ */
+export interface Erasure {
+  margin: number;
+  winner: number;
+}
+/**
+ * What the page needs to erase a picture that is a file.
+ */
+export interface Canvas {
+  size: number[];
+  ground: string;
+}
+export interface ExamplePull {
+  pull: number | null;
+  winner: number;
+  example: number;
 }
 export interface MapRequest {
   token: string;
@@ -789,6 +841,30 @@ export interface VerdictResult {
   distances: number[];
   probabilities: number[];
   temperature: number;
+}
+export interface EvidenceRequest {
+  token: string;
+  picture: PicturePayload;
+  metric: string;
+  /**
+   * @default null
+   */
+  rival?: number | null;
+}
+/**
+ * It tells of the student's own picture alone, and of no example.
+ */
+export interface RoomEvidenceReply {
+  evidence: EvidenceReply;
+  classes: RoomClass[];
+}
+export interface EvidenceReply {
+  winner: number;
+  rival: number;
+  margin: number;
+  marks: Mark[];
+  erasure: Erasure | null;
+  canvas: Canvas | null;
 }
 export interface Scenes {
   "mean/points": {

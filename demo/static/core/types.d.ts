@@ -86,7 +86,10 @@ interface Pad {
   origin?: string; // the id of the example, or the student's query, that it came from
   heldOut?: string; // the id of the example that is left out of its prototype
   borrowed?: boolean; // it is a student's query that is only taking its turn
+  erased?: boolean; // a part of it has been erased
 }
+/** Starts a drag on the pad. It returns what gives the pad, for the drag's points so far. */
+type PadTool = (pad: Pad) => (drag: XY[]) => Pad | undefined;
 type Round = import("./api").Board["round"];
 type RoomRules = { round: Round; approve: boolean; locked: boolean };
 type Room = RoomRules & { code: string; secret: string; until: number; address?: string };
@@ -135,9 +138,23 @@ interface Answer extends Omit<Reply<"decide">, "key" | "point" | "verdicts"> {
 }
 /** A student's room, which classifies in place of this browser's own classes. */
 interface RoomClassifier {
+  code: string;
   classes: ClassInfo[];
   hint: string | null;
   decide: (picture: Picture) => Promise<Answer | null>;
+}
+type Mark = import("./api").Mark;
+type Side = Mark["side"];
+/** The evidence on the query. A student's comes without the examples that pull. */
+type Evidence = import("./api").EvidenceReply & Partial<Reply<"why">> & Pick<Answer, "task">;
+interface Why {
+  open: boolean;
+  erasing: boolean; // a drag on the pad erases
+  metric: Metric;
+  rival: string | null; // the chosen class's id; without one, the rival is the runner-up
+  evidence: Evidence | null;
+  current: boolean; // the evidence is of the verdict that is shown
+  problem: string | null;
 }
 interface Results {
   task: Task | null;

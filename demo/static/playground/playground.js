@@ -1,5 +1,6 @@
 /** Starts the playground's views over one store. */
 
+import { startWhyButton } from "../core/evidence/button.js";
 import { dismiss } from "../core/page/notices.js";
 import { startMap } from "../core/plots/map.js";
 import { startPlane } from "../core/plots/plane.js";
@@ -39,6 +40,7 @@ export async function startPlayground() {
   startPlane();
   startScoreboard();
   startVerdicts(); // after the charts, as it is what says that they are up to date
+  startWhyButton();
   startDropping();
   startHighlight();
   startRemovals();

@@ -156,7 +156,7 @@ export function addExamples(classId, pictures) {
 /** @type {Action<[classId: string]>} */
 export const addPadToClass = reportingErrors(async (classId) => {
   const { pad, upload } = store;
-  const example = exampleWithId(pad?.heldOut);
+  const example = pad && exampleOnPad(pad);
   if (upload) {
     put([["pad", undefined]]);
     // A file that cannot be read is reported where it was chosen.
@@ -168,12 +168,15 @@ export const addPadToClass = reportingErrors(async (classId) => {
   else changeAndNotify(moveLabel(example, classId), padToClassChanges(pad, classId));
 });
 
+/** Returns the example that is on the pad. A partly erased one is a new picture. @param {Pad} pad */
+const exampleOnPad = (pad) => (pad.erased ? undefined : exampleWithId(pad.heldOut));
+
 /**
  * Returns the changes that move the pad's picture into a class.
  * @param {Pad} pad @param {string} classId @returns {Change[]}
  */
-function padToClassChanges({ picture, heldOut, origin = "" }, classId) {
-  const moved = exampleWithId(heldOut);
+function padToClassChanges(pad, classId) {
+  const [{ picture, origin = "" }, moved] = [pad, exampleOnPad(pad)];
   if (!moved) checkExampleLimit(1);
   // A student's query keeps its id, so that removing it from the room removes the example too.
   const isStudents = getRecord(`arrival:${origin}`) && !exampleWithId(origin);

@@ -43,8 +43,13 @@ const canvas = /** @type {HTMLCanvasElement} */ (byTestId("pad"));
  */
 let padHistory = [];
 let view = { x: 0, y: 0, scale: 1 };
-/** The pen, while down. @type {{id: number, type: string, before: Strokes, stroke: XY[]} | null} */
+/**
+ * The pen, while down. `edit` gives the pad that its stroke makes.
+ * @type {{id: number, type: string, stroke: XY[], edit: ReturnType<PadTool>} | null}
+ */
 let pen = null;
+/** What a drag does in place of drawing. @type {PadTool | null} */
+let tool = null;
 let undoing = false;
 /** The pad's latest record, not counting a borrowed query. @type {Pad | undefined} */
 let ownPad;
@@ -76,6 +81,23 @@ export function startPad() {
   new ResizeObserver(resize).observe(canvas);
   new MutationObserver(paint).observe(document.body, { attributeFilter: ["class"] }); // the theme
   renderNote();
+}
+
+export const isPenDown = () => pen !== null;
+
+/** @param {PadTool | null} next */
+export function setPadTool(next) {
+  tool = next;
+}
+
+/**
+ * Returns the point of the picture that is in the pad's middle, and the pixels to a unit of it.
+ * @param {XY} [size] The picture's size, if it is a file and not pen strokes.
+ */
+export function padView(size) {
+  if (!size) return view;
+  const scale = Math.min(canvas.clientWidth / size[0], canvas.clientHeight / size[1]) || 1;
+  return { x: size[0] / 2, y: size[1] / 2, scale };
 }
 
 /** Tells whether the pad was last changed after the classes were, and not along with them. */
@@ -112,6 +134,13 @@ function remember(pad) {
 /** @type {(strokes: Strokes) => Pad | undefined} */
 const drawn = (strokes) => (strokes.length ? { picture: { kind: "drawing", strokes } } : undefined);
 
+/** @type {(before: Strokes) => ReturnType<PadTool>} */
+const drawingOn = (before) => (stroke) => {
+  checkLimit("STROKES", before.length + 1, t("pad.drawing"));
+  checkLimit("POINTS", before.flat().length + stroke.length, t("pad.drawing"));
+  return drawn([...before, stroke]);
+};
+
 /** @param {PointerEvent} event */
 function down(event) {
   // A stylus takes over from a palm that touched first.
@@ -120,8 +149,9 @@ function down(event) {
   if (overPalm) previewPad(padHistory.pop()?.pad);
   if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
   const before = (!store.pad?.placed && store.pad?.picture.strokes) || [];
-  if (!before.length) view = naturalView();
-  pen = { id: event.pointerId, type: event.pointerType, before, stroke: [] };
+  const edit = tool && store.pad ? tool(store.pad) : drawingOn(before);
+  if (tool || !before.length) view = naturalView();
+  pen = { id: event.pointerId, type: event.pointerType, stroke: [], edit };
   remember(isOriginRemoved(ownPad) ? undefined : ownPad);
   if (event.isTrusted) canvas.setPointerCapture(event.pointerId);
   move(event);
@@ -144,13 +174,12 @@ function move(event) {
   }
   if (stroke.length === pen.stroke.length) return;
   try {
-    checkLimit("STROKES", pen.before.length + 1, t("pad.drawing"));
-    checkLimit("POINTS", pen.before.flat().length + stroke.length, t("pad.drawing"));
+    const pad = pen.edit(stroke);
+    pen.stroke = stroke;
+    previewPad(pad);
   } catch (error) {
-    return showError(error);
+    showError(error);
   }
-  pen.stroke = stroke;
-  previewPad(drawn([...pen.before, stroke]));
 }
 
 /** @param {PointerEvent} event */
@@ -162,7 +191,8 @@ function up(event) {
   put([["pad", store.pad]]);
 }
 
-const naturalView = () => ({
+/** Returns the view of a new drawing. */
+export const naturalView = () => ({
   x: 0,
   y: 0,
   scale: Math.min(canvas.clientWidth, canvas.clientHeight) / UNITS || 1,
