@@ -143,8 +143,8 @@ interface RoomClassifier {
   hint: string | null;
   decide: (picture: Picture) => Promise<Answer | null>;
 }
-type Mark = import("./api").Mark;
-type Side = Mark["side"];
+type EvidenceMark = import("./api").Mark;
+type Side = EvidenceMark["side"];
 /** The evidence on the query. A student's comes without the examples that pull. */
 type Evidence = import("./api").EvidenceReply & Partial<Reply<"why">> & Pick<Answer, "task">;
 interface Why {

@@ -23,5 +23,5 @@ export function choose(choices) {
 /** Returns a side's strongest mark, if it has one. @param {Side} side */
 export const strongestMark = (side) => why.evidence?.marks.findLast((mark) => mark.side === side);
 
-/** Returns SVG path data for a mark. @param {Mark} mark */
+/** Returns SVG path data for a mark. @param {EvidenceMark} mark */
 export const pathOfMark = ({ outlines }) => outlines.map((line) => `M${line.join(" ")}Z`).join("");
