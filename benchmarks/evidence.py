@@ -29,7 +29,11 @@ from protonet.images.picture import Picture
 from protonet.method import squared_euclidean
 
 # Captum's window and stride, in the network's pixels. Its tutorial strides 1/28 of the picture.
-TRIALS = [("drawing", "quickdraw", 8, 2), ("drawing", "quickdraw", 8, 4), ("photo", "objects", 56, 28)]
+TRIALS = [
+    ("drawing", "quickdraw", 8, 2),
+    ("drawing", "quickdraw", 8, 4),
+    ("photo", "objects", 56, 28),
+]
 
 _UNTIL_MARKED = """() => new Promise(done => {
     const began = performance.now();
@@ -70,7 +74,9 @@ def occlusion(
     if len(image[0]) == 3:
         colour = np.asarray(case.eraser.ground.convert("RGB"))[0, 0] / 255
         ground += torch.tensor(colour).float()[:, None, None]
-    found = Occlusion(lambda images: squared_euclidean(module(images), pair).diff()[:, 0]).attribute(
+    found = Occlusion(
+        lambda images: squared_euclidean(module(images), pair).diff()[:, 0]
+    ).attribute(
         image,
         (len(image[0]), window, window),
         (len(image[0]), stride, stride),

@@ -125,7 +125,7 @@ def margin_of(encoder: Encoder, picture: Picture | None, margin: Margin) -> floa
 def _by_patches(features: Tensor, shares: Tensor, margin: Margin) -> Grid:
     """Scores each patch's share of the embedding along the margin.  (h, w, D), (h, w, D)"""
     scores = shares.flatten(0, 1) @ margin.direction().float()
-    # A network reads a thing off a few of its patches, and would turn to the others without them.
+    # A network reads a thing off a few of its patches. Shared with their like, they outline it.
     centred = unit_length(features.flatten(0, 1) - features.mean(dim=(0, 1)))
     spread = (_LIKENESS * centred @ centred.T).softmax(dim=-1) @ scores
     grid = spread.reshape(shares.shape[:2]).numpy()

@@ -1,7 +1,7 @@
 /** Keeps the evidence in step with the verdict. It is asked for only after the verdict is shown. */
 
 import { call } from "../client.js";
-import { find, loadStylesheets } from "../dom.js";
+import { byTestId, find, loadStylesheets } from "../dom.js";
 import { errorText } from "../page/notices.js";
 import { toPayload } from "../pictures.js";
 import { results, resultsChanged, whenSettled } from "../results.js";
@@ -22,6 +22,7 @@ const started = loadStylesheets(import.meta.url, ["evidence"]).then(() => {
   startPanel();
   startPulls();
   resultsChanged.listen(follow);
+  new ResizeObserver(follow).observe(byTestId("pad")); // which another tab may have hidden
   whyChanged.listen(() => {
     find("#playground").classList.toggle("explaining", why.open);
     askIfChanged();
@@ -35,11 +36,12 @@ export async function showEvidence(isWanted) {
   whyChanged.fire();
 }
 
-/** Returns the verdict to explain, once it is of what is on the pad and the pen has lifted. */
+/** Returns the verdict to explain, once it is of what the pad shows and the pen has lifted. */
 function settledAnswer() {
   const { answer, task, room } = results;
   const isCurrent = answer?.picture === store.pad?.picture && (room || answer?.task === task);
-  return why.open && isCurrent && !isPenDown() ? answer : null;
+  const isSeen = why.open && byTestId("pad").clientWidth > 0;
+  return isSeen && isCurrent && !isPenDown() ? answer : null;
 }
 
 const question = () => [settledAnswer()?.picture, settledAnswer()?.task, why.metric, why.rival];
@@ -53,7 +55,7 @@ const askIfChanged = ifChanged(question, () => {
 });
 
 const follow = ifChanged(
-  () => [...question(), store.pad, store.appearance, results.answer === null],
+  () => [...question(), store.pad, store.appearance, results.task, results.answer === null],
   whyChanged.fire,
 );
 

@@ -4,17 +4,20 @@ import { fill, find, html, setChildren, setText } from "../dom.js";
 import { classAttributes, nameTag, thumbnailOf } from "../pictures.js";
 import { results } from "../results.js";
 import { classesOf } from "../task.js";
-import { formatNumber, t, tParts } from "../text.js";
+import { formatNumber, metricTitle, t, tParts } from "../text.js";
 import { why, whyChanged } from "./state.js";
 
 const [summary, list, sums] = [html("p"), html("ol"), html("p.small.number")];
+const metric = html("span");
+/** The task whose examples are in the list. @type {Evidence["task"] | null} */
+let listed = null;
 const panel = html("div.panel", { id: "pulls", "data-testid": "pulls" });
 
 export function startPulls() {
   const numbers = html("button.quiet", { "aria-pressed": "false" }, t("pulls.numbers"));
   numbers.onclick = () =>
     fill(numbers, { "aria-pressed": String(panel.classList.toggle("with-numbers")) });
-  const caption = html("div.caption", html("h3", t("pulls.title")), numbers);
+  const caption = html("div.caption", html("h3", t("pulls.title")), metric, numbers);
   find("section.why > .step").after(fill(panel, {}, caption, summary, list, sums));
   whyChanged.listen(render);
 }
@@ -22,13 +25,16 @@ export function startPulls() {
 function render() {
   const { evidence, current, problem } = why;
   panel.classList.toggle("busy", Boolean(results.answer) && !current);
-  if (!results.answer || problem || results.room) {
+  // An example that has been removed must not linger here.
+  if (!results.answer || problem || listed !== results.task) {
     setText(summary, t("pulls.empty"));
     for (const part of [list, sums]) part.replaceChildren();
   }
   if (!current || !evidence?.pulls) return;
   const { pulls, flipping: count, winner, rival, margin, task } = evidence;
   const classes = classesOf(task);
+  listed = task;
+  setText(metric, metricTitle(why.metric));
   const hardest = Math.max(...pulls.map(({ pull }) => Math.abs(pull ?? 0))) || 1;
   const items = pulls.map(({ pull, example, winner: without }) => {
     const { id, picture, label } = /** @type {Task} */ (task).examples[example];
