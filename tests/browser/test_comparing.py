@@ -47,7 +47,9 @@ def test_the_table_follows_edits_agrees_with_the_scoreboard_and_leads_to_a_mista
     mistakes = dialog.locator(".tile")
     expect(mistakes).to_have_count(16 - int(scores["cosine"].split()[0]))
     said = dialog.locator("li bdi").nth(1).inner_text()
-    mistakes.first.press("Enter")
+    app.page.keyboard.press("Tab")
+    expect(mistakes.first).to_be_focused()
+    app.page.keyboard.press("Enter")
     expect(dialog).to_be_hidden()
     expect(app.page.locator("#encoder-name")).to_have_text("Encoder: pixels")
     expect(app.page.locator("#encoder-name")).to_be_focused()
@@ -57,12 +59,17 @@ def test_the_table_follows_edits_agrees_with_the_scoreboard_and_leads_to_a_mista
         expect(app.page.locator(f"#matrices [data-metric={metric}] caption")).to_contain_text(score)
 
 
-def test_on_a_phone_a_row_can_be_stopped_fail_and_be_scored_again(visit):
+def test_on_a_phone_a_row_waits_for_the_verdict_and_can_be_stopped_and_tried_again(visit):
     app = visit(viewport={"width": 360, "height": 700}, has_touch=True, is_mobile=True)
-    held = []
+    verdicts, held = [], []
+    app.page.route("**/decide", lambda route: verdicts.append(route))
     app.page.route("**/compare/row", lambda route: held.append(route))
+    app.draw(ZIGZAG)
+    dialog = open_table(app)
+    expect(app.button("Download 88 MB and score it")).to_be_visible()
+    assert verdicts and not held
     with app.page.expect_request("**/compare/row"):
-        dialog = open_table(app)
+        app.page.unroute("**/decide")
     app.button("Stop").tap()
     pixels = dialog.locator("[data-encoder=pixels]")
     expect(pixels).to_contain_text("Stopped")

@@ -175,7 +175,9 @@ function scoreCell(encoder, method, { right, total, interval }) {
   const onclick = () => {
     chosen = isChosen() ? undefined : { encoder, method };
     render();
-    if (chosen) mistakes.scrollIntoView({ block: "nearest" });
+    if (!chosen) return;
+    mistakes.focus({ preventScroll: true }); // or the rest of the table would lie in between
+    mistakes.scrollIntoView({ block: "nearest" });
   };
   const isChosen = () => chosen?.encoder === encoder && chosen.method === method;
   const button = html(
