@@ -62,14 +62,14 @@ def test_the_table_follows_edits_agrees_with_the_scoreboard_and_leads_to_a_mista
 def test_on_a_phone_a_row_waits_for_the_verdict_and_can_be_stopped_and_tried_again(visit):
     app = visit(viewport={"width": 360, "height": 700}, has_touch=True, is_mobile=True)
     verdicts, held = [], []
-    app.page.route("**/decide", lambda route: verdicts.append(route))
+    app.page.route("**/decide", lambda route: verdicts.append(route), times=1)
     app.page.route("**/compare/row", lambda route: held.append(route))
-    app.draw(ZIGZAG)
+    app.draw(ZIGZAG, lift=False)  # a finished stroke would overtake the verdict that is held
     dialog = open_table(app)
     expect(app.button("Download 88 MB and score it")).to_be_visible()
     assert verdicts and not held
     with app.page.expect_request("**/compare/row"):
-        app.page.unroute("**/decide")
+        verdicts[0].continue_()
     app.button("Stop").tap()
     pixels = dialog.locator("[data-encoder=pixels]")
     expect(pixels).to_contain_text("Stopped")
