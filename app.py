@@ -1,6 +1,8 @@
-import sys
+"""The playground as a Gradio app. `protonet app` serves the same, with command-line options."""
 
-from protonet.cli.main import main
+from demo import build
+
+demo = build()
 
 if __name__ == "__main__":
-    raise SystemExit(main(["app", *sys.argv[1:]]))
+    demo.launch()  # takes Gradio's options, such as share=True or auth=("class", "secret")

@@ -8,7 +8,7 @@ from typing import Any, get_args, get_origin
 from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaMode
 
-from demo.app import endpoints
+from demo.backend import endpoints
 from demo.classroom.rooms import Rooms
 from demo.lessons.registry import NAMES, lesson
 from demo.server.classifiers import Classifiers

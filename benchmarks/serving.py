@@ -19,6 +19,7 @@ from playwright.sync_api import Page, sync_playwright
 
 ROOT = Path(__file__).parent.parent
 APP = (sys.executable, ROOT / "app.py")
+COMMAND = (sys.executable, "-m", "protonet", "app")
 
 _threads = threading.local()
 
@@ -54,7 +55,7 @@ class Server:
         self.scratch, self.inside = folder / "scratch", inside or folder
         self.scratch.mkdir(parents=True)
         own = {"GRADIO_SERVER_PORT": str(self.port), "TMPDIR": str(self.scratch)}
-        self.environment = os.environ | environment | own
+        self.environment = os.environ | {"PYTHONPATH": str(ROOT)} | environment | own
 
     def start(self) -> Self:
         with (self.folder / "log").open("ab") as log:
@@ -64,8 +65,8 @@ class Server:
         deadline = time.monotonic() + 180
         while self.process.poll() is None and time.monotonic() < deadline:
             with contextlib.suppress(requests.RequestException):
-                if requests.get(f"{self.url}/config", timeout=5).ok:
-                    return self
+                requests.get(self.url, timeout=5)
+                return self
             time.sleep(0.05)
         self.stop()
         raise RuntimeError(self.log())

@@ -1,141 +1,123 @@
-"""The Gradio app around the page, and its launch."""
+"""The playground as a Gradio app: `build` it, `launch` it, or `mount` it in a FastAPI app."""
 
 import os
-import threading
-import time
-from importlib import import_module
+import sys
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import gradio as gr
 import torch
-from starlette.middleware import Middleware
-from starlette.requests import Request
-from starlette.responses import Response
-from starlette.routing import Mount, Route
-from starlette.staticfiles import StaticFiles
+from fastapi import FastAPI
 from threadpoolctl import threadpool_limits
 
 from protonet import limits
 from protonet.errors import ProtoNetError
-from protonet.locations import ASSETS
 
-from .classroom import routes as classroom
-from .classroom.addresses import announce, local_addresses
-from .classroom.rooms import Rooms
-from .lessons import routes as lessons
-from .playground import routes as playground
+from .backend import Backend
 from .server.api import classify_api
-from .server.cache import expire_everywhere
-from .server.classifiers import Classifiers
-from .server.encoders import Encoders
-from .server.guard import Guard
-from .server.languages import page_words
-from .server.routes import PREFIX, Endpoint, json_response, routes
-from .server.uploads import CALL_ROUTES, UPLOAD_ROUTE, OnlyUploads, Uploads
-from .setup import Setup, fixed_setup
+from .server.files import STATIC
 
-STATIC = Path(__file__).parent / "static"
+_NOTEBOOK_HEIGHT = 760
 
 
-class _FreshFiles(StaticFiles):
-    """Has the browser check its copies at each load, so old modules never mix with new."""
+class PlaygroundBlocks(gr.Blocks):
+    """Blocks whose `launch` brings the page's routes, and the guard."""
 
-    def file_response(self, *arguments: Any, **options: Any) -> Response:
-        response = super().file_response(*arguments, **options)
-        response.headers["cache-control"] = "no-cache"
-        return response
+    backend: Backend
+
+    def launch(self, **options: Any) -> Any:  # type: ignore[override]
+        """Takes the options of `gradio.Blocks.launch`, by name."""
+        options = {"height": _NOTEBOOK_HEIGHT, "favicon_path": STATIC / "icon.svg"} | options
+        if options.get("share") is None:
+            # Left unset, Gradio would open a public tunnel on Colab, Kaggle and SageMaker.
+            options["share"] = os.environ.get("GRADIO_SHARE", "").lower() == "true"
+        in_background = options.get("prevent_thread_lock") or hasattr(sys, "ps1")
+        if not in_background and options.get("server_port") is None:
+            options["server_port"] = usual_port()
+        try:
+            launched = super().launch(**self.with_defaults(options))
+        except OSError as error:
+            if self.is_running or not options.get("server_port"):
+                raise
+            raise ProtoNetError("port_in_use", port=options["server_port"]) from error
+        self._use_own_frontend()
+        return launched
+
+    def block_thread(self) -> None:
+        """Serves until interrupted. The process does nothing else now, so it is tuned to serve."""
+        self._use_own_frontend()
+        # A lone drawing gains nothing from more threads, and other visitors need the cores.
+        torch.set_num_threads(max(1, torch.get_num_threads() // 2))
+        threadpool_limits(1, "blas")
+        super().block_thread()
+
+    def with_defaults(self, options: dict[str, Any]) -> dict[str, Any]:
+        """Returns the options that `launch` and `mount` share, with the caller's on top."""
+        defaults = {
+            "theme": gr.themes.Base(font=["system-ui"], font_mono=["monospace"]),
+            "footer_links": [],
+            "ssr_mode": False,
+            "run_history": False,
+            "enable_monitoring": False,
+        }
+        app_kwargs = dict(options.get("app_kwargs") or {})
+        app_kwargs["routes"] = [*self.backend.routes(), *app_kwargs.get("routes", [])]
+        app_kwargs["middleware"] = [*app_kwargs.get("middleware", []), *self.backend.middleware()]
+        return defaults | options | {"app_kwargs": app_kwargs}
+
+    def _use_own_frontend(self) -> None:
+        # While `share` is set, Gradio's page loads from a CDN. The tunnel does not need it set.
+        self.share = False
 
 
-def serve(trained_encoder: Path | None = None, on_network: bool = False) -> None:
-    # A lone drawing gains nothing from more threads, and other visitors need the cores.
-    torch.set_num_threads(max(1, torch.get_num_threads() // 2))
-    threadpool_limits(1, "blas")
-    encoders, uploads = Encoders(trained_encoder), Uploads()
-    encoders.get("drawing")
-    with gr.Blocks(title="ProtoNet Playground", analytics_enabled=False, fill_width=True) as blocks:
+def build(encoder: str | PathLike[str] | None = None) -> PlaygroundBlocks:
+    """Returns the playground as Blocks. `encoder` is a file from `protonet train`, to offer too."""
+    backend = Backend(Path(encoder) if encoder else None)
+    blocks = PlaygroundBlocks(title="ProtoNet Playground", analytics_enabled=False, fill_width=True)
+    blocks.backend = backend
+    with blocks:
         gr.HTML(
-            html_template=_static("page.html"),
-            js_on_load=_static("on-load.js"),
+            html_template=backend.files.text("page.html"),
+            js_on_load=backend.files.text("on-load.js"),
             apply_default_css=False,
             elem_id="protonet",
         )
-        gr.api(classify_api(encoders, uploads), api_name="classify", concurrency_limit=2)
-        if os.environ.get("SPACES_ZERO_GPU") == "true":
-            # ZeroGPU starts no app without a GPU function on an event. This one is never called.
-            gr.Button(visible=False).click(
-                import_module("spaces").GPU(lambda: None), api_visibility="private"
-            )
+        classify = classify_api(backend.encoders, backend.uploads)
+        gr.api(classify, api_name="classify", concurrency_limit=2)
+        _declare_gpu_function()
     blocks.queue(max_size=limits.REQUESTS_AT_ONCE.most)
+    return blocks
 
-    # Never another port: the browser keeps its work under this one.
-    port = int(os.environ.get("GRADIO_SERVER_PORT", 7860))
+
+def launch(*, encoder: str | PathLike[str] | None = None, **options: Any) -> Any:
+    """Builds and serves the playground. It takes and returns what `gradio.Blocks.launch` does."""
+    return build(encoder).launch(**options)
+
+
+def mount(
+    app: FastAPI, path: str, *, encoder: str | PathLike[str] | None = None, **options: Any
+) -> FastAPI:
+    """Serves the playground under `path`. It takes `gradio.mount_gradio_app`'s options."""
+    blocks = build(encoder)
+    return gr.mount_gradio_app(app, blocks, path, **blocks.with_defaults(options))
+
+
+def usual_port() -> int:
+    """Returns the port. Gradio would move to a free one, but a browser keeps its work per port."""
+    return int(os.environ.get("GRADIO_SERVER_PORT", 7860))
+
+
+def _declare_gpu_function() -> None:
+    """ZeroGPU starts no app without a GPU function on an event. This one is never called."""
     try:
-        blocks.launch(
-            server_name="0.0.0.0" if on_network else None,
-            server_port=port,
-            theme=gr.themes.Base(font=["system-ui"], font_mono=["monospace"]),
-            favicon_path=STATIC / "icon.svg",
-            head=_static("head.html"),
-            footer_links=[],
-            ssr_mode=False,
-            run_history=False,
-            enable_monitoring=False,
-            prevent_thread_lock=True,
-            app_kwargs=_additions(encoders, uploads, port if on_network else None),
-        )
-    except OSError as error:
-        raise ProtoNetError("port_in_use", port=port) from error
-    if on_network:
-        announce(port)
-    blocks.block_thread()
+        from spaces import GPU
+    except ImportError:
+        return
 
+    def unused() -> None:
+        pass
 
-def endpoints(classifiers: Classifiers, rooms: Rooms) -> dict[str, Endpoint]:
-    tabs = (
-        playground.endpoints(classifiers)
-        | lessons.endpoints(classifiers)
-        | classroom.endpoints(rooms)
-    )
-    return classifiers.endpoints() | tabs
-
-
-def _additions(encoders: Encoders, uploads: Uploads, shared_port: int | None) -> dict[str, Any]:
-    """Returns the routes and middleware that the page adds to Gradio's app."""
-    classifiers = Classifiers(encoders)
-    rooms = Rooms(classifiers)
-    threading.Thread(target=_keep_tidy, args=[rooms], daemon=True).start()
-    table = endpoints(classifiers, rooms)
-    writable = {PREFIX + name: endpoint.limit for name, endpoint in table.items()}
-    writable |= dict.fromkeys(CALL_ROUTES, limits.REQUEST_BYTES) | {
-        UPLOAD_ROUTE: limits.UPLOAD_BYTES
-    }
-    fixed = fixed_setup(encoders)
-
-    def setup(request: Request) -> Response:
-        words = page_words(request.query_params.get("language", ""))
-        addresses = local_addresses(shared_port) if shared_port else []
-        reply: Setup = {**fixed, **words, "addresses": addresses}
-        return json_response(reply)
-
-    return {
-        "routes": [
-            *routes(table),
-            Route(UPLOAD_ROUTE, uploads.receive, methods=["POST"]),
-            Route("/page/setup.json", setup),
-            Mount("/page/fonts", StaticFiles(directory=ASSETS / "fonts")),
-            Mount("/page", _FreshFiles(directory=STATIC)),
-        ],
-        "middleware": [Middleware(Guard, writable), Middleware(OnlyUploads, uploads)],
-    }
-
-
-def _keep_tidy(rooms: Rooms) -> None:
-    while True:
-        time.sleep(5)
-        rooms.expire()
-        expire_everywhere()
-
-
-def _static(name: str) -> str:
-    return (STATIC / name).read_text(encoding="utf-8")
+    # On any other hardware, `GPU` returns the function as it is.
+    if (on_gpu := GPU(unused)) is not unused:
+        gr.Button(visible=False).click(on_gpu, api_visibility="private")

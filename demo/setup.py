@@ -9,6 +9,7 @@ from protonet.data.registry import DATA_SETS
 from protonet.data.settings import EncoderChoice, Settings
 from protonet.explain.styles import STYLES, Style
 
+from .classroom.addresses import Reach
 from .playground.importing import EXAMPLE_SETS, import_lines
 from .playground.messages import ImportLine
 from .server.encoders import Encoders
@@ -40,8 +41,7 @@ class FixedSetup(TypedDict):
 
 
 class Setup(FixedSetup, PageWords):
-    addresses: list[str]
-    """Where other devices can reach a classroom's server."""
+    reach: Reach
 
 
 def fixed_setup(encoders: Encoders) -> FixedSetup:

@@ -21,7 +21,7 @@ from protonet import limits
 from protonet.errors import InputError, Message, ProtoNetError
 
 from .fairness import Claim, address_of, choose_eviction
-from .routes import refusal
+from .routes import refusal, route_of
 
 # These are counted apart, since a whole class fetches them in the same second.
 _STATIC = re.compile(
@@ -74,7 +74,9 @@ class Guard:
             return await self.app(scope, receive, send)
         if scope["type"] != "http":
             return await send({"type": "websocket.close"})
-        path = scope["path"].removeprefix(scope.get("root_path", ""))
+        if scope.get("root_path"):
+            self._restore_prefix(scope)
+        path = route_of(scope)
         reading, at_once = scope["method"] in ("GET", "HEAD"), limits.REQUESTS_AT_ONCE
         request, limit = _Admitted(address_of(scope)), None
         if reading and _READABLE.fullmatch(path):
@@ -94,6 +96,18 @@ class Guard:
             return await self._serve(request, limit, scope, receive, send)
         finally:
             self.crowds[at_once].discard(request)
+
+    def _restore_prefix(self, scope: Scope) -> None:
+        """Puts back a prefix that a proxy took off, if the route begins with the same letters.
+
+        Under the prefix "/playground", "/playground/decide" would otherwise be read as "/decide".
+        """
+        if not self._is_known(route_of(scope)) and self._is_known(scope["path"]):
+            scope["path"] = scope["root_path"] + scope["path"]
+
+    def _is_known(self, path: str) -> bool:
+        patterns = [_STATIC, _READABLE, *(route for route, _ in self.writable)]
+        return any(pattern.fullmatch(path) for pattern in patterns)
 
     def _admit(self, request: _Admitted, at_once: limits.Limit) -> bool:
         crowd = self.crowds.setdefault(at_once, set())

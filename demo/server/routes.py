@@ -13,6 +13,7 @@ from pydantic_core import to_json
 from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
+from starlette.types import Scope
 
 from protonet import limits
 from protonet.errors import (
@@ -67,11 +68,19 @@ class Endpoint:
         return self.handle(message, **request.path_params, **address)
 
 
-def routes(table: dict[str, Endpoint]) -> list[Route]:
+def route_of(scope: Scope) -> str:
+    """Returns a request's path within the app, which may itself be served under a path."""
+    return scope["path"].removeprefix(scope.get("root_path", ""))
+
+
+def routes(table: dict[str, Endpoint], version: str) -> list[Route]:
+    """Returns the routes. They turn away a page whose files are not of this `version`."""
     pools = {name: WorkerPool(threads) for name, threads in _THREADS.items()}
 
     async def respond(endpoint: Endpoint, request: Request) -> Response:
         body, pool = await request.body(), pools[endpoint.pool]
+        if request.headers.get("x-version", version) != version:
+            return Response(status_code=412)
         try:
             reply = await _run(pool, request, partial(endpoint.answer, body, request))
         except CacheMiss:

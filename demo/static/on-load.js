@@ -1,1 +1,3 @@
-import(new URL("page/main.js", document.baseURI).href);
+const main = document.querySelector('link[rel="modulepreload"][href$="/main.js"]');
+if (main instanceof HTMLLinkElement) import(main.href);
+else document.body.textContent = "Serve the playground with protonet_demo.launch or mount.";

@@ -3,7 +3,7 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.serving import APP, Server
+from benchmarks.serving import COMMAND, Server
 from protonet.data import starters
 from protonet.data.reading import read_dataset
 from tests.browser.rooms import (
@@ -93,7 +93,7 @@ def test_undo_takes_a_query_off_the_wall(visit, server):
 
 
 def test_reloads_and_a_restart_lose_and_duplicate_nothing(visit, tmp_path):
-    with Server(tmp_path, [*APP, "--classroom"]) as server:
+    with Server(tmp_path, [*COMMAND, "--classroom"]) as server:
         teacher = visit(server.url)
         assert f"Teacher: open {server.url}/#classroom" in server.log()
         student = join(visit, server.url, open_room(teacher, approve=False))

@@ -3,7 +3,7 @@
 import { call } from "../core/client.js";
 import { fill, find, html, setChildren } from "../core/dom.js";
 import { saveProject } from "../core/files.js";
-import { isOnlyHere, pageAddresses } from "../core/page/addresses.js";
+import { isOnlyHere, pageAddresses, publicNote } from "../core/page/addresses.js";
 import { confirmDialog, reportingErrors } from "../core/page/notices.js";
 import { classAttributes, markerAndName } from "../core/pictures.js";
 import { setup } from "../core/setup.js";
@@ -68,6 +68,7 @@ function invitation() {
     ),
     addresses.length > 1 && choice,
     isOnlyHere() && html("p.trouble", t("room.onlyHere")),
+    publicNote() && html("p.small", publicNote()),
     attendance,
   );
   const render = reportingErrors(async () => {

@@ -1505,7 +1505,7 @@ export interface Setup {
   names: {
     [k: string]: string;
   };
-  addresses: string[];
+  reach: Reach;
 }
 export interface Style {
   light: string;
@@ -1520,6 +1520,15 @@ export interface ExampleSet {
   name: string;
   offline: boolean;
   categories: boolean;
+}
+/**
+ * Where other devices can reach the app, and so who can.
+ */
+export interface Reach {
+  public: string | null;
+  local: string[];
+  login: boolean;
+  colab: boolean;
 }
 /**
  * The page shows `phrase`. `error` is the same in English, for other programs.

@@ -5,13 +5,17 @@ import { setup } from "./setup.js";
 import { pause } from "./signals.js";
 import { t, translate } from "./text.js";
 
-const ROOT = new URL("../../playground/", import.meta.url);
+const ROOT = new URL("../../../playground/", import.meta.url);
+/** The release of the page's files, which names their folder. */
+const VERSION = import.meta.url.split("/").at(-3) ?? "";
 const UNAVAILABLE = [408, 502, 503, 504];
 const BUSY = 429;
+/** The replies that only a reload gets past. @type {Record<number, string>} */
+const NEEDS_RELOAD = { 401: "server.login", 412: "server.updated" };
 /** A reply that breaks off this often is the request's fault, not the network's. */
 const MOST_CUTS = 3;
-// The header lets a proxy keep this page with one replica, even if a whole class has one address.
-const POST = { method: "POST", headers: { "x-page": String(Math.random()) } };
+// With x-page, a proxy keeps this page with one replica, even if a whole class has one address.
+const POST = { method: "POST", headers: { "x-page": String(Math.random()), "x-version": VERSION } };
 
 /** The server no longer holds what the request named. */
 export class CacheMiss extends Error {}
@@ -82,7 +86,8 @@ async function post(path, body, read, timeout) {
     let reply;
     try {
       reply = await overNetwork(fetch(url, { ...POST, body: file ?? json, signal }));
-      if (reply.status === BUSY || UNAVAILABLE.includes(reply.status)) throw new NetworkError();
+      if ([BUSY, ...UNAVAILABLE].includes(reply.status) || reply.status in NEEDS_RELOAD)
+        throw new NetworkError();
       dismiss("away");
       if (reply.ok) return await read(reply);
       if (reply.status === 409) throw new CacheMiss();
@@ -92,12 +97,23 @@ async function post(path, body, read, timeout) {
       if (!(error instanceof NetworkError)) throw error;
       if (reply?.ok && ++cuts === MOST_CUTS) throw new RequestError(t("server.cut"));
       if (file) await checkReadable(file);
-      const message = t(reply?.status === BUSY ? "server.busy" : "server.away");
-      notify("away", message, { tone: "problem" });
+      showDelay(reply?.status ?? 0);
     }
     await pause(wait);
   }
 }
+
+/** Says why a request waits. @param {number} status The reply's, or 0 if none came. */
+function showDelay(status) {
+  const key = NEEDS_RELOAD[status] ?? (status === BUSY ? "server.busy" : "server.away");
+  // The page never reloads by itself, as a person may be in the middle of a drawing.
+  const actions = status in NEEDS_RELOAD ? { [t("server.reload")]: () => location.reload() } : {};
+  if (!isShown("away", t(key))) notify("away", t(key), { tone: "problem", actions });
+}
+
+/** A notice is not replaced by its like, which would take the focus from its button. */
+const isShown = (/** @type {string} */ topic, /** @type {string} */ message) =>
+  document.querySelector(`.notice[data-topic="${topic}"] > span`)?.textContent === message;
 
 /** @type {<T>(step: Promise<T>) => Promise<T>} */
 const overNetwork = (step) => step.catch(() => Promise.reject(new NetworkError()));

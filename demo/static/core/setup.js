@@ -1,6 +1,6 @@
 /** The server's limits, defaults and translations, which are fetched before anything starts. */
 
-const address = new URL("../setup.json", import.meta.url);
+const address = new URL("../../setup.json", import.meta.url);
 const chosen = new URLSearchParams(location.search).get("lang");
 address.searchParams.set("language", [chosen, ...navigator.languages].join());
 
