@@ -83,6 +83,13 @@ class Server:
     def log(self) -> str:
         return (self.folder / "log").read_text()
 
+    def wait_for(self, text: str) -> None:
+        deadline = time.monotonic() + 60
+        while text not in self.log():
+            if time.monotonic() > deadline:
+                raise TimeoutError(self.log())
+            time.sleep(0.05)
+
     def files_on_disk(self) -> list[Path]:
         return [path for path in self.scratch.rglob("*") if path.is_file()]
 

@@ -29,7 +29,7 @@ def visit(browser, server):
     """Opens the playground as a new visitor. No page may throw, or call another host."""
     contexts, faults = [], []
 
-    def open_page(url=server.url, script="", address="", **options):
+    def open_page(url=server.url, script="", address="", login=None, **options):
         context = browser.new_context(**{"viewport": {"width": 1366, "height": 768}} | options)
         contexts.append(context)
         context.set_default_timeout(20_000)
@@ -38,7 +38,7 @@ def visit(browser, server):
         context.on(
             "request", lambda r: r.url.startswith((url, "data:", "blob:")) or faults.append(r.url)
         )
-        return Playground(context, url, address)
+        return Playground(context, url, address, login)
 
     yield open_page
     for context in contexts:

@@ -4,11 +4,18 @@ from playwright.sync_api import expect
 
 
 class Playground:
-    def __init__(self, context, url, address=""):
+    def __init__(self, context, url, address="", login=None):
         self.context, self.url, self.page = context, url, context.new_page()
         self.by = self.page.get_by_test_id
         self.page.goto(f"{url}/{address}")
+        if login:
+            self.log_in(*login)
         self.settle()
+
+    def log_in(self, user, password):
+        self.page.locator("input[type=text]").fill(user)
+        self.page.locator("input[type=password]").fill(password)
+        self.button("Login").click()
 
     def another_tab(self, address=""):
         return Playground(self.context, self.url, address)

@@ -95,7 +95,7 @@ def test_undo_takes_a_query_off_the_wall(visit, server):
 def test_reloads_and_a_restart_lose_and_duplicate_nothing(visit, tmp_path):
     with Server(tmp_path, [*COMMAND, "--classroom"]) as server:
         teacher = visit(server.url)
-        assert f"Teacher: open {server.url}/#classroom" in server.log()
+        server.wait_for(f"Teacher: open {server.url}/#classroom")
         student = join(visit, server.url, open_room(teacher, approve=False))
 
         # The teacher stores this one, but the server never hears so.
