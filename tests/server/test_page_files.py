@@ -15,8 +15,10 @@ def test_any_change_gives_every_file_a_new_address(tmp_path):
     for name in ("lessons/views/mean.js", "core/page/bar.css", "core/api.d.ts"):
         running = PageFiles(folder)
         with (folder / name).open("a") as file:
-            file.write("/* new */")
-        assert "/* new */" not in running.text("main.css") + running.text("lessons/views/mean.js")
+            file.write(f"/* {name} */")
+        assert f"/* {name} */" not in running.text("main.css") + running.text(
+            "lessons/views/mean.js"
+        )
         versions.append(PageFiles(folder).version)
     assert len(set(versions)) == 4
 
