@@ -28,12 +28,13 @@ class Reach(TypedDict):
 
 def reach_of(blocks: gr.Blocks) -> Reach:
     # A mounted app has not been launched, and so does not know its host's addresses.
-    on_network = blocks.is_running and blocks.server_name == "0.0.0.0"
+    launched = blocks.local_url is not None
+    on_network = launched and blocks.server_name == "0.0.0.0"
     return {
         "public": blocks.share_url and f"{blocks.share_url}/",
         "local": _local_addresses(blocks.protocol, blocks.server_port) if on_network else [],
         "login": bool(blocks.auth),
-        "colab": blocks.is_running and blocks.is_colab,
+        "colab": launched and blocks.is_colab,
     }
 
 
