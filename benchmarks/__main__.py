@@ -10,10 +10,11 @@ from pathlib import Path
 
 import torch
 
-from benchmarks import library, page, server, training
+from benchmarks import library, page, server, training, visit
 
 JOBS = {
     "verdict": page.verdict,
+    "visit": visit.first_visit,
     "crowd": server.crowd,
     "photo-crowd": server.photo_crowd,
     "map": page.settled_map,

@@ -12,13 +12,17 @@ class Comparison:
     theirs: float
     ours: float
     """Both in seconds."""
-    target: int
+    target: int = 0
     note: str = ""
+    most_seconds: float | None = None
+    """A target in seconds, in place of one as a ratio."""
 
     def __str__(self) -> str:
         times = (f"{1000 * s:.1f} ms" if s < 1 else f"{s:.2f} s" for s in (self.theirs, self.ours))
         ratio = self.theirs / self.ours
         goal = f"{self.target}x, missed" if ratio < self.target else f"{self.target}x"
+        if self.most_seconds:
+            goal = f"{self.most_seconds} s" + ", missed" * (self.ours > self.most_seconds)
         cells = [self.job, self.peer, *times, f"{ratio:.1f}x", goal, self.note]
         return f"| {' | '.join(cells)} |"
 

@@ -22,7 +22,7 @@ def test_the_uploaded_files_run_on_zerogpu_behind_a_proxy_in_a_cross_site_frame(
     with contextlib.ExitStack() as stack:
         zero_gpu = stack.enter_context(mock(lambda path, _: heard.append(path) or {}))
         environment = {
-            "SPACES_ZERO_GPU": "true",
+            "SPACES_ZERO_GPU": "1",
             "SPACES_ZERO_DEVICE_API_URL": zero_gpu,
             "ZEROGPU_OFFLOAD_DIR": str(tmp_path / "offloaded"),
             "HF_HOME": str(tmp_path),

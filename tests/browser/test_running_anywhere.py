@@ -26,7 +26,7 @@ from demo.server.encoders import Encoders
 from tests.browser.driving import open_lesson
 from tests.browser.proxy import proxy
 from tests.browser.rooms import KITE, STARTER, expect_delivered, join, open_room, send
-from tests.making import SAMPLES, UP, UP_FILE
+from tests.making import ARROWS, SAMPLES, UP, UP_FILE
 
 LOGIN = ("class", "secret")
 OFFLINE_PIP = {"PIP_NO_DEPS": "1", "PIP_NO_BUILD_ISOLATION": "0", "PIP_NO_INDEX": "1"}  # 0 is off
@@ -94,6 +94,15 @@ def use_every_tab(visit, url, **options):
 
 def invitation(teacher):
     return teacher.page.locator(".invitation a").get_attribute("href").partition("#")[0]
+
+
+def test_the_wheel_holds_only_our_own_names_and_its_command_works(installed, tmp_path):
+    names = {path.name for path in installed.iterdir() if path.suffix != ".dist-info"}
+    assert names == {"bin", "protonet", "protonet_demo"}
+    command = [installed / "bin" / "protonet", "classify", ARROWS, UP_FILE, "--json"]
+    environment = os.environ | {"PYTHONPATH": str(installed)}
+    printed = subprocess.check_output(command, cwd=tmp_path, env=environment)
+    assert json.loads(printed)["results"][0]["euclidean"]["label"] == "up"
 
 
 def test_it_is_not_shared_on_a_host_where_gradio_would_share_it(site):

@@ -1,8 +1,12 @@
 """A first visit, a second, and one that outlasts an update."""
 
+import secrets
+from concurrent.futures import ThreadPoolExecutor
+
+import requests
 from playwright.sync_api import expect
 
-from tests.browser.rooms import KITE
+from tests.browser.rooms import KITE, join, open_room
 
 _FETCHED = """() => performance.getEntriesByType("resource")
     .filter(({name}) => /\\/page\\/\\w+\\//.test(name))
@@ -34,3 +38,25 @@ def test_a_page_from_before_an_update_asks_for_a_reload_and_loses_nothing(app):
         app.button("Reload").first.click()
     app.page.unroute("**/playground/*")
     app.expect_winner("kite")
+
+
+def test_thirty_phones_at_one_address_get_in_together(app, visit, server):
+    """Each fetches what a real phone did, over six connections as a browser has."""
+    code = open_room(app)
+    phone = join(visit, server.url, code).page
+    names = phone.evaluate("performance.getEntriesByType('resource').map(entry => entry.name)")
+    files = [server.url, *(name for name in names if not name.startswith(f"{server.url}/playg"))]
+    assert len(files) > 80
+
+    def connection(number):
+        with requests.Session() as session:
+            return {session.get(url, timeout=120).status_code for url in files[number % 6 :: 6]}
+
+    def attend(_):
+        reply = server.post(f"room/{code}/attend", token=secrets.token_hex(16), waiting=[])
+        return reply.json()["state"]
+
+    with ThreadPoolExecutor(30 * 6) as pool:
+        assert set().union(*pool.map(connection, range(30 * 6))) == {200}
+        assert list(pool.map(attend, range(30))) == ["open"] * 30
+    expect(app.page.get_by_text("31 students are here")).to_be_visible()
