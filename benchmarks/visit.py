@@ -76,7 +76,8 @@ def _open_on_wifi(context: BrowserContext, url: str) -> Page:
 def scan_together(scratch: Path) -> None:
     """Prints how long thirty new browsers take to be in one room. They share the server's cores."""
     with Server(scratch) as server, chromium_page() as teacher:
-        assert (browser := teacher.context.browser)
+        browser = teacher.context.browser
+        assert browser
         teacher.goto(f"{server.url}/#classroom")
         teacher.get_by_role("button", name="Open a room").click()
         code = teacher.get_by_test_id("room-code").inner_text().replace(" ", "")
