@@ -103,9 +103,29 @@ export function onFiles(input, take) {
   return input;
 }
 
-/** @param {Record<string, string>} attributes @param {(files: File[]) => void} take */
-export const chooseFiles = (attributes, take) =>
-  onFiles(html("input", { type: "file", ...attributes }), take).click();
+/**
+ * Opens the browser's file chooser. Its input stays in the page, as iOS can discard one that is
+ * not there before it reports the choice.
+ * @param {Record<string, string>} attributes @param {(files: File[]) => void} take
+ */
+export function chooseFiles(attributes, take) {
+  const input = html("input", { type: "file", id: "chooser", hidden: "", ...attributes });
+  find("#chooser")?.remove();
+  find(".page").append(onFiles(input, take));
+  input.click();
+}
+
+/** The key code of a press that an input method takes. Safari gives no other sign of its Enter. */
+const COMPOSING = 229;
+
+/** Hides from the page's handlers the keys that an input method takes, as in typing Chinese. */
+export function hideComposingKeys() {
+  /** @param {KeyboardEvent} event */
+  const hide = (event) => {
+    if (event.isComposing || event.keyCode === COMPOSING) event.stopPropagation();
+  };
+  addEventListener("keydown", hide, { capture: true });
+}
 
 /** @param {Blob} blob @param {string} name */
 export function download(blob, name) {

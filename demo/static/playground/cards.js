@@ -5,6 +5,7 @@ import {
   fill,
   find,
   findInput,
+  hideComposingKeys,
   html,
   onFiles,
   reconcile,
@@ -45,13 +46,12 @@ import { EXAMPLE_TYPE } from "./dropping.js";
 import { uploadExamples } from "./importing.js";
 
 const ADD_TILE = { id: "add" };
-/** The key code of a press that an input method takes. Safari gives no other sign of one. */
-const COMPOSING = 229;
 
 /** The name field whose input is being handled. @type {Element | null} */
 let typing = null;
 
 export function startCards() {
+  hideComposingKeys();
   byTestId("add-class").onclick = addClass;
   classAdded.listen((id) => {
     const name = findInput(`.card[data-class="${id}"] input[type="text"]`);
@@ -104,7 +104,6 @@ function nameField(id) {
       typing = null;
     },
     onkeydown: (event) => {
-      if (event.isComposing || event.keyCode === COMPOSING) return;
       if (event.key === "Escape") end("restore");
       if (["Enter", "Escape"].includes(event.key)) field.blur();
     },
@@ -144,6 +143,7 @@ function updateCard(card, entry, index) {
   // Typing is not interrupted, but an undo or another tab's rename is shown.
   if (name.title !== entry.name && name !== typing) name.value = entry.name;
   name.title = entry.name;
+  name.size = entry.name.length || 1; // Safari before 26.2 cannot fit a field to its text
   count.textContent = t("class.count", { count: entry.examples.length });
   fill(remove, { title: t("class.delete", entry), "aria-label": t("class.delete", entry) });
 

@@ -1,4 +1,4 @@
-/** Says so when the browser cannot store the work, and erases the work on request. */
+/** Says so when the browser cannot store the work or will not keep it, and erases the work on request. */
 
 import { call } from "../core/client.js";
 import { html } from "../core/dom.js";
@@ -6,11 +6,13 @@ import { saveProject } from "../core/files.js";
 import { confirmDialog, dismiss, notify, reportingErrors } from "../core/page/notices.js";
 import { pause } from "../core/signals.js";
 import { erase, writeFinished } from "../core/store/storage.js";
-import { store } from "../core/store/store.js";
+import { allExamples, store, storeChanged } from "../core/store/store.js";
 import { t } from "../core/text.js";
 
 /** @type {Record<string, string>} */
 const CAUSES = { QuotaExceededError: "storage.full", VersionError: "storage.newer" };
+/** Fewer new examples than this are quickly made again, and not worth an interruption. */
+const WORTH_KEEPING = 5;
 
 /** The classes when a write last failed, or null if all is stored. @type {Class[] | null} */
 let unsaved = null;
@@ -26,6 +28,42 @@ export function startStorageNotices() {
   });
   addEventListener("beforeunload", (event) => unsaved && store.lastStep && event.preventDefault());
   addEventListener("pageshow", (event) => event.persisted && !unsaved && location.reload());
+  // Every browser on an iPad or iPhone has Safari's engine, and its rule.
+  if (navigator.vendor.startsWith("Apple")) afterNewWork(protectFromExpiry);
+}
+
+/**
+ * Calls `act` once, when this visit has added examples that no opened file or set holds.
+ * @param {() => void} act
+ */
+function afterNewWork(act) {
+  /** @type {Set<string> | undefined} */
+  let known;
+  let done = false;
+  storeChanged.listen(() => {
+    const ids = allExamples().map(({ id }) => id);
+    if (done || !store.token) return;
+    known ??= new Set(ids);
+    const label = store.lastStep?.label;
+    if (label instanceof Object && label.key === "did.open") for (const id of ids) known.add(id);
+    done = ids.filter((id) => !known?.has(id)).length >= WORTH_KEEPING;
+    if (done) act();
+  });
+}
+
+/**
+ * Safari deletes a site's storage after a week without a visit. It agrees to keep it only for a
+ * page on the Home Screen or in the Dock, or one that a school manages. Others need a file.
+ */
+async function protectFromExpiry() {
+  // On plain http:// there is no storage manager to ask.
+  if (Reflect.get(navigator, "standalone") || (await navigator.storage?.persist())) return;
+  const explain = async () => {
+    const steps = ["add", "open"].map((step) => html("p", t(`storage.keep.${step}`)));
+    if (await confirmDialog(t("storage.keep.title"), steps, t("storage.save"))) saveProject();
+  };
+  const actions = { [t("storage.save")]: saveProject, [t("storage.keep")]: explain };
+  notify("expiry", t("storage.expires"), { actions });
 }
 
 export const eraseStoredData = reportingErrors(async () => {

@@ -3,13 +3,13 @@
 import { byTestId, chooseFiles, fill, find, findInput, html, onFiles } from "../core/dom.js";
 import { saveProject, shareLink } from "../core/files.js";
 import { menuHeading, menuItem } from "../core/page/menus.js";
-import { confirmDialog } from "../core/page/notices.js";
+import { confirmDialog, notify } from "../core/page/notices.js";
 import { setup } from "../core/setup.js";
 import { redo, undo } from "../core/store/history.js";
 import { store, storeChanged } from "../core/store/store.js";
 import { localName, t } from "../core/text.js";
 import { exportFile } from "./exporting.js";
-import { openFolder, openSet, openZip } from "./importing.js";
+import { isArchive, openFolder, openSet, openZip } from "./importing.js";
 import { eraseStoredData } from "./storage-notices.js";
 
 export function startToolbar() {
@@ -34,20 +34,32 @@ function setsMenu() {
       .map(({ name, categories }) =>
         item(`sets.${name}`, () => (categories ? askCategories(name) : openSet(name))),
       );
-  /** @param {File[]} files */
-  const takeFolder = (files) =>
-    openFolder(new Map(files.map((file) => [file.webkitRelativePath, file])));
-  /** @param {boolean} merge */
-  const takeZip = (merge) => () =>
-    chooseFiles({ accept: ".zip,.tm" }, ([file]) => openZip(file, merge));
   return [
     [menuHeading(t("sets.offline")), sets(true)],
     [menuHeading(t("sets.public")), sets(false)],
     menuHeading(t("sets.own")),
     item("sets.folder", () => chooseFiles({ webkitdirectory: "" }, takeFolder)),
-    item("sets.zip", takeZip(false)),
-    item("sets.merge", takeZip(true)),
+    item("sets.zip", chooseZip),
+    item("sets.merge", () => chooseZip(true)),
   ];
+}
+
+const chooseZip = (merge = false) =>
+  chooseFiles({ accept: ".zip,.tm" }, ([file]) => openZip(file, merge));
+
+/**
+ * Opens a chosen folder. iOS before 18.4 claims to offer folders but gives a file, which shows
+ * only in its having no path. @param {File[]} files
+ */
+function takeFolder(files) {
+  const [first] = files;
+  if (first.webkitRelativePath)
+    openFolder(new Map(files.map((file) => [file.webkitRelativePath, file])));
+  else if (isArchive(first)) openZip(first);
+  else {
+    const actions = { [t("sets.zip")]: chooseZip };
+    notify("problem", t("import.noFolders"), { tone: "problem", actions });
+  }
 }
 
 /** @param {string} set */
