@@ -21,6 +21,8 @@ from benchmarks.serving import ROOT
 from demo.playground.importing import import_set
 from demo.playground.messages import SetRequest
 from protonet.data.public import download, omniglot, photos, quickdraw
+from protonet.data.reading import load_named
+from protonet.data.registry import DATA_SETS
 from protonet.encoders.hub import HubModel
 from protonet.errors import DownloadError, InputError
 from tests.making import ARROWS, UP, UP_FILE, png, zipped
@@ -55,6 +57,7 @@ def site(tmp_path, monkeypatch):
         for module, name in [
             (quickdraw, "ADDRESS"),
             (omniglot, "ADDRESS"),
+            (omniglot, "SPLITS_ADDRESS"),
             (photos, "GROCERY_ADDRESS"),
         ]:
             monkeypatch.setattr(module, name, f"http://127.0.0.1:{server.server_port}/")
@@ -177,11 +180,43 @@ def test_a_mirrors_endless_timeout_does_not_stop_a_download(site, tmp_path, monk
     assert "(error 404)" in subprocess.run(asking, capture_output=True, text=True, cwd=ROOT).stderr
 
 
-def test_grocery_photos_match_the_recorded_checksums(public_data, site):
-    (site / "Fruit").symlink_to(public_data.absolute() / "grocery" / "dataset" / "test" / "Fruit")
-    fruit = photos.load_grocery("test")
-    assert len(fruit.classes) == 28
-    assert {source.open().kind for source in fruit.sources()[::40]} == {"photo"}
+@pytest.fixture
+def makers(public_data, site, monkeypatch):
+    """The site, with the public data at the paths that its makers give it."""
+    data = public_data.absolute()
+    (site / "one-shot-classification").mkdir()
+    (site / "one-shot-classification" / "all_runs.zip").symlink_to(data / "omniglot/all_runs.zip")
+    archives = list(data.glob("omniglot/images_*.zip"))
+    folders = [data / "omniglot" / "vinyals", *data.glob("grocery/dataset/test/*")]
+    for path in [*archives, *folders, *data.glob("quickdraw/*/*.ndjson")]:
+        (site / path.name).symlink_to(path)
+    for archive in archives:  # a local copy may have packed these again
+        checksum = hashlib.sha256(archive.read_bytes()).hexdigest()
+        monkeypatch.setitem(omniglot.CHECKSUMS, archive.name, checksum)
+    return site
+
+
+ONLY_LOCAL = ("flowers", "objects", "rubbish")
+PUBLIC = [name for name, entry in DATA_SETS.items() if entry.loader.startswith("public.")]
+
+
+@pytest.mark.parametrize("name", [name for name in PUBLIC if name not in ONLY_LOCAL])
+def test_every_split_of_a_public_set_is_downloaded_whole(makers, name):
+    classes = {"quickdraw": 315, "omniglot": 1623, "omniglot-vinyals": 4 * 1623, "grocery": 50}
+    splits = [load_named(name, split) for split in DATA_SETS[name].splits]
+    assert sum(len(split.classes) for split in splits) == classes[name]
+    kinds = {split.sources()[index].open().kind for split in splits for index in (0, -1)}
+    assert kinds == {"photo" if name == "grocery" else "drawing"}
+
+
+def test_lakes_runs_are_downloaded(makers):
+    assert [tuple(map(len, run)) for run in omniglot.lake_runs()] == [(20, 20)] * 20
+
+
+@pytest.mark.parametrize("name", ONLY_LOCAL)
+def test_a_set_that_is_never_downloaded_says_where_to_put_it(site, name):
+    with pytest.raises(InputError, match="PROTONET_DATA"):
+        load_named(name)
 
 
 def test_the_splits_share_no_class(public_data):
@@ -190,19 +225,9 @@ def test_the_splits_share_no_class(public_data):
         assert len(names) == len(set(names)) > 300
 
 
-def test_after_fetching_nothing_needs_the_internet(public_data, photo, site, monkeypatch):
-    (site / "Fruit").symlink_to(public_data.absolute() / "grocery" / "dataset" / "test" / "Fruit")
-    for path in public_data.absolute().glob("quickdraw/*/*.ndjson"):
-        records = (
-            json.loads(line) | {"recognized": True} for line in path.read_text().splitlines()
-        )
-        (site / path.name).write_text("\n".join(map(json.dumps, records)))
-    archive = "images_evaluation.zip"
-    (site / archive).symlink_to(public_data.absolute() / "omniglot" / archive)
-    repacked = hashlib.sha256((site / archive).read_bytes()).hexdigest()
-    monkeypatch.setitem(omniglot.CHECKSUMS, archive, repacked)
+def test_after_fetching_nothing_needs_the_internet(photo, makers):
     assert command("fetch").code == 0
-    shutil.rmtree(site)
+    shutil.rmtree(makers)
     for name in ("quickdraw", "omniglot", "grocery"):
         assert sum("picture" in line for line in import_set(SetRequest(name=name))) == 21
 
