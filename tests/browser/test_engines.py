@@ -158,8 +158,8 @@ def test_safari_is_asked_to_keep_new_work_and_a_refusal_offers_a_file(safari, gr
     safari.find(by_id("upload-examples")).send_keys("\n".join(map(str, files)))
     safari.expect_classes(ARROW_SIZES | {"down": 8})
     assert safari.run("return asked") == 1
-    offers = [] if granted else ["Save it as a file", "Keep it here…", "×"]
-    assert safari.texts("[data-topic=expiry] button") == offers
+    offers = [] if granted else ["Save it as a file", "Keep it here…"]
+    assert safari.texts("[data-topic=expiry] button:not(.quiet)") == offers
 
 
 def bars_side(picture):
