@@ -61,7 +61,7 @@ def evidence_reply(encoder: Encoder, payload: PicturePayload, margin: Margin) ->
         middle, scale = placement(payload.strokes)
         for mark in marks:
             moved = (middle + (line - np.divide(size, 2)) / scale for line in mark["outlines"])
-            mark["outlines"] = [line.tolist() for line in moved]
+            mark["outlines"] = [line.round(3).tolist() for line in moved]
     else:
         canvas = {"size": size, "ground": b64encode(encode(eraser.ground)).decode()}
     return {

@@ -5,7 +5,7 @@ from typing import Literal, TypedDict
 import numpy as np
 from PIL import Image, ImageDraw
 from scipy import ndimage
-from skimage.measure import approximate_polygon, find_contours
+from skimage.measure import find_contours
 
 from protonet.encoders.encoder import Encoder
 from protonet.explain.evidence import CELLS, Evidence
@@ -44,7 +44,7 @@ def find_marks(evidence: Evidence) -> list[Mark]:
     for side, sign in _SIGNS.items():
         for level in LEVELS:
             region = ndimage.gaussian_filter((sign * widened >= level).astype(float), 0.8)
-            lines = [approximate_polygon(line, 0.1) for line in find_contours(region, 0.5)]
+            lines = find_contours(region, 0.5)
             placed = [low + (line[:, ::-1] - 3.5) / CELLS * (high - low) for line in lines]
             if outlines := [line.round(2).tolist() for line in placed]:
                 marks.append({"side": side, "strong": level == LEVELS[-1], "outlines": outlines})
