@@ -4,10 +4,12 @@ A small network is simply run again with each part of the picture erased. A pret
 slow for that, so one run says what each patch gives to the embedding.
 """
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import torch
 from numpy.typing import NDArray
 from PIL import Image
 from scipy import ndimage
@@ -16,6 +18,7 @@ from torch import Tensor
 
 from protonet.encoders.encoder import Encoder
 from protonet.encoders.transforms import subject_to_cut_out
+from protonet.errors import InputError
 from protonet.explain.margin import Margin
 from protonet.images.decoding import crop_of
 from protonet.images.erasing import Eraser
@@ -119,7 +122,16 @@ def _by_erasing(
 
 def margin_of(encoder: Encoder, picture: Picture | None, margin: Margin) -> float:
     """Returns another picture's margin between the same two classes. Blank paper has none."""
-    return float(margin.at(margin.point_of(encoder.vector(picture)))) if picture else 0.0
+    point = point_of(encoder, picture, margin)
+    return 0.0 if point is None else float(margin.at(point))
+
+
+def point_of(encoder: Encoder, picture: Picture | None, margin: Margin) -> Tensor | None:
+    """Embeds what an erasure has left, unless the encoder finds nothing in it."""
+    if picture:
+        with suppress(InputError):
+            return margin.classifier.transform(torch.from_numpy(encoder.vector(picture)))
+    return None
 
 
 def _by_patches(features: Tensor, shares: Tensor, margin: Margin) -> Grid:

@@ -51,9 +51,6 @@ class Margin:
         distances = METRICS[self.metric](point[None], self._pair)[0]
         return distances[1] - distances[0]
 
-    def point_of(self, embedding: np.ndarray) -> Tensor:
-        return self.classifier.transform(torch.from_numpy(embedding))
-
     def winner_at(self, point: Tensor) -> int:
         return int(self.classifier.verdicts(point[None])[self.metric].winners)
 

@@ -8,7 +8,7 @@ from scipy import ndimage
 from skimage.measure import find_contours
 
 from protonet.encoders.encoder import Encoder
-from protonet.explain.evidence import CELLS, Evidence
+from protonet.explain.evidence import CELLS, Evidence, point_of
 from protonet.explain.margin import Margin
 from protonet.images.erasing import Eraser
 
@@ -62,7 +62,7 @@ def erase_strongest(
         filled = Image.new("1", eraser.picture.image.size)
         ImageDraw.Draw(filled).polygon(np.subtract(outline, 0.5).round().ravel().tolist(), fill=1)
         inside ^= np.asarray(filled)
-    if not (left := eraser.erase(Image.fromarray(inside).convert("L"))):
+    left = eraser.erase(Image.fromarray(inside).convert("L"))
+    if (point := point_of(encoder, left, margin)) is None:
         return None
-    point = margin.point_of(encoder.vector(left))
     return {"margin": float(margin.at(point)), "winner": margin.winner_at(point)}
