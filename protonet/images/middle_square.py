@@ -22,6 +22,8 @@ def middle_square(picture: Picture, side: int) -> Image.Image:
 
 def _is_marks_on_paper(image: Image.Image) -> bool:
     """Returns whether it is a sizeable sheet with nothing on it but thin lines and even fills."""
+    if max(image.size) > _SIDE * min(image.size):  # shrinking it would leave no pixels
+        return False
     if max(image.size) > _SIDE:
         image = image.copy()
         image.thumbnail((_SIDE, _SIDE), Image.Resampling.BOX)
