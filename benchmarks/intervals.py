@@ -2,7 +2,7 @@
 
 Each task is a few examples of real classes. The classes' other pictures give the true accuracy.
 
-python -m benchmarks.intervals [SPLIT] [TASKS]     # test, or val to tune on; about ten minutes
+python -m benchmarks.intervals [SPLIT] [TASKS]     # test, or val to tune on
 """
 
 import math

@@ -48,7 +48,7 @@ const choice = (key, name, attributes) =>
     "label.item.choice",
     { onclick: close },
     html("input", attributes),
-    name,
+    `${name} `,
     html("small", setup.text[`${key}.note`]), // a new encoder may have none yet
   );
 
