@@ -112,8 +112,15 @@ def removed(encoder: Encoder, eraser: Eraser, margin: Margin, ranking: Evidence)
 
 
 def at_random(case: Case, evidence: Evidence, rng: np.random.Generator) -> Evidence:
-    """Ranks the picture's parts by lot, so that a random quarter is four compact pieces."""
-    parts = split_into_parts(_weights(case.eraser, evidence) > 0)
+    """Returns a ranking by lot whose top quarter is as scattered as the evidence's.
+
+    Scattered holes alone would cost margin. So a photo's evidence is moved as a whole, wrapping
+    round at the edges, and a drawing's parts are shuffled.
+    """
+    if case.eraser.picture.kind != "drawing":
+        shift = rng.integers(evidence.values.shape)
+        return Evidence(np.roll(evidence.values, tuple(shift), axis=(0, 1)), evidence.box)
+    parts = split_into_parts(cells_of(case.eraser.marks, evidence.box) > 0)
     return Evidence(rng.random(parts.max() + 1)[parts], evidence.box)
 
 
