@@ -6,6 +6,7 @@ import os
 import shutil
 import subprocess
 import time
+from zipfile import is_zipfile
 
 import pytest
 from PIL import Image
@@ -37,9 +38,8 @@ def webkit(home):
     options.add_argument("--enable-mock-capture-devices=true")
     with virtual_screen() as display:
         environment = os.environ | {"DISPLAY": display, "HOME": str(home)}
-        # With no graphics card, WebKit's OpenGL is slow, and copies a video's frames as blanks.
-        switches = ["DISABLE_COMPOSITING_MODE", "SKIA_ENABLE_CPU_RENDERING", "GST_DISABLE_GL_SINK"]
-        environment |= {f"WEBKIT_{switch}": "1" for switch in switches}
+        # With no graphics card, WebKit's OpenGL copies a video's frames as blanks.
+        environment |= {"WEBKIT_SKIA_ENABLE_CPU_RENDERING": "1", "WEBKIT_GST_DISABLE_GL_SINK": "1"}
         service = webdriver.WebKitGTKService(driver_path, env=environment)
         with webdriver.WebKitGTK(options=options, service=service) as driver:
             yield driver
@@ -120,6 +120,13 @@ class Window:
         path = f"//*[self::button or self::summary][normalize-space(text())='{words}'"
         path += f" or @aria-label='{words}'][not(@disabled)]"
         eventually(lambda: self.driver.find_element(By.XPATH, path).click(), None)
+
+    def download(self, button):
+        """Presses a button, and returns the zip that it saves."""
+        for earlier in self.home.glob("*.zip"):
+            earlier.unlink()  # WebKit's test browser saves nothing under a name that is taken
+        self.press(button)
+        return eventually(lambda: [*filter(is_zipfile, self.home.glob("*.zip"))])[0]
 
     def drag(self, points):
         """Drags the mouse through points of the window."""

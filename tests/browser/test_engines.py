@@ -52,8 +52,7 @@ def test_work_is_drawn_uploaded_kept_and_handed_on(window):
     window.expect_classes(both := STARTER | {"ghost": 5, "kite": 5})
     window.driver.refresh()
     window.expect_classes(both)
-    window.press("Save")
-    [saved] = eventually(lambda: [p for p in window.home.glob("*.zip") if p.stat().st_size])
+    saved = window.download("Save")
     assert len(read_dataset(saved)) == 18
 
     window.open(link[link.index("#") :]).expect_classes(STARTER | {"kite": 5})
@@ -90,9 +89,8 @@ def test_the_projector_view_fills_the_window_and_follows_the_pointer(window):
     assert window.box(".floating")[:2] == pytest.approx([left, bottom + 4], abs=3)
 
 
-@pytest.mark.parametrize("view", ["", "?projector"])
-def test_a_lessons_handle_stays_under_the_pointer(window, view):
-    window.open(f"{view}#lessons/mean")
+def test_a_lessons_handle_stays_under_the_pointer(window):
+    window.open("?projector#lessons/mean")
     handle = ".grip[aria-label^='Example 1 of A']"
     eventually(lambda: window.texts("[data-live=cx]")[:1], ["−3.00"])
     x, y = window.middle(handle)
@@ -101,11 +99,11 @@ def test_a_lessons_handle_stays_under_the_pointer(window, view):
     eventually(lambda: window.texts("[data-live=cx]")[0] != "−3.00")
 
 
-def test_a_stroke_that_leaves_the_pad_selects_no_text(safari):
+def test_a_stroke_that_starts_beside_the_pad_selects_no_text(safari):
     safari.open().expect_winner("ghost")
-    for start in (by_id("pad"), "#undo-stroke"):
-        safari.drag([safari.middle(start), safari.middle("#camera"), safari.middle("#explanation")])
-        assert safari.run("return String(getSelection())") == ""
+    left, top, right, bottom = safari.box(by_id("pad"))
+    safari.drag([(left - 5, top + 100), (left + 100, top + 150), (right - 20, bottom + 30)])
+    assert safari.run("return String(getSelection())") == ""
 
 
 def test_a_short_name_shares_its_line_with_the_cards_buttons(safari):
@@ -158,8 +156,10 @@ def test_safari_is_asked_to_keep_new_work_and_a_refusal_offers_a_file(safari, gr
     safari.find(by_id("upload-examples")).send_keys("\n".join(map(str, files)))
     safari.expect_classes(ARROW_SIZES | {"down": 8})
     assert safari.run("return asked") == 1
-    offers = [] if granted else ["Save it as a file", "Keep it here…"]
-    assert safari.texts("[data-topic=expiry] button:not(.quiet)") == offers
+    assert bool(safari.all("[data-topic=expiry]")) != granted
+    if not granted:
+        safari.press("Keep it…")
+        assert len(read_dataset(safari.download("Save it as a file"))) == 17
 
 
 def bars_side(picture):

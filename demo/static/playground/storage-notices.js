@@ -59,11 +59,10 @@ async function protectFromExpiry() {
   // On plain http:// there is no storage manager to ask.
   if (Reflect.get(navigator, "standalone") || (await navigator.storage?.persist())) return;
   const explain = async () => {
-    const steps = ["add", "open"].map((step) => html("p", t(`storage.keep.${step}`)));
+    const steps = ["file", "icon"].map((step) => html("p", t(`storage.keep.${step}`)));
     if (await confirmDialog(t("storage.keep.title"), steps, t("storage.save"))) saveProject();
   };
-  const actions = { [t("storage.save")]: saveProject, [t("storage.keep")]: explain };
-  notify("expiry", t("storage.expires"), { actions });
+  notify("expiry", t("storage.expires"), { actions: { [t("storage.keep")]: explain } });
 }
 
 export const eraseStoredData = reportingErrors(async () => {

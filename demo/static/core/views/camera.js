@@ -64,7 +64,7 @@ class Preview {
   /** Turns the camera off, also one that is still starting. */
   async stop() {
     const stream = await this.#stream?.catch(() => undefined);
-    this.video.srcObject = null; // WebKit on Linux can hang if a track that is on show stops
+    this.video.srcObject = null;
     for (const track of stream?.getTracks() ?? []) track.stop();
   }
 
