@@ -11,7 +11,7 @@ const [summary, list, sums] = [html("p"), html("ol"), html("p.small.number")];
 const metric = html("span");
 /** The task whose examples are in the list. @type {Evidence["task"] | null} */
 let listed = null;
-const panel = html("div.panel", { id: "pulls", "data-testid": "pulls" });
+const panel = html("div.panel", { id: "pulls", "data-testid": "pulls", hidden: true });
 
 export function startPulls() {
   const numbers = html("button.quiet", { "aria-pressed": "false" }, t("pulls.numbers"));
@@ -30,7 +30,10 @@ function render() {
     setText(summary, t("pulls.empty"));
     for (const part of [list, sums]) part.replaceChildren();
   }
+  if (!why.open) panel.hidden = true;
   if (!current || !evidence?.pulls) return;
+  // Making room for the panel lays the map out again, so the marks are painted first.
+  requestAnimationFrame(() => setTimeout(() => (panel.hidden = !why.open)));
   const { pulls, flipping: count, winner, rival, margin, task } = evidence;
   const classes = classesOf(task);
   listed = task;
