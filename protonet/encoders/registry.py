@@ -19,6 +19,11 @@ from protonet.images.kind import KINDS, Kind
 from protonet.locations import ASSETS
 
 DRAWING_WEIGHTS = ASSETS / "encoders" / "drawing.safetensors"
+PAPER_WEIGHTS = {
+    "euclidean": ASSETS / "encoders" / "paper.safetensors",
+    "cosine": ASSETS / "encoders" / "paper-cosine.safetensors",
+}
+"""The paper's network, by the metric that it was trained with."""
 CALIBRATIONS = ASSETS / "encoders" / "calibration.json"
 DINOV2 = HubModel("timm/vit_small_patch14_dinov2.lvd142m", 88, {"img_size": 224}, int8=True)
 
@@ -39,6 +44,10 @@ ENCODERS = {
     "resnet18": EncoderEntry(HubModel("timm/resnet18.a1_in1k", 47).encoder),
     "pixels": EncoderEntry(
         lambda _: Encoder(partial(colours, side=16), Darkness(), Darkness), KINDS, large=False
+    ),
+    "paper": EncoderEntry(lambda _: open_encoder(PAPER_WEIGHTS["euclidean"]), KINDS, large=False),
+    "paper-cosine": EncoderEntry(
+        lambda _: open_encoder(PAPER_WEIGHTS["cosine"]), KINDS, large=False
     ),
 }
 

@@ -14,6 +14,7 @@ from torch import Tensor, nn
 from protonet.encoders import networks, transforms
 from protonet.encoders.calibration import Calibration
 from protonet.encoders.encoder import Encoder
+from protonet.encoders.paper import small_ink_lines
 from protonet.encoders.runtime import OnnxNetwork
 from protonet.encoders.transforms import Transform
 from protonet.errors import InputError, check_version, first_problem
@@ -31,6 +32,7 @@ class Architecture:
     build: Callable[[], nn.Module]
 
 
+_grey_network = partial(networks.paper_network, channels=1)
 _colour_network = partial(networks.paper_network, channels=3)
 
 # Saved files name these, so changing an entry takes a new version and a migration.
@@ -38,7 +40,8 @@ ARCHITECTURES = {
     "lines": Architecture(transforms.ink_lines, networks.lines_network),
     "thin-lines": Architecture(transforms.thin_ink_lines, networks.lines_network),
     "twin-lines": Architecture(transforms.ink_lines, networks.twin_lines_network),
-    "paper": Architecture(transforms.grey_page, partial(networks.paper_network, channels=1)),
+    "paper": Architecture(transforms.grey_page, _grey_network),
+    "paper-lines": Architecture(small_ink_lines, _grey_network),
     "quick": Architecture(transforms.cropped_page, networks.quick_network),
     "colour": Architecture(partial(transforms.colours, side=48), _colour_network),
     "colour-middle": Architecture(partial(transforms.middle_colours, side=48), _colour_network),

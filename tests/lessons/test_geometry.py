@@ -109,7 +109,7 @@ def test_neither_metric_always_wins_and_uneven_lengths_go_with_disagreement(show
     assert min(leads) < 0 < max(leads)
     spreads, rates = zip(*[(r["length_spread"], r["disagreement"]) for r in rows], strict=True)
     assert spearmanr(spreads, rates).statistic > 0.5
-    drawing, _, resnet18, pixels = np.reshape(leads, (-1, 4)).T
+    drawing, _, resnet18, pixels, *_ = np.reshape(leads, (-1, 6)).T
     assert abs(drawing).max() < 0.01 and resnet18.max() < 0 and pixels.min() < 0 < pixels.max()
 
 

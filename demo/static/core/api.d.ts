@@ -147,7 +147,7 @@ export interface Routes {
 }
 export interface EmbedRequest {
   token: string;
-  encoder: "auto" | "drawing" | "photo" | "resnet18" | "pixels" | "trained";
+  encoder: "auto" | "drawing" | "photo" | "resnet18" | "pixels" | "paper" | "paper-cosine" | "trained";
   pictures: PicturePayload[];
 }
 /**
@@ -179,7 +179,7 @@ export interface SettingsInput {
   /**
    * @default "auto"
    */
-  encoder?: "auto" | "drawing" | "photo" | "resnet18" | "pixels" | "trained";
+  encoder?: "auto" | "drawing" | "photo" | "resnet18" | "pixels" | "paper" | "paper-cosine" | "trained";
   /**
    * @default false
    */
@@ -210,7 +210,7 @@ export interface Example {
   key?: string | null;
 }
 export interface SupportReply {
-  encoder: "auto" | "drawing" | "photo" | "resnet18" | "pixels" | "trained";
+  encoder: "auto" | "drawing" | "photo" | "resnet18" | "pixels" | "paper" | "paper-cosine" | "trained";
   choice: Choice | null;
   refused: {
     [k: string]: CodedPhrase | string;
@@ -258,7 +258,7 @@ export interface SupportWarning {
  * The support set waits for its encoder to load, or for the `missing` examples' pictures.
  */
 export interface WaitingReply {
-  encoder: "auto" | "drawing" | "photo" | "resnet18" | "pixels" | "trained";
+  encoder: "auto" | "drawing" | "photo" | "resnet18" | "pixels" | "paper" | "paper-cosine" | "trained";
   loading?: Progress;
   missing?: number[];
 }
@@ -306,6 +306,8 @@ export interface RankRequest {
     photo?: string;
     resnet18?: string;
     pixels?: string;
+    paper?: string;
+    "paper-cosine"?: string;
     trained?: string;
   };
 }
@@ -481,7 +483,7 @@ export interface SettingsOutput {
   /**
    * @default "auto"
    */
-  encoder: "auto" | "drawing" | "photo" | "resnet18" | "pixels" | "trained";
+  encoder: "auto" | "drawing" | "photo" | "resnet18" | "pixels" | "paper" | "paper-cosine" | "trained";
   /**
    * @default false
    */
@@ -774,7 +776,7 @@ export interface Classifier {
    * @maxItems 20
    */
   foreign: ("drawing" | "graphic" | "photo" | null)[];
-  encoder: "auto" | "drawing" | "photo" | "resnet18" | "pixels" | "trained";
+  encoder: "auto" | "drawing" | "photo" | "resnet18" | "pixels" | "paper" | "paper-cosine" | "trained";
   kind: "drawing" | "graphic" | "photo";
   settings: SettingsInput;
 }
@@ -1490,7 +1492,7 @@ export interface Setup {
   limits: {
     [k: string]: PageLimit;
   };
-  encoders: ("auto" | "drawing" | "photo" | "resnet18" | "pixels" | "trained")[];
+  encoders: ("auto" | "drawing" | "photo" | "resnet18" | "pixels" | "paper" | "paper-cosine" | "trained")[];
   settings: SettingsOutput;
   sets: ExampleSet[];
   categories: string[];

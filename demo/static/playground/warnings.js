@@ -8,6 +8,8 @@ import { store } from "../core/store/store.js";
 import { classesOf, encoderName } from "../core/task.js";
 import { t, tParts } from "../core/text.js";
 
+const SEE_LINES = ["drawing", "paper", "paper-cosine"];
+
 export function startWarnings() {
   const render = () => {
     const { task } = results;
@@ -30,7 +32,7 @@ function words(task, { about, labels, example }) {
   }
   // Pen strokes have no colour or size for another encoder to see.
   const files = task.scored.some((e) => labels.includes(e.label) && !e.picture.strokes);
-  const blind = task.encoder === "drawing" && t("warning.alike.drawing");
+  const blind = SEE_LINES.includes(task.encoder) && t("warning.alike.drawing");
   const onclick = () => setSetting("encoder", "photo");
   const remedy =
     blind && files

@@ -1,1 +1,1 @@
-"""The recipe of the shipped `drawing` encoder."""
+"""The recipe of the shipped `drawing` encoder, and what uneven shots do to it."""
