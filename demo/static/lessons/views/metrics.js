@@ -117,7 +117,7 @@ export function uneven(scene) {
       numbers.show(
         [t("lesson.class"), ...columns.map((name) => scene.text(`column.${name}`))],
         classes.map((entry, n) => [
-          tag(entry),
+          html("span", { style: "white-space:nowrap" }, tag(entry)), // the headings wrap instead
           ...columns.map((name) => markedIf(winners[name]?.includes(n), printed[name][n])),
         ]),
       );
