@@ -13,6 +13,7 @@ import { getRecord } from "./core/store/store.js";
 import { t, translatePage } from "./core/text.js";
 import { followLink } from "./playground/importing.js";
 import { startPlayground } from "./playground/playground.js";
+import { startPrompts } from "./playground/prompts.js";
 
 /** @type {Record<string, Promise<{followAddress: () => void}>>} */
 const loaded = {};
@@ -33,6 +34,7 @@ startClicks();
 startMenus();
 startNotices();
 await startPlayground();
+startPrompts();
 if (getRecord("room")) loadTab("classroom"); // a room stays open in every tab
 await startTabs(async (name) => {
   if (name !== "playground") loadTab(name);
