@@ -197,3 +197,12 @@ def test_a_refused_camera_is_explained(gecko):
     gecko.open().press("Camera")
     eventually(lambda: "not allowed to use the camera" in "".join(gecko.texts(".notice")))
     assert not gecko.all("dialog")
+
+
+def test_the_lessons_pad_draws_under_the_pointer(safari):
+    pad = safari.open("?projector#lessons/zero-shot").find(".sketchpad")
+    eventually(lambda: not safari.all("article [aria-busy=true]"))
+    safari.run("arguments[0].scrollIntoView({block: 'center'})", pad)
+    safari.click(".sketchpad")
+    start = re.findall(r"\d+", safari.find(".sketchpad path").get_attribute("d"))[:2]
+    assert list(map(int, start)) == pytest.approx([50, 50], abs=2)

@@ -1,6 +1,6 @@
 /** The lesson view for zero-shot learning: classes that are described by attributes. */
 
-import { fill, html, onDrag, svg } from "../../core/dom.js";
+import { fill, html, onDrag, pointerOn, svg } from "../../core/dom.js";
 import { pathOf } from "../../core/pictures.js";
 import { localName, t } from "../../core/text.js";
 import { action, choice } from "../controls.js";
@@ -135,9 +135,11 @@ function sketchpad(scene) {
     /** @type {XY[]} */
     const stroke = [];
     /** @param {PointerEvent} event */
-    const extend = ({ x, y }) => {
-      const at = new DOMPoint(x, y).matrixTransform(pad.getScreenCTM()?.inverse());
-      const point = [Math.round(at.x), Math.round(at.y)];
+    const extend = (event) => {
+      const size = [pad.clientWidth, pad.clientHeight];
+      const point = pointerOn(pad, event).map((at, axis) =>
+        Math.round(50 + (100 * (at - size[axis] / 2)) / Math.min(...size)),
+      );
       const isFull = before.flat().length + stroke.length >= MOST_POINTS;
       if (isFull || String(point) === String(stroke.at(-1))) return;
       stroke.push(point);
