@@ -10,7 +10,7 @@ from pathlib import Path
 
 import torch
 
-from benchmarks import library, page, server, training, visit
+from benchmarks import evidence, library, page, server, training, visit
 
 JOBS = {
     "verdict": page.verdict,
@@ -20,6 +20,7 @@ JOBS = {
     "map": page.settled_map,
     "start": server.start,
     "photos": library.photos,
+    "evidence": evidence.beside_captum,
     "evaluation": library.evaluation,
     "episodes": training.episodes,
     "accuracy": training.time_to_accuracy,

@@ -67,7 +67,8 @@ class Backend:
         ]
 
     def _setup(self, request: Request) -> Response:
-        words = page_words(request.query_params.get("language", ""))
+        chosen, usual = request.query_params.get("lang"), request.headers.get("accept-language")
+        words = page_words(f"{chosen},{usual}")
         reply: Setup = {**self._fixed_setup, **words, "reach": reach_of(request.app.get_blocks())}
         return json_response(reply)
 

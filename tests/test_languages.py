@@ -73,7 +73,8 @@ def test_every_encoder_on_offer_has_its_note():
 
 
 @pytest.mark.parametrize(
-    ("preferred", "language"), [("", "en"), ("fr,zh-CN,en", "zh"), ("en,zh", "en"), ("../x", "en")]
+    ("preferred", "language"),
+    [("", "en"), ("fr,zh-CN,en", "zh"), ("en,zh", "en"), ("../x", "en"), ("fr, zh;q=0.9", "zh")],
 )
 def test_the_first_language_that_we_have_is_chosen(preferred, language):
     assert page_words(preferred)["language"] == language

@@ -6,8 +6,8 @@ Their addresses hold a hash of them all, so a browser keeps them for good and ne
 import hashlib
 import posixpath
 import re
-from html import escape
 from pathlib import Path
+from urllib.parse import quote
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
@@ -32,6 +32,7 @@ _TYPES = {
     ".woff2": "font/woff2",
 }
 _MODULE_IMPORT = re.compile(r'^(?:import|export|\}).*"(\.[^"]+\.js)";\r?$', re.MULTILINE)
+_DYNAMIC_IMPORT = re.compile(r'import\("\./([^"]+)"\)')
 _SHEET_IMPORT = re.compile(r'@import "([^"]+)";')
 
 
@@ -67,9 +68,12 @@ class PageFiles:
     def head(self) -> str:
         """Returns tags that fetch the whole playground at once, instead of level by level."""
         folder = f"page/{self.version}/"
+        steps = _DYNAMIC_IMPORT.findall(self.text("start.js"))
+        names = dict.fromkeys(name for step in steps for name in self.modules(step))
+        # A browser has six connections, and Gradio's own files must not wait behind all of ours.
         preloads = (
-            f'<link rel="modulepreload" fetchpriority="low" href="{folder}{m}" />'
-            for m in self.modules("main.js")
+            f'<link rel="modulepreload" fetchpriority="low" href="{folder}{name}" />'
+            for name in names
         )
         return self.text("head.html").replace("{folder}", folder) + "".join(preloads)
 
@@ -94,8 +98,9 @@ class Preload:
         is_page = scope.get("method") == "GET" and route_of(scope) == "/"
         if not (is_page and await is_logged_in(scope)):
             return await self.app(scope, receive, send)
-        theme = escape(scope["app"].get_blocks().theme_hash)
-        tags = self.head.replace("{theme}", theme).encode()
+        theme = scope["app"].get_blocks().theme_hash
+        language = quote(Request(scope).query_params.get("lang", ""), safe="")
+        tags = self.head.replace("{theme}", theme).replace("{lang}", language).encode()
 
         async def with_tags(message: Event) -> None:
             if message["type"] == "http.response.start":

@@ -1,6 +1,7 @@
 """The page's languages. Each is a folder in assets/texts."""
 
 import json
+import re
 import tomllib
 from pathlib import Path
 from typing import Any, Literal, TypedDict, get_args
@@ -20,8 +21,8 @@ class PageWords(TypedDict):
 
 
 def page_words(preferred: str) -> PageWords:
-    """Returns the words of the first language that we have, from a list such as "fr,zh-CN,en"."""
-    wanted = (tag.partition("-")[0].lower() for tag in preferred.split(","))
+    """Returns the words of the first language that we have, in a list such as "zh-CN,en;q=0.8"."""
+    wanted = re.findall(r"(?:^|,)\s*([a-z]+)", preferred.lower())
     language = next((name for tag in wanted for name in LANGUAGES if name == tag), LANGUAGES[0])
     return {
         "language": language,

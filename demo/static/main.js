@@ -1,6 +1,6 @@
 /** Starts the page. The playground starts at once, and the other tabs when they are opened. */
 
-import { find } from "./core/dom.js";
+import { find, hideComposingKeys } from "./core/dom.js";
 import { startClicks } from "./core/page/clicks.js";
 import { startDisplay } from "./core/page/display.js";
 import { startEmbed } from "./core/page/embed.js";
@@ -31,9 +31,10 @@ translatePage();
 startDisplay();
 startEmbed();
 startClicks();
+hideComposingKeys();
 startMenus();
 startNotices();
-await startPlayground();
+startPlayground();
 startPrompts();
 if (getRecord("room")) loadTab("classroom"); // a room stays open in every tab
 await startTabs(async (name) => {

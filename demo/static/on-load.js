@@ -1,3 +1,3 @@
-const main = document.querySelector('link[rel="modulepreload"][href$="/main.js"]');
-if (main instanceof HTMLLinkElement) import(main.href);
+const start = document.querySelector('script[src^="page/"][src$="/start.js"]');
+if (start instanceof HTMLScriptElement) import(start.src).then(({ startPage }) => startPage());
 else document.body.textContent = "Serve the playground with protonet_demo.launch or mount.";

@@ -40,7 +40,7 @@ function project() {
   // A student's query stays in the room.
   const query = pad && (!pad.origin || exampleWithId(pad.origin)) ? toPayload(pad.picture) : null;
   const indices = store.classes.map(({ examples }) =>
-    examples.findIndex(({ id }) => id === pad?.heldOut),
+    examples.findIndex(({ id }) => !pad?.erased && id === pad?.heldOut),
   );
   const label = indices.findIndex((index) => index >= 0);
   return { classes, settings, credit, query, held_out: label < 0 ? null : [label, indices[label]] };

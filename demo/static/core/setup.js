@@ -1,11 +1,10 @@
 /** The server's limits, defaults and translations, which are fetched before anything starts. */
 
-const address = new URL("../../setup.json", import.meta.url);
-const chosen = new URLSearchParams(location.search).get("lang");
-address.searchParams.set("language", [chosen, ...navigator.languages].join());
+// The HTML names the address, so that the browser has begun to fetch it.
+const { href } = /** @type {HTMLLinkElement} */ (document.querySelector("link#setup"));
 
 /** @type {Setup} */
-export const setup = await (await fetch(address)).json();
+export const setup = await (await fetch(href)).json();
 
 /** @type {Metric[]} */
 export const METRICS = ["euclidean", "cosine"];

@@ -11,7 +11,7 @@ import { t, translate } from "./text.js";
 /** @typedef {(message: string, progress: number[]) => void} OnProgress */
 
 export const TIMEOUT_SECONDS = 30;
-const BATCH = { first: 4, most: 64, milliseconds: 150, characters: 6e6 };
+const BATCH = { first: 4, firstDrawings: 32, most: 64, milliseconds: 150, characters: 6e6 };
 
 /** The server's key for each picture that it has embedded. @type {WeakMap<Picture, string>} */
 export const pictureKeys = new WeakMap();
@@ -135,7 +135,8 @@ async function showLoading(encoder, { done, total }, onProgress) {
  */
 async function embed(encoder, pictures, wanted, onProgress) {
   const began = performance.now();
-  for (let done = 0, most = BATCH.first; done < pictures.length && wanted();) {
+  const first = encoder === "drawing" ? BATCH.firstDrawings : BATCH.first;
+  for (let done = 0, most = first; done < pictures.length && wanted();) {
     const sent = performance.now();
     if (sent - began > 300) {
       const total = pictures.length;

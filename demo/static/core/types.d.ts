@@ -58,7 +58,7 @@ interface NoticeOptions {
 /** A record's key and its new value. A value of undefined deletes it. */
 // biome-ignore lint/suspicious/noExplicitAny: IndexedDB holds values of every type and version.
 type Change = [key: string, value: any];
-type Records = { pad: Pad; room: Room; token: string; credit: string } & {
+type Records = { pad: Pad; room: Room; token: string; credit: string; prompted: boolean } & {
   [P in keyof Collections as `${P}:${string}`]: Collections[P];
 };
 interface Collections {

@@ -5,7 +5,6 @@ import {
   fill,
   find,
   findInput,
-  hideComposingKeys,
   html,
   onFiles,
   reconcile,
@@ -51,7 +50,6 @@ const ADD_TILE = { id: "add" };
 let typing = null;
 
 export function startCards() {
-  hideComposingKeys();
   byTestId("add-class").onclick = addClass;
   classAdded.listen((id) => {
     const name = findInput(`.card[data-class="${id}"] input[type="text"]`);

@@ -1,6 +1,6 @@
 /** The menu of encoders and settings, which also says what `auto` chose and why. */
 
-import { fill, find, findInput, html, loadStylesheets, setText } from "../core/dom.js";
+import { fill, find, findInput, html, setText } from "../core/dom.js";
 import { menuHeading, menuItem } from "../core/page/menus.js";
 import { dismiss, notify, reportingErrors } from "../core/page/notices.js";
 import { onResults, results } from "../core/results.js";
@@ -19,8 +19,6 @@ export function startEncoderMenu() {
     toggle("normalise"),
     toggle("unscaled"),
   ]);
-  const loadStyle = () => loadStylesheets(import.meta.url, ["encoder-menu"]);
-  menu.addEventListener("toggle", loadStyle, { once: true });
   storeChanged.listen(render);
   // A notice gives the reason when `auto` passes over the usual encoder for this kind of picture.
   const surprise = () => {

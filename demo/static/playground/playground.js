@@ -4,9 +4,8 @@ import { startWhyButton } from "../core/evidence/button.js";
 import { dismiss } from "../core/page/notices.js";
 import { startMap } from "../core/plots/map.js";
 import { startPlane } from "../core/plots/plane.js";
-import { setup } from "../core/setup.js";
 import { ifChanged } from "../core/signals.js";
-import { loadStore, store, storeChanged } from "../core/store/store.js";
+import { store, storeChanged } from "../core/store/store.js";
 import { startPad } from "../core/views/pad.js";
 import { startRemovals } from "../core/views/removals.js";
 import { startVerdicts } from "../core/views/verdicts.js";
@@ -14,16 +13,16 @@ import { startCards } from "./cards.js";
 import { startDropping } from "./dropping.js";
 import { startEncoderMenu } from "./encoder-menu.js";
 import { startHighlight } from "./highlight.js";
-import { beginWithStarter } from "./importing.js";
 import { startKeys } from "./keys.js";
+import { leaveExamplesToPage } from "./restore.js";
 import { startScoreboard } from "./scoreboard.js";
 import { startStorageNotices } from "./storage-notices.js";
 import { startToolbar } from "./toolbar.js";
 import { startWarnings } from "./warnings.js";
 
-export async function startPlayground() {
+export function startPlayground() {
   startStorageNotices();
-  if (!(await loadStore())) beginWithStarter(setup.starter);
+  leaveExamplesToPage();
   // A notice's Undo must not outlive the change that it names.
   storeChanged.listen(
     ifChanged(

@@ -18,7 +18,7 @@ const ACTIONS = {
   why: () => byTestId("why").click(),
 };
 
-/** @returns {keyof ACTIONS | null} */
+/** @returns {keyof typeof ACTIONS | null} */
 function currentPrompt() {
   // Whoever has replaced the opening example has found their own way.
   const [opening, own] = [true, false].map((wanted) =>

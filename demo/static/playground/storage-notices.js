@@ -6,7 +6,7 @@ import { saveProject } from "../core/files.js";
 import { confirmDialog, dismiss, notify, reportingErrors } from "../core/page/notices.js";
 import { pause } from "../core/signals.js";
 import { erase, writeFinished } from "../core/store/storage.js";
-import { allExamples, store, storeChanged } from "../core/store/store.js";
+import { allExamples, put, store, storeChanged } from "../core/store/store.js";
 import { t } from "../core/text.js";
 
 /** @type {Record<string, string>} */
@@ -26,6 +26,7 @@ export function startStorageNotices() {
     const cause = (error instanceof Error && CAUSES[error.name]) || "storage.refused";
     notify("storage", t(cause), { tone: "problem", actions: { [t("storage.save")]: saveProject } });
   });
+  put([]); // tries again what could not be stored before there was a page to say so
   addEventListener("beforeunload", (event) => unsaved && store.lastStep && event.preventDefault());
   addEventListener("pageshow", (event) => event.persisted && !unsaved && location.reload());
   // Every browser on an iPad or iPhone has Safari's engine, and its rule.
@@ -37,16 +38,14 @@ export function startStorageNotices() {
  * @param {() => void} act
  */
 function afterNewWork(act) {
-  /** @type {Set<string> | undefined} */
-  let known;
+  const known = new Set(allExamples().map(({ id }) => id));
   let done = false;
   storeChanged.listen(() => {
     const ids = allExamples().map(({ id }) => id);
-    if (done || !store.token) return;
-    known ??= new Set(ids);
+    if (done) return;
     const label = store.lastStep?.label;
     if (label instanceof Object && label.key === "did.open") for (const id of ids) known.add(id);
-    done = ids.filter((id) => !known?.has(id)).length >= WORTH_KEEPING;
+    done = ids.filter((id) => !known.has(id)).length >= WORTH_KEEPING;
     if (done) act();
   });
 }

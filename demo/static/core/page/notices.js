@@ -19,6 +19,7 @@ export function startNotices() {
  * @param {string} topic @param {string} message @param {NoticeOptions} options
  */
 export function notify(topic, message, { tone, actions = {}, details, progress, seconds } = {}) {
+  if (!find("#notices")) return; // a request that began before the page is sent again by the page
   const close = () => dismiss(topic);
   const buttons = Object.entries(actions).map(([label, action]) => {
     const onclick = () => {
