@@ -74,7 +74,7 @@ def record(page: Page) -> Recording:
     page.wait_for_selector("#prompt[data-name=why]")
     recording.hold(2500)
     recording.press("See why")
-    page.wait_for_selector("#marks:not(.outdated) path")
+    page.wait_for_selector("#marks:not(.outdated) path", state="attached")
     recording.hold(4500)
     return recording
 

@@ -5,7 +5,7 @@ import { notify } from "./page/notices.js";
 import { toPayload } from "./pictures.js";
 import { setup } from "./setup.js";
 import { pause } from "./signals.js";
-import { classWithId, store } from "./store/store.js";
+import { allExamples, classWithId, store } from "./store/store.js";
 import { t, translate } from "./text.js";
 
 /** @typedef {(message: string, progress: number[]) => void} OnProgress */
@@ -50,11 +50,26 @@ export const usableExamples = (classes = store.classes) =>
 export const heldOutIndex = ({ classes, scored }, id) =>
   scored.findIndex((example) => example.id === id && classes[example.label].examples.length > 1);
 
+/** @type {Promise<void> | undefined} */
+let earlyDrawings;
+
+/** Sends one batch of drawings before any task asks for them, if `drawing` is likely to read them. */
+export function embedDrawingsEarly() {
+  if (!["auto", "drawing"].includes(store.settings.encoder)) return;
+  const drawn = allExamples().flatMap(({ picture }) => (picture.strokes ? [picture] : []));
+  const [always, ignore] = [() => true, () => {}];
+  // The task meets any error again, and shows it.
+  earlyDrawings = embed("drawing", drawn.slice(0, BATCH.firstDrawings), always, ignore).catch(
+    ignore,
+  );
+}
+
 /**
  * Resolves to the task, or to null with fewer than two classes or once it is not `wanted()`.
  * @param {() => boolean} wanted @returns {Promise<Task | null>}
  */
 export async function prepareTask(wanted) {
+  await earlyDrawings;
   while (wanted()) {
     // Refused pictures go too, as `auto` may choose an encoder that takes them.
     const [sent, onPad] = [labelExamples(store.classes), store.pad?.heldOut];

@@ -14,7 +14,6 @@ import { startDropping } from "./dropping.js";
 import { startEncoderMenu } from "./encoder-menu.js";
 import { startHighlight } from "./highlight.js";
 import { startKeys } from "./keys.js";
-import { leaveExamplesToPage } from "./restore.js";
 import { startScoreboard } from "./scoreboard.js";
 import { startStorageNotices } from "./storage-notices.js";
 import { startToolbar } from "./toolbar.js";
@@ -22,7 +21,6 @@ import { startWarnings } from "./warnings.js";
 
 export function startPlayground() {
   startStorageNotices();
-  leaveExamplesToPage();
   // A notice's Undo must not outlive the change that it names.
   storeChanged.listen(
     ifChanged(

@@ -19,7 +19,7 @@ export function startNotices() {
  * @param {string} topic @param {string} message @param {NoticeOptions} options
  */
 export function notify(topic, message, { tone, actions = {}, details, progress, seconds } = {}) {
-  if (!find("#notices")) return; // a request that began before the page is sent again by the page
+  if (!find("#notices")) return; // Gradio has yet to show the page, and the request will try again
   const close = () => dismiss(topic);
   const buttons = Object.entries(actions).map(([label, action]) => {
     const onclick = () => {
