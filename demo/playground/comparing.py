@@ -14,7 +14,7 @@ from protonet.evaluation.uncertainty import Score, clearly_behind
 from protonet.limits import MB
 
 from ..server.cache import Cache, key_for
-from ..server.classifiers import Classifiers, WaitingReply, _CachedExamples, _NotReadyError
+from ..server.classifiers import CachedExamples, Classifiers, NotReadyError, WaitingReply
 from ..server.messages import Key, SupportRequest, VisitorRequest
 from ..server.routes import Endpoint
 
@@ -68,10 +68,10 @@ class Comparing:
 
     def row(self, request: SupportRequest) -> RowReply | WaitingReply:
         # The support set is not cached, as it would push out the one that gives the verdicts.
-        examples, settings = _CachedExamples(self.classifiers, request), request.settings
+        examples, settings = CachedExamples(self.classifiers, request), request.settings
         try:
             fitted = fit(examples, settings.encoder, settings)
-        except _NotReadyError as waiting:
+        except NotReadyError as waiting:
             return waiting.reply
         scores = score_left_out(fitted)
         key = key_for(request.token, request.model_dump_json().encode())

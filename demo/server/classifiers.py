@@ -94,7 +94,7 @@ def explained(prototypes: Prototypes, query: Query, prediction: Prediction) -> E
 class Classifiers:
     def __init__(self, encoders: Encoders) -> None:
         self.encoders = encoders
-        self.embeddings = Cache[Embedding | Message](24 * MB, _bytes_of)
+        self.embeddings = Cache[Embedding | Message](48 * MB, _bytes_of)
         self.kinds = Cache[Kind](8 * MB, len)
         self.queries = Cache[Query](
             2 * MB, lambda query: _bytes_of(query.embedding) + len(query.seen)
@@ -126,8 +126,8 @@ class Classifiers:
 
     def fit(self, request: SupportRequest) -> SupportReply | WaitingReply:
         try:
-            fitted = fit(_CachedExamples(self, request), request.settings.encoder, request.settings)
-        except _NotReadyError as waiting:
+            fitted = fit(CachedExamples(self, request), request.settings.encoder, request.settings)
+        except NotReadyError as waiting:
             return waiting.reply
         reply: SupportReply = {
             "encoder": fitted.encoder.name,
@@ -175,12 +175,12 @@ class Classifiers:
         )
 
 
-class _NotReadyError(Exception):
+class NotReadyError(Exception):
     def __init__(self, reply: WaitingReply) -> None:
         self.reply = reply
 
 
-class _CachedExamples:
+class CachedExamples:
     """A request's examples, for `fit`. Whatever the caches lack, the page is asked to send."""
 
     def __init__(self, server: Classifiers, request: SupportRequest) -> None:
@@ -198,11 +198,11 @@ class _CachedExamples:
         if self._request.settings.encoder == "auto":
             encoders.check_not_failed(name)
         if progress := encoders.still_loading(name):
-            raise _NotReadyError({"encoder": name, "loading": progress})
+            raise NotReadyError({"encoder": name, "loading": progress})
         encoders.get(name)  # raises if it failed to load
         found = {n: self._cached(name + (self._request.examples[n].key or "")) for n in indices}
         if missing := [index for index, outcome in found.items() if outcome is None]:
-            raise _NotReadyError({"encoder": name, "missing": missing})
+            raise NotReadyError({"encoder": name, "missing": missing})
         return list(filter(None, found.values()))
 
     def _cached(self, key: str) -> Embedding | Message | None:

@@ -24,7 +24,7 @@ class EvidenceRequest(VisitorRequest):
     picture: PicturePayload
     metric: Key
     rival: Annotated[int, Field(ge=0, lt=limits.PAGE_CLASSES.most)] | None = None
-    """The runner-up stands in for a rival that has become the winner, or has gone."""
+    """The usual rival stands in for a rival that has become the winner, or has gone."""
 
 
 class Canvas(TypedDict):

@@ -95,7 +95,7 @@ def _explain(command: ArgumentParser) -> None:
     add("query", metavar="QUERY", nargs="?", help="a picture (default: a project's pad)")
     add("--out", type=Path, metavar="FILE", help="the figure: .png, .svg or .pdf")
     add("--metric", default="euclidean", help="euclidean (the default) or cosine")
-    add("--rival", metavar="CLASS", help="what to weigh the winner against (the runner-up)")
+    add("--rival", metavar="CLASS", help="default: the other metric's winner, or the runner-up")
     _embedding_options(command)
 
 
@@ -180,7 +180,7 @@ def _embedding_options(command: ArgumentParser) -> None:
     add(
         "--encoder",
         help="auto (the default: whichever suits the examples), drawing, photo, resnet18, "
-        "pixels, or a file from `protonet train`",
+        "pixels, paper, paper-cosine, or a file from `protonet train`",
     )
     add("--normalise", action=BooleanOptionalAction, help="scale embeddings to length 1")
     add("--unscaled", action=BooleanOptionalAction, help="the paper's softmax, at temperature 1")

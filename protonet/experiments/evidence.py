@@ -50,7 +50,7 @@ class Case:
 
     eraser: Eraser
     margins: dict[str, Margin]
-    """Against the runner-up, by metric."""
+    """Against the usual rival, by metric."""
 
 
 def run(workspace: Workspace, split: str = "test") -> Path:

@@ -21,12 +21,16 @@ def whole_disagreement(
 ) -> Strokes | None:
     """Returns one of the drawings, turned and stretched so that the metrics differ, if any.
 
-    The earliest drawing that will do is used, so list the most promising first.
+    It takes the earliest drawing that is not "none of these", or else the earliest at all. So
+    list the most promising first.
     """
+    earliest = None
     for strokes in drawings[:_MOST_POSED]:
-        if found := _clearest(encoder, support, [_posed(strokes, *pose) for pose in _POSES]):
+        found, familiar = _clearest(encoder, support, [_posed(strokes, *pose) for pose in _POSES])
+        if familiar:
             return found
-    return None
+        earliest = earliest or found
+    return earliest
 
 
 def unfinished_disagreement(
@@ -34,15 +38,20 @@ def unfinished_disagreement(
 ) -> Strokes | None:
     """Returns the first part of a drawing on which the metrics differ most clearly, if any."""
     candidates = [_first_part(strokes, stage) for strokes in drawings for stage in _STAGES]
-    return _clearest(encoder, support, candidates)
+    return _clearest(encoder, support, candidates)[0]
 
 
-def _clearest(encoder: Encoder, support: Support, candidates: Sequence[Strokes]) -> Strokes | None:
-    """Returns the clearest disagreement, preferring one that is not "none of these"."""
+def _clearest(
+    encoder: Encoder, support: Support, candidates: Sequence[Strokes]
+) -> tuple[Strokes | None, bool]:
+    """Returns the clearest disagreement, and whether it is familiar. Those come first."""
     vectors = encoder.embed(map(Picture.from_strokes, candidates)).numpy()
     predictions = support.predict([Embedding(vector, "drawing") for vector in vectors])
     ranks = {n: (not p.unfamiliar, _clarity(p)) for n, p in enumerate(predictions) if p.disputed}
-    return candidates[max(ranks, key=ranks.__getitem__)] if ranks else None
+    if not ranks:
+        return None, False
+    best = max(ranks, key=ranks.__getitem__)
+    return candidates[best], ranks[best][0]
 
 
 def _clarity(prediction: Prediction) -> float:

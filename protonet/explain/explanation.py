@@ -101,7 +101,7 @@ def explain_verdict(
     rival: str | None = None,
     normalise: bool | None = None,
 ) -> Explanation:
-    """Says why one query's winner beats a rival, which by default is the runner-up.
+    """Says why one query's winner beats a rival: the other metric's, or else the runner-up.
 
     `support` and `query` are as for `classify`. The result has `report()` and `figure()`.
     """

@@ -35,12 +35,13 @@ class Margin:
     def of(
         cls, classifier: Prototypes, prediction: Prediction, metric: str, rival: int | None = None
     ) -> Self:
-        """Takes the runner-up as the rival, unless another class than the winner is given."""
+        """The rival is the given class, else the other metric's winner, else the runner-up."""
         verdict = prediction.verdicts[metric]
         winner = int(verdict.winners)
-        if rival is None or rival == winner:
-            rival = _nearest_but(verdict.distances[0], winner)
-        return cls(classifier, metric, winner, rival, prediction.point)
+        winners = (int(other.winners) for other in prediction.verdicts.values())
+        choices = [rival, *winners, _nearest_but(verdict.distances[0], winner)]
+        chosen = next(label for label in choices if label is not None and label != winner)
+        return cls(classifier, metric, winner, chosen, prediction.point)
 
     @property
     def value(self) -> float:

@@ -20,10 +20,12 @@ def test_the_prompts_lead_from_a_drawing_to_why_the_metrics_differ(visit, device
     app.button("find a disagreement").click()
     expect(prompt).to_contain_text("verdicts differ")
     app.settle()
-    assert len(set(app.by("winner").all_inner_texts())) == 2
+    euclidean, cosine = app.by("winner").all_inner_texts()
+    assert euclidean != cosine
     app.button("See why").press("Enter")
     expect(app.by("why")).to_have_attribute("aria-pressed", "true")
     expect(app.by("why")).to_be_focused()
+    expect(app.by("rival").locator("option:checked")).to_have_text(cosine)
     expect(prompt).to_be_hidden()
     expect(app.another_tab().page.locator("#prompt")).to_be_hidden()
 

@@ -151,7 +151,7 @@ interface Why {
   open: boolean;
   erasing: boolean; // a drag on the pad erases
   metric: Metric;
-  rival: string | null; // the chosen class's id; without one, the rival is the runner-up
+  rival: string | null; // the chosen class's id; without one, the server chooses
   evidence: Evidence | null;
   current: boolean; // the evidence is of the verdict that is shown
   problem: string | null;
