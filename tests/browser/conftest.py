@@ -21,7 +21,9 @@ def browser():
     ]
     with sync_playwright() as playwright:
         # The system's Chromium if there is one, else the one from `playwright install chromium`.
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
+        # Its headless shell opens a page in half the time.
+        program = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+        yield playwright.chromium.launch(executable_path=program, args=flags)
 
 
 @pytest.fixture

@@ -220,6 +220,8 @@ def test_the_colab_notebook_installs_from_git_and_opens_the_app_inline(
         [frame] = filter(None, (output.get("data", {}).get("text/html") for output in outputs))
         url = re.search(r'src="(http://127\.0\.0\.1:\d+)/"', frame)[1]
         teacher, _ = use_every_tab(visit, url)
-        (page := teacher.context.new_page()).set_content(frame)
+        page = teacher.context.new_page()
+        page.goto(f"{url}/robots.txt")  # only a local page may frame a local address
+        page.set_content(frame)
         inline = page.locator("iframe").content_frame
         expect(inline.get_by_test_id("winner").first).not_to_be_empty()
