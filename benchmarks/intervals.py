@@ -12,6 +12,7 @@ from statistics import mean
 
 import numpy as np
 import torch
+from numpy.typing import ArrayLike
 
 from protonet.classifier.fitting import Fit
 from protonet.classifier.prototypes import Support
@@ -81,9 +82,9 @@ def tasks(pools: Pools, shots: list[int], times: int, count: int) -> Iterator[Ce
         cells: Cells = {}
         for name, pool in pools.items():
             points = pool.examples
-            support = Support.fit(points[shown], labels, pool.calibration)
+            support = Support.fit(points[shown.tolist()], labels, pool.calibration)
             fitted = Fit(unused, None, list(range(len(shown))), {}, classes.tolist(), support)
-            judged = verdicts(support, support.examples, labels, points[np.concatenate(rest)])
+            judged = verdicts(support, support.examples, labels, points[np.hstack(rest).tolist()])
             for method, score in score_left_out(fitted).methods.items():
                 accuracy = np.average(judged[method].winners == truth, weights=weights)
                 cells[name, method] = score, float(accuracy)
@@ -106,8 +107,14 @@ def figures(runs: list[Cells]) -> list[float]:
         any(run[key][1] == max(accuracy for _, accuracy in run.values()) for key in behind)
         for run, behind in zip(runs, marks, strict=True)
     ]
-    shares = [binomial, ours, ours.mean(axis=0).min(), list(map(bool, marks)), wronged]
-    return [float(np.mean(share)) for share in shares]
+    shares: list[ArrayLike] = [
+        binomial,
+        ours,
+        ours.mean(axis=0).min(),
+        list(map(bool, marks)),
+        wronged,
+    ]
+    return [float(np.asarray(share).mean()) for share in shares]
 
 
 def main(split: str = "test", count: str = "100") -> None:

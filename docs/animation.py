@@ -57,7 +57,7 @@ class Recording:
 
     def save(self, path: Path) -> None:
         # With one palette, a frame needs to hold only what has changed.
-        palette = Image.fromarray(np.vstack(self.frames)).quantize(128)
+        palette = Image.fromarray(np.vstack([np.asarray(f) for f in self.frames])).quantize(128)
         first, *rest = (f.quantize(palette=palette, dither=Image.Dither.NONE) for f in self.frames)
         first.save(path, save_all=True, append_images=rest, duration=self.milliseconds, loop=0)
 

@@ -1,6 +1,7 @@
 """The evidence on a picture, and the examples that pull its verdict, as a matplotlib figure."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -44,7 +45,7 @@ def evidence_figure(
     picture.set(xticks=[], yticks=[], autoscale_on=False)
     picture.spines[:].set_color("#d5d9e2")
     labels: dict[Side, int] = {"winner": margin.winner, "rival": margin.rival}
-    looks = {
+    looks: dict[str, dict[str, Any]] = {
         side: {
             "facecolor": to_rgba(legend.style(label).light, 0.25 if side == "winner" else 0.12),
             "edgecolor": legend.style(label).light,
