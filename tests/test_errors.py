@@ -12,7 +12,8 @@ from protonet import ProtoNetError, classify, limits
 from protonet.locations import ASSETS
 from tests.making import UP_FILE
 
-WORDS = json.loads((ASSETS / "texts" / "en" / "errors.json").read_bytes())
+FILES = [ASSETS / "texts/en/errors.json", *ASSETS.glob("texts/en/errors/*.json")]
+WORDS = {code: text for file in FILES for code, text in json.loads(file.read_bytes()).items()}
 
 
 def coded_calls():

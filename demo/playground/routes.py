@@ -6,13 +6,14 @@ from protonet.limits import PICTURE_BYTES, UPLOAD_BYTES
 
 from ..server.classifiers import Classifiers
 from ..server.routes import Endpoint
-from . import comparing, explaining, exporting, importing
+from . import comparing, explaining, exporting, importing, live, sorting
 from .handlers import Playground
 
 
 def endpoints(classifiers: Classifiers) -> dict[str, Endpoint]:
     playground = Playground(classifiers)
-    return comparing.endpoints(classifiers) | {
+    parts = (part.endpoints(classifiers) for part in (comparing, live, sorting))
+    return {name: endpoint for part in parts for name, endpoint in part.items()} | {
         "decide": Endpoint(playground.predict, pool="quick"),
         "why": Endpoint(partial(explaining.explain, classifiers)),
         "map": Endpoint(playground.fit_map),

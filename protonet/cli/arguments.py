@@ -27,6 +27,7 @@ def parse(words: Sequence[str]) -> Namespace:
         ("classify", "give each query's Euclidean and cosine verdicts", _classify),
         ("map", "draw the t-SNE map, and the decision plane", _map),
         ("explain", "show what in a picture, and which examples, decide its verdict", _explain),
+        ("export", "write the classifier as one ONNX file", _export),
         ("evaluate", "measure both metrics over seeded episodes", _evaluate),
         ("train", "train an encoder with the paper's Algorithm 1", _train),
         ("zero-shot", "recognise classes from their attributes, with no example", _zero_shot),
@@ -41,7 +42,7 @@ def parse(words: Sequence[str]) -> Namespace:
 
 def _app(command: ArgumentParser) -> None:
     command.epilog = "GRADIO_SERVER_PORT (7860) and GRADIO_SERVER_NAME (127.0.0.1) say where."
-    command.add_argument("--encoder", type=Path, metavar="FILE", help="offer a trained encoder too")
+    command.add_argument("--encoder", help="offer one more: timm/NAME, or a trained encoder's file")
     command.add_argument(
         "--classroom", action="store_true", help="serve the local network, and show its address"
     )
@@ -96,6 +97,12 @@ def _explain(command: ArgumentParser) -> None:
     add("--out", type=Path, metavar="FILE", help="the figure: .png, .svg or .pdf")
     add("--metric", default="euclidean", help="euclidean (the default) or cosine")
     add("--rival", metavar="CLASS", help="default: the other metric's winner, or the runner-up")
+    _embedding_options(command)
+
+
+def _export(command: ArgumentParser) -> None:
+    command.add_argument("support", metavar="SUPPORT", help=_CLASSES)
+    command.add_argument("--out", type=Path, required=True, metavar="FILE", help=".onnx")
     _embedding_options(command)
 
 
@@ -180,7 +187,7 @@ def _embedding_options(command: ArgumentParser) -> None:
     add(
         "--encoder",
         help="auto (the default: whichever suits the examples), drawing, photo, resnet18, "
-        "pixels, paper, paper-cosine, or a file from `protonet train`",
+        "pixels, paper, paper-cosine, timm/NAME, or a file from `protonet train`",
     )
     add("--normalise", action=BooleanOptionalAction, help="scale embeddings to length 1")
     add("--unscaled", action=BooleanOptionalAction, help="the paper's softmax, at temperature 1")
