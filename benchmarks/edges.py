@@ -54,7 +54,7 @@ def scores(encoder: Encoder, examples: Dataset, others: Dataset) -> str:
 
 def main(split: str = "test") -> None:
     whole = load_encoder("photo")
-    middle = replace(whole, transform=middle_alone)
+    middle = replace(whole, to_tensor=middle_alone)
     objects = photos.load_objects(split)
     centred, edge = (redrawn(objects, partial(on_table, at_edge=at)) for at in (False, True))
     trials = {

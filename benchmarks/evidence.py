@@ -68,7 +68,7 @@ def occlusion(
     encoder: Encoder, module: torch.nn.Module, window: int, stride: int, case: Case
 ) -> np.ndarray:
     """Hides with the same ground as we do, in batches, under the same weights in torch."""
-    margin, image = case.margins["euclidean"], encoder.transform(case.eraser.picture)[None]
+    margin, image = case.margins["euclidean"], encoder.to_tensor(case.eraser.picture)[None]
     pair = margin.classifier.prototypes[[margin.winner, margin.rival]].float()
     ground = torch.zeros_like(image)
     if len(image[0]) == 3:

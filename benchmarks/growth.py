@@ -56,7 +56,7 @@ def measure(name: str, job: Callable[[], object]) -> None:
 
 def drawing_milliseconds() -> None:
     encoder, doodles = load_encoder("drawing"), starters.load("doodles").sources() * 10
-    images = [encoder.transform(source.open()) for source in doodles]
+    images = [encoder.to_tensor(source.open()) for source in doodles]
     for name, job in [
         ("the network, one at a time", lambda: [encoder.network(s[None]) for s in images]),
         ("from strokes, one at a time", lambda: [encoder.embed([source]) for source in doodles]),

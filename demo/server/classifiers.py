@@ -168,7 +168,7 @@ class Classifiers:
         if known := self.queries.get(token, encoder.name + key):
             return known
         opened = picture.source().open()
-        image = encoder.transform(opened)
+        image = encoder.to_tensor(opened)
         embedding = Embedding(encoder.vector(opened, image), opened.kind)
         return self.queries.put(
             token, encoder.name + key, Query(key, embedding, data_url(as_image(image)))

@@ -33,7 +33,7 @@ def stack(embeddings: Iterable[Embedding]) -> Tensor:
 
 @dataclass(frozen=True, eq=False)
 class Encoder:
-    transform: Transform
+    to_tensor: Transform
     network: Callable[[Tensor], Tensor]
     """Embeds one transformed picture, without gradients.  (1, C, H, W) -> (1, D)"""
     module: Callable[[], nn.Module]
@@ -43,7 +43,7 @@ class Encoder:
     drawing_network: Callable[[Tensor], Tensor] | None = None
     """Takes the place of an int8 `network` for drawings, on which int8 costs too much accuracy."""
     patch_network: Callable[[Tensor], Sequence[Tensor]] | None = None
-    """Gives the outputs of `with_patches`. Its `transform` must be `colours_with_margins`."""
+    """Gives the outputs of `with_patches`. Its `to_tensor` must be `colours_with_margins`."""
 
     def embed(self, pictures: Iterable[PictureLike]) -> Tensor:
         """Takes paths, bytes, open files, PIL images or arrays.  -> (N, D)"""
@@ -51,7 +51,7 @@ class Encoder:
 
     def preprocess(self, pictures: Iterable[PictureLike]) -> Tensor:
         """Returns the pictures as `module()` takes them.  -> (N, C, H, W)"""
-        return _stacked(lambda picture: self.transform(picture).numpy(), pictures)
+        return _stacked(lambda picture: self.to_tensor(picture).numpy(), pictures)
 
     def try_embed(self, sources: Sequence[Source]) -> list[Embedding | Message]:
         """Returns each picture's embedding, or the reason that it has none."""
@@ -62,11 +62,11 @@ class Encoder:
         return [found.message if isinstance(found, InputError) else found for found in bar]
 
     def vector(self, picture: Picture, image: Tensor | None = None) -> np.ndarray:
-        """Embeds one picture. `image` is its transform, if the caller already has that."""
+        """Embeds one picture. `image` is its `to_tensor`, if the caller already has that."""
         network = self.network
         if self.drawing_network and picture.kind == "drawing":
             network = self.drawing_network
-        return network((self.transform(picture) if image is None else image)[None])[0].numpy()
+        return network((self.to_tensor(picture) if image is None else image)[None])[0].numpy()
 
     def temperature(
         self,

@@ -66,7 +66,7 @@ def find_evidence(encoder: Encoder, eraser: Eraser, margin: Margin) -> Evidence:
     if not marked.any():
         return Evidence(np.zeros(marked.shape), box)
     if encoder.patch_network:
-        _, features, shares = encoder.patch_network(encoder.transform(picture)[None])
+        _, features, shares = encoder.patch_network(encoder.to_tensor(picture)[None])
         values = _by_patches(features, shares, margin)
     else:
         values = _by_erasing(encoder, eraser, box, marked, margin)

@@ -137,7 +137,7 @@ def test_a_lines_encoder_of_version_1_is_shown_what_it_learnt_from(tmp_path, mon
     monkeypatch.setattr(trained, "VERSION", 1)
     network = trained.ARCHITECTURES["lines"].build()
     trained.save_encoder(path := tmp_path / "mine", "lines", network, drawing.calibration, {})
-    assert load_encoder(path).transform is transforms.thin_ink_lines
+    assert load_encoder(path).to_tensor is transforms.thin_ink_lines
 
 
 @pytest.mark.parametrize("shape", [(1000, 1, 3), (3, 1000, 3), (2, 2, 3)])
