@@ -1,6 +1,5 @@
 """Results for spreadsheets, and embeddings for TensorBoard's projector."""
 
-import csv
 import io
 import zipfile
 from collections.abc import Sequence
@@ -9,6 +8,7 @@ import torch
 
 from protonet.classifier.leave_one_out import leave_one_out_distances
 from protonet.classifier.prototypes import Prediction, Support, Verdict
+from protonet.data.tables.spreadsheet import csv_file, inert_cell
 from protonet.method import METRICS
 
 
@@ -30,10 +30,7 @@ def results_csv(whole: Support, names: Sequence[str], query: Prediction | None) 
                 shots = [count - (other == label) for other, count in enumerate(whole.shots)]
                 row += _cells(whole.verdict(metric, measured[metric][index][None], shots), names)
             rows.append(row + [""] * (len(header) - len(row)))
-
-    text = io.StringIO()
-    csv.writer(text).writerows([header, *([_cell(value) for value in row] for row in rows)])
-    return text.getvalue().encode("utf-8-sig")  # without the mark, Excel misreads Chinese
+    return csv_file([header, *rows])
 
 
 def projector_zip(
@@ -43,7 +40,7 @@ def projector_zip(
 
     If the query is an example, `support` lacks it, and `whole` is the set that has it.
     """
-    cells = [str(_cell(" ".join(name.split()))) for name in names]
+    cells = [str(inert_cell(" ".join(name.split()))) for name in names]
     points = [whole.examples, support.prototypes]
     rows = [f"{cells[label]}\texample\t{picture}" for label, picture in _examples(whole)]
     rows += [f"{cell}\tprototype\tprototype" for cell in cells]
@@ -70,9 +67,3 @@ def _examples(support: Support) -> list[tuple[int, str]]:
     """Returns each example's class, and its number within that class."""
     labels = support.labels.tolist()
     return [(label, f"example {labels[:n].count(label) + 1}") for n, label in enumerate(labels)]
-
-
-def _cell(value: str | float) -> str | float:
-    """Quotes text that starts like a formula, which a spreadsheet would run."""
-    risky = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
-    return f"'{value}" if risky else value
