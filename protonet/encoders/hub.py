@@ -72,12 +72,19 @@ class HubModel:
         config = timm.data.resolve_model_data_config(model)
         return nn.Sequential(Normalize(config["mean"], config["std"]), model).eval()
 
+    def cached_weights(self) -> str | None:
+        """Returns the path of the weights if they are on disk. It fetches nothing."""
+        from huggingface_hub import try_to_load_from_cache
+
+        cached = try_to_load_from_cache(self.repo, _WEIGHTS)
+        return cached if isinstance(cached, str) else None
+
     def download(self, on_progress: OnProgress | None = None) -> str:
         """Returns the path of the weights."""
-        from huggingface_hub import constants, hf_hub_download, try_to_load_from_cache
+        from huggingface_hub import hf_hub_download
 
         # Once they are on disk, the network is not asked again.
-        if isinstance(cached := try_to_load_from_cache(self.repo, _WEIGHTS), str):
+        if cached := self.cached_weights():
             with contextlib.suppress(SafetensorError):
                 return _checked(cached)
 
@@ -87,14 +94,20 @@ class HubModel:
                 if on_progress:
                     on_progress(int(self.n), int(self.total or 0))
 
-        # Some mirrors' set-ups ask for a wait of decades, which overflows in the HTTP library.
-        constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, _DAY)
+        bound_hub_timeout()
         try:
             # The Hub's client resumes a cut download, and backs off when it is asked to.
             return _checked(hf_hub_download(self.repo, _WEIGHTS, tqdm_class=Reporting))
         except Exception as error:  # the client passes on its HTTP library's errors too
             name = f"{self.repo} ({self.megabytes} MB)"
             raise download_error(error, name, "huggingface.co") from error
+
+
+def bound_hub_timeout() -> None:
+    """Some mirrors' set-ups ask for a wait of decades, which overflows in the HTTP library."""
+    from huggingface_hub import constants
+
+    constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, _DAY)
 
 
 def _checked(weights: str) -> str:

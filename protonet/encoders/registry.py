@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import Self
 
 from pydantic import TypeAdapter
 
@@ -36,12 +37,18 @@ class EncoderEntry:
     """The kinds of picture to calibrate it for, with its own first."""
     large: bool = True
     """Whether it is too slow to score on whole test sets."""
+    hub: HubModel | None = None
+    """Where its weights come from, if they do not ship with the project."""
+
+    @classmethod
+    def from_hub(cls, model: HubModel) -> Self:
+        return cls(model.encoder, hub=model)
 
 
 ENCODERS = {
     "drawing": EncoderEntry(lambda _: open_encoder(DRAWING_WEIGHTS), KINDS, large=False),
-    "photo": EncoderEntry(DINOV2.encoder),
-    "resnet18": EncoderEntry(HubModel("timm/resnet18.a1_in1k", 47).encoder),
+    "photo": EncoderEntry.from_hub(DINOV2),
+    "resnet18": EncoderEntry.from_hub(HubModel("timm/resnet18.a1_in1k", 47)),
     "pixels": EncoderEntry(
         lambda _: Encoder(partial(colours, side=16), Darkness(), Darkness), KINDS, large=False
     ),

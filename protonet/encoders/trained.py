@@ -14,7 +14,6 @@ from torch import Tensor, nn
 from protonet.encoders import networks, transforms
 from protonet.encoders.calibration import Calibration
 from protonet.encoders.encoder import Encoder
-from protonet.encoders.paper import small_ink_lines
 from protonet.encoders.runtime import OnnxNetwork
 from protonet.encoders.transforms import Transform
 from protonet.errors import InputError, check_version, first_problem
@@ -41,7 +40,7 @@ ARCHITECTURES = {
     "thin-lines": Architecture(transforms.thin_ink_lines, networks.lines_network),
     "twin-lines": Architecture(transforms.ink_lines, networks.twin_lines_network),
     "paper": Architecture(transforms.grey_page, _grey_network),
-    "paper-lines": Architecture(small_ink_lines, _grey_network),
+    "paper-lines": Architecture(transforms.small_ink_lines, _grey_network),
     "quick": Architecture(transforms.cropped_page, networks.quick_network),
     "colour": Architecture(partial(transforms.colours, side=48), _colour_network),
     "colour-middle": Architecture(partial(transforms.middle_colours, side=48), _colour_network),

@@ -6,6 +6,7 @@ import numpy as np
 import torch
 from PIL import Image, ImageOps
 from torch import Tensor
+from torch.nn.functional import interpolate
 
 from protonet.images.framing import square_around, square_box
 from protonet.images.ink import Box
@@ -26,6 +27,14 @@ def thin_ink_lines(picture: Picture) -> Tensor:
     """Is like `ink_lines`, but takes very wide strokes for shade. Saved encoders need it."""
     ink = picture.ink_on(find_paper(picture.image, bold=False))
     return torch.from_numpy(redraw(centre_lines(ink.map)))[None]
+
+
+def small_ink_lines(picture: Picture) -> Tensor:
+    """Returns `ink_lines` at the paper's 28 x 28.
+
+    The paper shrinks the whole page, which suits Omniglot's one pen but not people's own pictures.
+    """
+    return interpolate(ink_lines(picture)[None], (28, 28), mode="bilinear", antialias=True)[0]
 
 
 def grey_page(picture: Picture) -> Tensor:
