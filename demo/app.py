@@ -3,7 +3,6 @@
 import os
 import sys
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
 import gradio as gr
@@ -72,8 +71,8 @@ class PlaygroundBlocks(gr.Blocks):
 
 
 def build(encoder: str | PathLike[str] | None = None) -> PlaygroundBlocks:
-    """Returns the playground as Blocks. `encoder` is a file from `protonet train`, to offer too."""
-    backend = Backend(Path(encoder) if encoder else None)
+    """Returns the app as Blocks. It offers `encoder` too: timm/NAME, or a trained one's file."""
+    backend = Backend(encoder)
     blocks = PlaygroundBlocks(title="ProtoNet Playground", analytics_enabled=False, fill_width=True)
     blocks.backend = backend
     with blocks:

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from pathlib import Path
+from os import PathLike
 
 from starlette.middleware import Middleware
 from starlette.requests import Request
@@ -38,8 +38,8 @@ def endpoints(classifiers: Classifiers, rooms: Rooms) -> dict[str, Endpoint]:
 
 
 class Backend:
-    def __init__(self, trained_encoder: Path | None = None) -> None:
-        self.encoders, self.uploads, self.files = Encoders(trained_encoder), Uploads(), PageFiles()
+    def __init__(self, encoder: str | PathLike[str] | None = None) -> None:
+        self.encoders, self.uploads, self.files = Encoders(encoder), Uploads(), PageFiles()
         self.encoders.get("drawing")
         classifiers = Classifiers(self.encoders)
         rooms = Rooms(classifiers)

@@ -34,6 +34,7 @@ class FixedSetup(TypedDict):
     styles: list[Style]
     limits: dict[str, PageLimit]
     encoders: list[EncoderChoice]
+    uncalibrated: list[EncoderChoice]
     settings: Settings
     sets: list[ExampleSet]
     categories: list[str]
@@ -53,7 +54,8 @@ def fixed_setup(encoders: Encoders) -> FixedSetup:
             if isinstance(limit, limits.Limit)
         },
         "encoders": ["auto", *encoders.sources],
-        "settings": Settings(encoder="trained" if "trained" in encoders.sources else "auto"),
+        "uncalibrated": encoders.uncalibrated(),
+        "settings": Settings(encoder=encoders.first),
         "sets": [
             {
                 "name": title,

@@ -1,5 +1,6 @@
 """The encoders on offer. Each loads in the background, so the page can show its download."""
 
+import os
 import threading
 from concurrent.futures import Future, wait
 from dataclasses import dataclass, field, replace
@@ -10,6 +11,7 @@ from cachetools import TTLCache
 
 from protonet.encoders.encoder import Encoder
 from protonet.encoders.registry import ENCODERS, load_encoder
+from protonet.encoders.timm_models import TIMM_NAME
 from protonet.errors import DownloadError, InputError, Message
 
 _RETRY_SECONDS = 300
@@ -39,14 +41,25 @@ class Loading:
 
 
 class Encoders:
-    def __init__(self, trained: Path | None = None) -> None:
+    def __init__(self, own: str | os.PathLike[str] | None = None) -> None:
+        """`own` is the host's `--encoder`. No visitor can add to the `sources`."""
         self.sources = {name: name for name in ENCODERS}
         self._loadings: dict[str, Loading] = {}
         self._failures: TTLCache[str, Message] = TTLCache(len(ENCODERS), _RETRY_SECONDS)
         self._lock = threading.Lock()
-        if trained:
-            self.sources["trained"] = str(trained.absolute())
-            self.get("trained")  # a bad file should stop the command, not the first visitor
+        self.first = "auto"
+        """The choice that a new visitor starts with."""
+        if own:
+            if Path(own).is_file():
+                self.first, source = "trained", str(Path(own).absolute())
+            else:
+                self.first = source = load_encoder(own).name
+            self.sources[self.first] = source
+            self.get(self.first)  # a bad file should stop the command, not the first visitor
+
+    def uncalibrated(self) -> list[str]:
+        """Returns the encoders whose temperatures are estimates. Only the host's own can be one."""
+        return [] if self.first == "auto" or self.get(self.first).calibrated else [self.first]
 
     def get(self, name: str) -> Encoder:
         loading = self._start(name)
@@ -72,6 +85,8 @@ class Encoders:
 
     def _start(self, name: str) -> Loading:
         if name not in self.sources:
+            if TIMM_NAME.fullmatch(name):
+                raise InputError("timm_model_not_offered", name=name)
             raise InputError("encoder_not_offered", name=name)
         with self._lock:
             if name not in self._loadings:

@@ -1,20 +1,27 @@
 """The choices that change a verdict or a map."""
 
-from typing import TYPE_CHECKING, Annotated, Literal, Self
+from typing import Annotated, Self
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, Field, ValidationError
 
 from protonet.encoders.calibration import STRICTNESS
 from protonet.encoders.registry import ENCODERS
+from protonet.encoders.timm_models import TIMM_NAME
 from protonet.errors import InputError, first_problem
 
-if TYPE_CHECKING:
-    EncoderChoice = str
-else:
-    EncoderChoice = Literal["auto", *ENCODERS, "trained"]
+
+def _encoder_name(name: str) -> str:
+    known = ["auto", *ENCODERS, "trained"]
+    if name not in known and not TIMM_NAME.fullmatch(name):
+        raise InputError("not_an_encoder_name", known=known)
+    return name
+
+
+EncoderChoice = Annotated[str, AfterValidator(_encoder_name)]
 """Never a path: a project file or a visitor must not choose what the server reads.
 
-"trained" stands for the file given to `protonet app --encoder`.
+"trained" stands for the file given to `protonet app --encoder`. A timm model is named in full,
+but is loaded only where `--encoder` names it too.
 """
 
 Perplexity = Annotated[float, Field(ge=1, le=100)]

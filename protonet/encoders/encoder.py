@@ -1,7 +1,8 @@
 """The paper's f, which turns a picture into a vector."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 import torch
@@ -17,6 +18,9 @@ from protonet.images.picture import Picture, Source
 from protonet.method import check_metric
 from protonet.progress import progress_bar
 
+if TYPE_CHECKING:
+    from sklearn.utils import Tags
+
 
 @dataclass(frozen=True)
 class Embedding:
@@ -31,8 +35,10 @@ def stack(embeddings: Iterable[Embedding]) -> Tensor:
     return torch.from_numpy(np.stack([embedding.vector for embedding in embeddings]))
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)  # not frozen, as a pipeline sets attributes on its steps
 class Encoder:
+    """Turns pictures into vectors. It is also a scikit-learn transformer with nothing to fit."""
+
     to_tensor: Transform
     network: Callable[[Tensor], Tensor]
     """Embeds one transformed picture, without gradients.  (1, C, H, W) -> (1, D)"""
@@ -44,6 +50,8 @@ class Encoder:
     """Takes the place of an int8 `network` for drawings, on which int8 costs too much accuracy."""
     patch_network: Callable[[Tensor], Sequence[Tensor]] | None = None
     """Gives the outputs of `with_patches`. Its `to_tensor` must be `colours_with_margins`."""
+    calibrated: bool = True
+    """Whether `calibration` was fitted on validation classes. If not, it is an estimate."""
 
     def embed(self, pictures: Iterable[PictureLike]) -> Tensor:
         """Takes paths, bytes, open files, PIL images or arrays.  -> (N, D)"""
@@ -84,6 +92,41 @@ class Encoder:
         own = next(iter(self.calibration.values()))
         fitted = self.calibration.get(kind, own) if kind else own
         return fitted.normalised if normalise else fitted.raw
+
+    def __repr__(self) -> str:
+        return f"Encoder({self.name!r})"
+
+    # The rest is scikit-learn's protocol. Inheriting it would add a second to every command.
+
+    def fit(self, X: Iterable[PictureLike], y: object = None) -> Self:
+        return self
+
+    def transform(self, X: Iterable[PictureLike]) -> np.ndarray:
+        """Is `embed`, as an array.  -> (N, D)"""
+        return self.embed(X).numpy()
+
+    def fit_transform(self, X: Iterable[PictureLike], y: object = None) -> np.ndarray:
+        return self.transform(X)
+
+    def get_params(self, deep: bool = True) -> dict[str, object]:
+        return {}
+
+    def set_params(self) -> Self:
+        return self
+
+    def __sklearn_clone__(self) -> Self:
+        return replace(self)  # the copy shares the network
+
+    def __sklearn_tags__(self) -> "Tags":
+        from sklearn.utils import InputTags, Tags, TargetTags, TransformerTags
+
+        return Tags(
+            estimator_type=None,
+            target_tags=TargetTags(required=False),
+            transformer_tags=TransformerTags(preserves_dtype=[]),
+            input_tags=InputTags(two_d_array=False, string=True),
+            requires_fit=False,
+        )
 
 
 def _stacked(function: Callable[[Picture], np.ndarray], pictures: Iterable[PictureLike]) -> Tensor:

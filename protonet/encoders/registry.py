@@ -1,11 +1,12 @@
 """The table of named encoders."""
 
+import copyreg
 import os
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import partial
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from pydantic import TypeAdapter
 
@@ -13,6 +14,7 @@ from protonet.encoders.calibration import Calibration
 from protonet.encoders.encoder import Encoder
 from protonet.encoders.hub import HubModel, OnProgress
 from protonet.encoders.networks import Darkness
+from protonet.encoders.timm_models import PREFIX, full_name, timm_encoder
 from protonet.encoders.trained import open_encoder
 from protonet.encoders.transforms import colours
 from protonet.errors import InputError
@@ -62,16 +64,32 @@ _loaded: dict[str, Encoder] = {}
 
 
 def load_encoder(name: str | os.PathLike[str], on_progress: OnProgress | None = None) -> Encoder:
-    """Takes a name from `ENCODERS`, or a file written by `protonet train`."""
+    """Takes a name from `ENCODERS`, a file written by `protonet train`, or timm/NAME."""
     name = os.fspath(name)
     if name not in ENCODERS:
-        if not Path(name).is_file():
-            raise InputError("unknown_encoder", known=list(ENCODERS), name=repr(name))
-        return replace(open_encoder(Path(name)), name=name)
+        if Path(name).is_file():
+            return replace(open_encoder(Path(name)), name=name)
+        if not name.startswith(PREFIX):
+            raise InputError("unknown_encoder", known=[*ENCODERS, "timm/NAME"], name=repr(name))
+        name = full_name(name)
     if name not in _loaded:
-        calibrations = TypeAdapter(dict[str, Calibration]).validate_json(CALIBRATIONS.read_bytes())
-        if name not in calibrations:
-            raise InputError("not_calibrated", name=name)
-        encoder = ENCODERS[name].load(on_progress)
-        _loaded[name] = replace(encoder, name=name, calibration=calibrations[name])
+        _loaded[name] = _built_in(name, on_progress) if name in ENCODERS else timm_encoder(name)
     return _loaded[name]
+
+
+def _built_in(name: str, on_progress: OnProgress | None) -> Encoder:
+    calibrations = TypeAdapter(dict[str, Calibration]).validate_json(CALIBRATIONS.read_bytes())
+    if name not in calibrations:
+        raise InputError("not_calibrated", name=name)
+    return replace(ENCODERS[name].load(on_progress), name=name, calibration=calibrations[name])
+
+
+def _pickled(encoder: Encoder) -> Any:
+    """A named encoder goes by its name, so a pickle holds no path into this machine's cache."""
+    loaded = _loaded.get(encoder.name)
+    if loaded and all(getattr(encoder, f.name) is getattr(loaded, f.name) for f in fields(loaded)):
+        return load_encoder, (encoder.name,)
+    return encoder.__reduce_ex__(2)
+
+
+copyreg.pickle(Encoder, _pickled)

@@ -147,7 +147,7 @@ export interface Routes {
 }
 export interface EmbedRequest {
   token: string;
-  encoder: "auto" | "drawing" | "photo" | "resnet18" | "pixels" | "paper" | "paper-cosine" | "trained";
+  encoder: string;
   pictures: PicturePayload[];
 }
 /**
@@ -179,7 +179,7 @@ export interface SettingsInput {
   /**
    * @default "auto"
    */
-  encoder?: "auto" | "drawing" | "photo" | "resnet18" | "pixels" | "paper" | "paper-cosine" | "trained";
+  encoder?: string;
   /**
    * @default false
    */
@@ -210,7 +210,7 @@ export interface Example {
   key?: string | null;
 }
 export interface SupportReply {
-  encoder: "auto" | "drawing" | "photo" | "resnet18" | "pixels" | "paper" | "paper-cosine" | "trained";
+  encoder: string;
   choice: Choice | null;
   refused: {
     [k: string]: CodedPhrase | string;
@@ -258,7 +258,7 @@ export interface SupportWarning {
  * The support set waits for its encoder to load, or for the `missing` examples' pictures.
  */
 export interface WaitingReply {
-  encoder: "auto" | "drawing" | "photo" | "resnet18" | "pixels" | "paper" | "paper-cosine" | "trained";
+  encoder: string;
   loading?: Progress;
   missing?: number[];
 }
@@ -301,14 +301,7 @@ export interface Mistake {
 export interface RankRequest {
   token: string;
   rows: {
-    auto?: string;
-    drawing?: string;
-    photo?: string;
-    resnet18?: string;
-    pixels?: string;
-    paper?: string;
-    "paper-cosine"?: string;
-    trained?: string;
+    [k: string]: string;
   };
 }
 export interface RankReply {
@@ -483,7 +476,7 @@ export interface SettingsOutput {
   /**
    * @default "auto"
    */
-  encoder: "auto" | "drawing" | "photo" | "resnet18" | "pixels" | "paper" | "paper-cosine" | "trained";
+  encoder: string;
   /**
    * @default false
    */
@@ -776,7 +769,7 @@ export interface Classifier {
    * @maxItems 20
    */
   foreign: ("drawing" | "graphic" | "photo" | null)[];
-  encoder: "auto" | "drawing" | "photo" | "resnet18" | "pixels" | "paper" | "paper-cosine" | "trained";
+  encoder: string;
   kind: "drawing" | "graphic" | "photo";
   settings: SettingsInput;
 }
@@ -1492,7 +1485,8 @@ export interface Setup {
   limits: {
     [k: string]: PageLimit;
   };
-  encoders: ("auto" | "drawing" | "photo" | "resnet18" | "pixels" | "paper" | "paper-cosine" | "trained")[];
+  encoders: string[];
+  uncalibrated: string[];
   settings: SettingsOutput;
   sets: ExampleSet[];
   categories: string[];

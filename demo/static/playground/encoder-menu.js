@@ -51,8 +51,11 @@ const choice = (key, name, attributes) =>
   );
 
 /** @param {Settings["encoder"]} value */
+const noteKey = (value) => `encoder.${setup.uncalibrated.includes(value) ? "uncalibrated" : value}`;
+
+/** @param {Settings["encoder"]} value */
 const encoder = (value) =>
-  choice(`encoder.${value}`, value === "auto" ? t("encoder.automatic") : encoderName(value), {
+  choice(noteKey(value), value === "auto" ? t("encoder.automatic") : encoderName(value), {
     type: "radio",
     name: "encoder",
     value,
@@ -100,6 +103,7 @@ function render() {
   setText(find('[name="encoder"][value="auto"]').nextElementSibling, why);
   const notes = [
     chosen && t("encoder.automatic"),
+    setup.uncalibrated.includes(settings.encoder) && t("encoder.uncalibrated"),
     settings.normalise && t("setting.normalise.on"),
     settings.unscaled && t("setting.unscaled.on"),
   ].filter(Boolean);
