@@ -16,7 +16,7 @@ ROWS = [
     "data",
     "classifier",
     "evaluation explain training zero_shot",
-    "experiments",
+    "experiments model",
     "cli __main__",
 ]
 ROW_OF = {part: number for number, row in enumerate(ROWS) for part in row.split()}

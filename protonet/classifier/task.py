@@ -1,7 +1,7 @@
 """From a folder of pictures to both verdicts, in one call."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any, Self
 
@@ -11,12 +11,12 @@ from protonet.classifier.results import Result, named_verdict, query_results
 from protonet.classifier.selection import Choice
 from protonet.classifier.warnings import support_warnings
 from protonet.data.dataset import Dataset
-from protonet.data.reading import load_data, pictures_in
+from protonet.data.given import Pictures, SupportLike, read_queries, read_support
 from protonet.data.settings import Settings
 from protonet.encoders.encoder import Embedding, Encoder
 from protonet.encoders.registry import load_encoder
+from protonet.encoders.timm_models import TIMM_NAME
 from protonet.errors import InputError, Message, indented
-from protonet.images.inputs import PictureLike, is_one_picture
 from protonet.images.picture import Source
 
 EncoderLike = str | os.PathLike[str] | Encoder
@@ -38,8 +38,10 @@ class Task:
     def fit(cls, dataset: Dataset, encoder: EncoderLike | None = None, **overrides: object) -> Self:
         """Embeds the data set. Whichever `overrides` are not None replace its own settings."""
         settings = (dataset.settings or Settings()).overridden(**overrides)
-        if encoder is None and settings.encoder == "trained":
+        if not encoder and settings.encoder == "trained":
             raise InputError("needs_trained_encoder")
+        if not encoder and TIMM_NAME.fullmatch(settings.encoder):
+            raise InputError("needs_timm_model", name=settings.encoder)
         encoder = encoder or settings.encoder
         if encoder == "auto":
             examples, name = DatasetExamples(dataset), "auto"
@@ -62,6 +64,11 @@ class Task:
             raise InputError("one_class", name=repr(classes[0]), skipped=indented(skipped))
         sources = [examples.sources[index] for index in fitted.used]
         return cls(classes, sources, fitted.encoder, fitted.support, skipped, fitted.choice)
+
+    @property
+    def calibrated(self) -> bool:
+        """Says whether the temperatures were fitted for this encoder, on validation classes."""
+        return self.encoder.calibrated and not self.support.settings.unscaled
 
     def without(self, example: Source | None) -> Self:
         """Leaves out an example that is the query. A class keeps its only example."""
@@ -87,6 +94,7 @@ class Task:
         return {
             "encoder": self.encoder.name,
             "choice": self.choice and asdict(self.choice),
+            "calibrated": self.calibrated,
             "classes": self.classes,
             "skipped": list(map(str, self.skipped)),
             "warnings": self.warnings(),
@@ -102,8 +110,8 @@ class Task:
 
 
 def classify(
-    support: str | os.PathLike[str],
-    queries: PictureLike | Iterable[PictureLike],
+    support: SupportLike,
+    queries: Pictures,
     encoder: EncoderLike | None = None,
     normalise: bool | None = None,
     unscaled: bool | None = None,
@@ -111,12 +119,8 @@ def classify(
 ) -> dict[str, Any]:
     """Returns both verdicts for each query, as `protonet classify --json` prints them.
 
-    `support` is a folder with a sub-folder per class, a zip of one, a project file or a named set.
-    A query is a path, bytes, an open file, a PIL image or an array.
+    `support` is as for `fit`. A query is a path, bytes, an open file, a PIL image or an array.
     """
-    if not isinstance(support, str | os.PathLike):
-        raise InputError("bad_support_type", type=type(support).__name__)
-    listed: Any = [queries] if is_one_picture(queries) else queries
-    sources = [source for query in listed for source in pictures_in(query)]
+    dataset, sources = read_support(support), read_queries(queries)
     overrides = {"normalise": normalise, "unscaled": unscaled, "strictness": strictness}
-    return Task.fit(load_data(os.fspath(support)), encoder, **overrides).report(sources)
+    return Task.fit(dataset, encoder, **overrides).report(sources)

@@ -3,8 +3,6 @@
 import json
 from argparse import Namespace
 
-from threadpoolctl import threadpool_limits
-
 from protonet import limits
 from protonet.cli.inputs import open_for_queries, open_queries
 from protonet.cli.printing import print_errors, print_message, print_table
@@ -12,8 +10,8 @@ from protonet.data.reading import load_data
 from protonet.encoders.encoder import Embedding
 from protonet.errors import InputError, Message
 from protonet.explain import figures
-from protonet.explain.map import fit_map
 from protonet.explain.plane import decision_plane
+from protonet.explain.task_map import draw_map
 from protonet.writing import check_outputs, write_atomically
 
 
@@ -35,13 +33,9 @@ def run(arguments: Namespace) -> int:
     if arguments.plane and not queries:
         raise InputError("plane_needs_query")
 
-    with threadpool_limits(1, "blas"):  # t-SNE's products are too thin to share among threads
-        fitted = fit_map(support, support.settings.perplexity)
-    styles = [dataset.styles.get(name, number) for number, name in enumerate(task.classes)]
-    legend = figures.Legend(task.classes, styles)
-    pictured = task.sources if len(task.sources) <= figures.MOST_THUMBNAILS else []
-    thumbnails = [source.open().thumbnail() for source in pictured]
-    drawn = {arguments.out: figures.map_figure(fitted, legend, queries, thumbnails)}
+    legend = figures.Legend.of(task.classes, dataset.styles)
+    fitted, figure = draw_map(task, legend, queries)
+    drawn = {arguments.out: figure}
     if arguments.plane:
         plane = decision_plane(queries[0], support.prototypes)
         drawn[arguments.plane] = figures.plane_figure(plane, legend)

@@ -1,11 +1,10 @@
 """One verdict, explained: the evidence on its picture, and the examples that pull it."""
 
-import os
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self
 
 from protonet.classifier.task import EncoderLike, Task
-from protonet.data.reading import load_data
+from protonet.data.given import SupportLike, read_support
 from protonet.encoders.encoder import Embedding
 from protonet.errors import InputError
 from protonet.explain.evidence import Evidence, find_evidence
@@ -83,9 +82,7 @@ class Explanation:
         from protonet.explain.evidence_figure import evidence_figure  # matplotlib is slow to import
         from protonet.explain.figures import Legend
 
-        names = self.task.classes
-        numbers = [(styles or {}).get(name, number) for number, name in enumerate(names)]
-        legend, labels = Legend(names, numbers), self.task.support.labels
+        legend, labels = Legend.of(self.task.classes, styles or {}), self.task.support.labels
         examples = [
             (self.task.sources[n].open().thumbnail(), int(labels[n]), self.pulls[n])
             for n in self.strongest_examples(6)
@@ -94,7 +91,7 @@ class Explanation:
 
 
 def explain_verdict(
-    support: str | os.PathLike[str],
+    support: SupportLike,
     query: PictureLike,
     encoder: EncoderLike | None = None,
     metric: str = "euclidean",
@@ -106,8 +103,6 @@ def explain_verdict(
     `support` and `query` are as for `classify`. The result has `report()` and `figure()`.
     """
     check_metric(metric)
-    if not isinstance(support, str | os.PathLike):
-        raise InputError("bad_support_type", type=type(support).__name__)
-    picture = as_source(query).open()
-    task = Task.fit(load_data(os.fspath(support)), encoder, normalise=normalise)
+    dataset, picture = read_support(support), as_source(query).open()
+    task = Task.fit(dataset, encoder, normalise=normalise)
     return Explanation.of(task, picture, metric, rival)

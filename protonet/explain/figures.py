@@ -1,10 +1,10 @@
 """The map and the decision plane as matplotlib figures."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import compress, islice
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -48,6 +48,11 @@ class Legend:
 
     names: Sequence[str]
     styles: Sequence[int]
+
+    @classmethod
+    def of(cls, names: Sequence[str], styles: Mapping[str, int]) -> Self:
+        """`styles` is a project's own. A class without one goes by its place."""
+        return cls(names, [styles.get(name, number) for number, name in enumerate(names)])
 
     def style(self, label: int) -> Style:
         return STYLES[self.styles[label] % len(STYLES)]
@@ -190,9 +195,16 @@ def render(figure: Figure, file_format: str) -> bytes:
     return file.getvalue()
 
 
+class _ShownFigure(Figure):
+    """A notebook shows a plain figure only once pyplot has been used."""
+
+    def _repr_png_(self) -> bytes:
+        return render(self, "png")
+
+
 def _blank(title: str, note: str, area: float = 1) -> Axes:
     width = _WIDTH * np.sqrt(area)
-    figure = Figure((width / 72, width / _ASPECT / 72), dpi=160)
+    figure = _ShownFigure((width / 72, width / _ASPECT / 72), dpi=160)
     FigureCanvasAgg(figure)  # without one, measuring each label would allocate a whole picture
     axes = figure.add_axes((0, 0, 1, 1), xticks=[], yticks=[], aspect="equal")
     axes.spines[:].set_color("#d5d9e2")
@@ -204,6 +216,15 @@ def _blank(title: str, note: str, area: float = 1) -> Axes:
 def _figure(axes: Axes) -> Figure:
     assert isinstance(axes.figure, Figure)
     return axes.figure
+
+
+def with_margins(figure: Figure) -> Figure:
+    """Enlarges a figure to hold its heading and key, for those who save it without `render`."""
+    [axes], box = figure.axes, figure.get_tightbbox().padded(_MARGIN / 72)
+    corner, size = -box.p0 / box.size, figure.get_size_inches() / box.size
+    figure.set_size_inches(*box.size)
+    axes.set_position((*corner, *size))
+    return figure
 
 
 def _show(axes: Axes, points: Any, roomy: bool) -> None:
