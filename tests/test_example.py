@@ -28,7 +28,7 @@ def test_the_stock_example_gives_the_librarys_verdicts(tmp_path):
     assert len(gallery) == 12 and plot["plot"].startswith("data:image/")
     [expected] = classify(ARROWS, query)["results"]
     for metric, verdict in zip(("euclidean", "cosine"), verdicts, strict=True):
-        assert verdict["label"] == "1. up"
+        assert verdict["label"] == "up"
         for shown in verdict["confidences"]:
-            wanted = expected[metric]["probabilities"][shown["label"].split()[1]]
+            wanted = expected[metric]["probabilities"][shown["label"]]
             assert shown["confidence"] == pytest.approx(wanted, rel=1e-3)
