@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from protonet import limits
 from protonet.errors import InputError
 from protonet.explain.disagreement import unfinished_disagreement, whole_disagreement
 from protonet.explain.map import Map, fit_map
@@ -10,8 +9,8 @@ from protonet.explain.placement import place_query
 from protonet.explain.tiles import Tiles, arrange_tiles
 from protonet.method import METRICS
 
-from ..server.cache import Cache, key_for
-from ..server.classifiers import VERSIONS, Classifiers, explained
+from ..server.cache import key_for
+from ..server.classifiers import Classifiers, explained
 from ..server.messages import SupportKeyRequest
 from .messages import (
     DisagreementReply,
@@ -34,9 +33,6 @@ class FoundReply(DisagreementReply):
 class Playground:
     def __init__(self, classifiers: Classifiers) -> None:
         self.classifiers = classifiers
-        self._maps = Cache[tuple[Map, Tiles]](
-            32 * limits.MB, lambda m: m[0].support.nbytes, VERSIONS
-        )
 
     def fit_map(self, request: MapRequest) -> MapReply:
         support = self.classifiers.fitted(request).support
@@ -46,7 +42,7 @@ class Playground:
         fitted = fit_map(support, request.perplexity, previous)
         key = key_for(request.token, request.model_dump_json().encode())
         tiles = arrange_tiles(fitted, request.aspect)
-        self._maps.put(request.token, request.support + key, (fitted, tiles))
+        self.classifiers.maps.put(request.token, request.support + key, (fitted, tiles))
         return {
             "key": key,
             "examples": fitted.examples.tolist(),
@@ -83,4 +79,5 @@ class Playground:
         return {"strokes": unfinished_disagreement(*search), "whole": False}
 
     def cached_map(self, request: SupportKeyRequest, key: str | None) -> tuple[Map, Tiles] | None:
-        return None if key is None else self._maps.require(request.token, request.support + key)
+        maps = self.classifiers.maps
+        return None if key is None else maps.require(request.token, request.support + key)

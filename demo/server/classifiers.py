@@ -12,7 +12,9 @@ from protonet.data.settings import EncoderChoice
 from protonet.encoders.encoder import Embedding, Encoder
 from protonet.encoders.transforms import as_image
 from protonet.errors import Message
+from protonet.explain.map import Map
 from protonet.explain.plane import Plane, decision_plane
+from protonet.explain.tiles import Tiles
 from protonet.explain.uneven_shots import uneven_shots
 from protonet.images.kind import Kind, overall_kind
 from protonet.limits import MB
@@ -30,6 +32,10 @@ from .replies import EmptyReply, Phrase, data_url, to_phrase
 from .routes import Endpoint
 
 VERSIONS = 6  # of one visitor's classes: each change makes one, and each tab may be on another
+
+
+class Frame(PicturePayload):
+    """A live camera's picture, of which the server keeps nothing."""
 
 
 class EmbedReply(TypedDict):
@@ -102,6 +108,7 @@ class Classifiers:
         self.supports = Cache[Fitted](
             32 * MB, lambda fitted: sum(s.nbytes for s in {fitted.support, fitted.whole}), VERSIONS
         )
+        self.maps = Cache[tuple[Map, Tiles]](32 * MB, lambda m: m[0].support.nbytes, VERSIONS)
 
     def endpoints(self) -> dict[str, Endpoint]:
         return {
@@ -170,9 +177,10 @@ class Classifiers:
         opened = picture.source().open()
         image = encoder.to_tensor(opened)
         embedding = Embedding(encoder.vector(opened, image), opened.kind)
-        return self.queries.put(
-            token, encoder.name + key, Query(key, embedding, data_url(as_image(image)))
-        )
+        query = Query(key, embedding, data_url(as_image(image)))
+        if not isinstance(picture, Frame):
+            self.queries.put(token, encoder.name + key, query)
+        return query
 
 
 class NotReadyError(Exception):

@@ -5,6 +5,8 @@ only while no one else needs the room.
 """
 
 import asyncio
+import math
+import time
 from collections import Counter
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
@@ -60,6 +62,11 @@ class WorkerPool:
     def __init__(self, threads: int) -> None:
         self.threads, self.limiter = threads, CapacityLimiter(threads)
         self._queues = WeakValueDictionary[tuple[str, ...], asyncio.Semaphore]()
+        self._last_used = -math.inf
+
+    @property
+    def idle_seconds(self) -> float:
+        return 0 if self.limiter.borrowed_tokens else time.monotonic() - self._last_used
 
     @asynccontextmanager
     async def turn(self, address: str, page: str) -> AsyncIterator[CapacityLimiter]:
@@ -68,7 +75,10 @@ class WorkerPool:
         Each page and address has only as many requests in line as threads.
         """
         async with self._queue(address, page), self._queue(address):
-            yield self.limiter
+            try:
+                yield self.limiter
+            finally:
+                self._last_used = time.monotonic()
 
     def _queue(self, *key: str) -> asyncio.Semaphore:
         return self._queues.setdefault(key, asyncio.Semaphore(self.threads))

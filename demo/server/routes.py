@@ -7,6 +7,7 @@ from functools import cached_property, partial
 from inspect import Signature, signature
 from typing import Any, Literal
 
+import torch
 from anyio import to_thread
 from pydantic import ValidationError
 from pydantic_core import to_json
@@ -31,10 +32,20 @@ from .replies import ErrorReply, to_phrase
 
 PREFIX = "/playground/"
 
-Pool = Literal["quick", "heavy", "training", "relay", "downloading"]
+Pool = Literal["quick", "heavy", "training", "relay", "downloading", "live"]
 """Each sort of work has its own threads, so a query never waits behind an import or training."""
-# More than two quick threads would only fight over the interpreter.
-_THREADS: dict[Pool, int] = {"quick": 2, "heavy": 2, "training": 1, "relay": 1, "downloading": 2}
+_THREADS: dict[Pool, int] = {
+    "quick": 2,  # more would only fight over the interpreter
+    "heavy": 2,
+    "training": 1,
+    "relay": 1,
+    "downloading": 2,
+    "live": max(
+        1, torch.get_num_threads() // 2
+    ),  # cameras never rest, so they share half the cores
+}
+_COMPUTING: list[Pool] = ["quick", "heavy", "training"]
+_QUIET_SECONDS = 2
 
 
 @dataclass(frozen=True)
@@ -42,7 +53,8 @@ class Endpoint:
     """A route. The annotations of its handler are the types of its request and its reply.
 
     A handler takes a pydantic `request`, or else an uploaded file's bytes and name. It may also
-    take the path's fields and the client's `address`. It returns JSON, bytes, or lines of JSON.
+    take the path's fields, the client's `address`, and `alone`: whether the server has lately
+    had nothing to compute but cameras' frames. It returns JSON, bytes, or lines of JSON.
     """
 
     handle: Callable[..., Any]
@@ -53,7 +65,7 @@ class Endpoint:
     def signature(self) -> Signature:
         return signature(self.handle)
 
-    def answer(self, body: bytes, request: Request) -> Any:
+    def answer(self, body: bytes, request: Request, is_alone: Callable[[], bool]) -> Any:
         parameters = self.signature.parameters
         if "request" not in parameters:
             return self.handle(
@@ -64,8 +76,9 @@ class Endpoint:
             message = parameters["request"].annotation.model_validate_json(body)
         except ValidationError as error:
             raise InputError("invalid", problem=first_problem(error)) from None
-        address = {"address": address_of(request.scope)} if "address" in parameters else {}
-        return self.handle(message, **request.path_params, **address)
+        offered = {"address": address_of(request.scope), "alone": is_alone()}
+        taken = {name: value for name, value in offered.items() if name in parameters}
+        return self.handle(message, **request.path_params, **taken)
 
 
 def route_of(scope: Scope) -> str:
@@ -77,12 +90,15 @@ def routes(table: dict[str, Endpoint], version: str) -> list[Route]:
     """Returns the routes. They turn away a page whose files are not of this `version`."""
     pools = {name: WorkerPool(threads) for name, threads in _THREADS.items()}
 
+    def is_alone() -> bool:
+        return all(pools[name].idle_seconds > _QUIET_SECONDS for name in _COMPUTING)
+
     async def respond(endpoint: Endpoint, request: Request) -> Response:
         body, pool = await request.body(), pools[endpoint.pool]
         if request.headers.get("x-version", version) != version:
             return Response(status_code=412)
         try:
-            reply = await _run(pool, request, partial(endpoint.answer, body, request))
+            reply = await _run(pool, request, partial(endpoint.answer, body, request, is_alone))
         except CacheMiss:
             return Response(status_code=409)
         except ProtoNetError as error:

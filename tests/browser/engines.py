@@ -183,4 +183,5 @@ class Window:
         self.find(f"{by_id('verdict-euclidean')}[aria-busy=false]")
 
     def screenshot(self, selector):
-        return Image.open(io.BytesIO(self.find(selector).screenshot_as_png))
+        """WebKit's driver blacks out a part of a video in a screenshot of one element."""
+        return Image.open(io.BytesIO(self.driver.get_screenshot_as_png())).crop(self.box(selector))

@@ -170,18 +170,18 @@ def bars_side(picture):
 
 
 def test_only_the_front_cameras_preview_is_mirrored_and_never_the_photo(safari):
-    track = "document.querySelector('dialog video').srcObject.getVideoTracks()[0]"
+    track = "document.querySelector('#live video').srcObject.getVideoTracks()[0]"
 
     def expect_preview(facing, side):
         eventually(lambda: safari.run(f"return {track}.getSettings().facingMode"), facing)
-        eventually(lambda: bars_side(safari.screenshot("dialog video")), side)
+        eventually(lambda: bars_side(safari.screenshot("#live")), side)
         safari.run(f"(window.tracks ??= []).push({track})")
 
     safari.open().press("Camera")
     expect_preview("environment", "left")
-    Select(safari.find("dialog select")).select_by_index(0)
+    Select(safari.find("#live select:enabled")).select_by_index(0)
     expect_preview("user", "right")
-    safari.press("Take it")
+    safari.press("Take a still")
     address = eventually(
         lambda: safari.find("#pad-picture").get_property("src"), lambda a: re.match("data:", a)
     )
@@ -189,14 +189,14 @@ def test_only_the_front_cameras_preview_is_mirrored_and_never_the_photo(safari):
 
     safari.press("Camera")
     expect_preview("user", "right")
-    safari.press("Cancel")
+    safari.press("Turn off")
     eventually(lambda: safari.run("return tracks.map(track => track.readyState)"), ["ended"] * 3)
 
 
 def test_a_refused_camera_is_explained(gecko):
     gecko.open().press("Camera")
     eventually(lambda: "not allowed to use the camera" in "".join(gecko.texts(".notice")))
-    assert not gecko.all("dialog")
+    assert not gecko.all("video")
 
 
 def test_the_lessons_pad_draws_under_the_pointer(safari):

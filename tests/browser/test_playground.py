@@ -173,7 +173,7 @@ def test_pictures_can_be_pasted_dropped_and_photographed(app):
     app.expect_classes(ARROW_SIZES | {"up": 4})
     app.by("clear-pad").click()
     app.button("Camera").click()
-    app.button("Take it").click()
+    app.button("Take a still").click()
     expect(app.page.locator("#pad-picture")).to_be_visible()
 
 

@@ -32,6 +32,14 @@ export interface Routes {
     request: RankRequest;
     reply: RankReply;
   };
+  frame: {
+    request: FrameRequest;
+    reply: PredictReply;
+  };
+  gather: {
+    request: GatherRequest;
+    reply: GatherReply;
+  };
   decide: {
     request: PredictRequest;
     reply: PredictReply;
@@ -309,14 +317,27 @@ export interface RankReply {
     [k: string]: string[];
   };
 }
-export interface PredictRequest {
+export interface FrameRequest {
   token: string;
   support: string;
-  picture: PicturePayload;
+  picture: Frame;
   /**
    * @default null
    */
   map?: string | null;
+}
+/**
+ * A live camera's picture, of which the server keeps nothing.
+ */
+export interface Frame {
+  /**
+   * @default null
+   */
+  strokes?: number[][][] | null;
+  /**
+   * @default null
+   */
+  data?: string | null;
 }
 export interface PredictReply {
   unfamiliar: boolean;
@@ -375,6 +396,31 @@ export interface VerdictWithExamples {
   probabilities: number[];
   temperature: number;
   nearest: number[];
+}
+export interface GatherRequest {
+  picture: Frame;
+  thumbnails: string[];
+}
+export interface GatherReply {
+  picture: StoredPicture | null;
+}
+/**
+ * A picture as the browser keeps it: pen strokes, or a file in base64 with its thumbnail.
+ */
+export interface StoredPicture {
+  kind: "drawing" | "graphic" | "photo";
+  strokes?: number[][][];
+  data?: string;
+  thumbnail?: string;
+}
+export interface PredictRequest {
+  token: string;
+  support: string;
+  picture: PicturePayload;
+  /**
+   * @default null
+   */
+  map?: string | null;
 }
 export interface WhyRequest {
   token: string;
@@ -451,15 +497,6 @@ export interface DisagreementRequest {
 export interface FoundReply {
   strokes: number[][][] | null;
   whole: boolean;
-}
-/**
- * A picture as the browser keeps it: pen strokes, or a file in base64 with its thumbnail.
- */
-export interface StoredPicture {
-  kind: "drawing" | "graphic" | "photo";
-  strokes?: number[][][];
-  data?: string;
-  thumbnail?: string;
 }
 export interface ImportHeading {
   classes: ImportedClass[];

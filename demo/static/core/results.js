@@ -18,6 +18,8 @@ export const results = {
   task: null,
   map: null,
   answer: null,
+  held: null,
+  late: false,
   problem: null,
   busy: true,
   room: null,
@@ -53,7 +55,7 @@ export function startResults(aspect) {
   padChanged.listen((before) => {
     if (before?.heldOut !== store.pad?.heldOut) followExamples();
     if (!store.pad) {
-      results.answer = null;
+      if (!results.held) results.answer = null; // the camera clears its own answers
       answerFlight.restart(); // so that a late answer does not bring the picture back
     } else if (before?.picture !== store.pad.picture) answerFlight.request();
     publish();
@@ -66,6 +68,12 @@ export const refreshAnswer = () => refresh(answerFlight);
 /** A finished stroke does not wait for the answer to a part of it. */
 export const finishStroke = () => answerFlight.overtake();
 export const refreshMap = () => refresh(mapFlight);
+
+/** Shows what has come of a camera's frame. @param {Partial<Results>} outcome */
+export function showLive(outcome) {
+  Object.assign(results, outcome);
+  publish();
+}
 
 /** Renders when `inputs` change. @type {(inputs: () => unknown[], render: () => void) => void} */
 export const onResults = (inputs, render) => resultsChanged.listen(ifChanged(inputs, render));
@@ -107,7 +115,7 @@ function refresh(flight) {
 
 function publish() {
   const awaitsPoint = mapFlight.busy && results.answer !== null && !results.answer.point;
-  results.busy = taskFlight.busy || answerFlight.busy || awaitsPoint;
+  results.busy = taskFlight.busy || answerFlight.busy || awaitsPoint || results.late;
   resultsChanged.fire();
 }
 
@@ -130,8 +138,10 @@ async function updateTask() {
   results.problem = null;
   const isCurrent = () => taskFlight.state === "running";
   const task = await prepareTask(() => isCurrent() && !results.room).catch(fail);
-  dismiss("preparing");
-  if (isCurrent()) results.task = task;
+  if (isCurrent()) {
+    dismiss("preparing"); // otherwise the next run takes the notice over, so that it does not blink
+    results.task = task;
+  }
   if (!results.task) Object.assign(results, { map: null, answer: null });
 }
 
@@ -140,7 +150,7 @@ async function updateAnswer(overtaken) {
   const { task, room } = results;
   const classify = room ? room.decide : task && decide.bind(null, task);
   if (taskFlight.busy || !classify) return; // the next task asks again
-  results.problem = null;
+  if (!store.camera) results.problem = null;
   if (!store.pad) return;
   const isWanted = () => !overtaken.aborted && answerFlight.state !== "cancelled";
   try {
@@ -152,11 +162,14 @@ async function updateAnswer(overtaken) {
   publish();
 }
 
-/** @param {Task} task @param {Picture} picture @returns {Promise<Answer>} */
-async function decide(task, picture) {
+/**
+ * @param {Task} task @param {Picture} picture @param {"decide" | "frame"} route
+ * @returns {Promise<Answer>}
+ */
+export async function decide(task, picture, route = "decide") {
   const map = results.map?.task === task ? results.map : null;
   const request = { ...supportOf(task), map: map?.key, picture: toPayload(picture) };
-  const reply = await call("decide", request, { timeout: TIMEOUT_SECONDS });
+  const reply = await call(route, request, { timeout: TIMEOUT_SECONDS });
   pictureKeys.set(picture, reply.key); // so that adding it to a class sends nothing again
   return { ...reply, task, map, picture };
 }

@@ -105,11 +105,21 @@ type OutboxRecord = Pick<Arrival, "classId" | "round" | "order" | "picture"> & {
 
 /** A file that the server is reading. */
 type Upload = { file: File; picture: Promise<Picture> };
+/** The camera, while its live picture covers the pad. Its frames are never in the store. */
+interface Camera {
+  /** Gathers examples for a class until the returned function is called. */
+  gather(classId: string): () => void;
+  /** Gathers for as long as this press of a pointer or a key lasts. */
+  hold(classId: string, press: PointerEvent | KeyboardEvent): void;
+  /** Turns the camera off, and makes its picture the query. */
+  takeStill(): void;
+}
 interface Store {
   classes: Class[];
   appearance: string; // changes with the classes' names and styles, but not their examples
   pad?: Pad;
   upload?: Upload; // while there is one, the pad shows it and has no picture yet
+  camera?: Camera; // the same
   settings: Settings;
   credit: string;
   token: string;
@@ -160,6 +170,8 @@ interface Results {
   task: Task | null;
   map: TaskMap | null;
   answer: Answer | null;
+  held: Answer | null; // an earlier frame's answer, whose names are shown so that they do not flicker
+  late: boolean; // the camera has long been waiting for an answer
   problem: string | null; // why there is no task or no answer, when the examples are in order
   busy: boolean;
   room: RoomClassifier | null;

@@ -9,6 +9,7 @@ import {
   onFiles,
   reconcile,
   setChildren,
+  setText,
 } from "../core/dom.js";
 import { menuHeading, menuItem } from "../core/page/menus.js";
 import {
@@ -21,6 +22,7 @@ import {
 } from "../core/pictures.js";
 import { onResults } from "../core/results.js";
 import { setup } from "../core/setup.js";
+import { ifChanged } from "../core/signals.js";
 import {
   addClass,
   addPadToClass,
@@ -58,21 +60,21 @@ export function startCards() {
   });
   find("#start-empty").onclick = startEmpty;
   storeChanged.listen(render);
-  padChanged.listen((before) => before?.heldOut !== store.pad?.heldOut && render());
+  padChanged.listen(ifChanged(() => [store.pad?.heldOut, store.camera], render));
   onResults(() => [refused.size], render);
   render();
 }
 
 function render() {
   reconcile(find("#cards"), store.classes, createCard, updateCard);
-  const chips = store.classes.map((entry) =>
-    html(
-      "button",
-      { ...classAttributes(entry), onclick: () => addPadToClass(entry.id) },
-      markerAndName(entry),
-    ),
-  );
-  setChildren(find("#chips"), html("span", t("pad.fileUnder")), chips);
+  setText(find("#chips > span"), t(store.camera ? "live.chips" : "pad.fileUnder"));
+  const createChip = (/** @type {Class} */ { id }) => html("button", addingHandlers(id));
+  reconcile(find("#chips > div"), store.classes, createChip, (chip, entry) => {
+    // A chip that is being held must keep what is under the finger.
+    if (chip.textContent !== entry.name || chip.dataset.style !== `${entry.style}`)
+      setChildren(chip, markerAndName(entry));
+    fill(chip, { ...classAttributes(entry), "data-style": entry.style });
+  });
   find("#credit").textContent = store.credit;
 }
 
@@ -154,9 +156,11 @@ function updateCard(card, entry, index) {
     (tile, /** @type {Example | typeof ADD_TILE} */ item, place) => {
       if (!("picture" in item)) {
         const home = exampleWithId(store.pad?.heldOut)?.classId ?? entry.id;
-        const action = t(home === entry.id ? "class.file" : "class.take", entry);
+        const filing = home === entry.id ? "class.file" : "class.take";
+        const action = t(store.camera ? "live.gather" : filing, entry);
+        const hint = t(store.camera ? "live.card.on" : "live.card.off");
         const title = index < 9 ? t("class.withKey", { action, key: index + 1 }) : action;
-        fill(tile, { title, "aria-label": title, "data-hint": !place && t("class.hint") });
+        fill(tile, { title, "aria-label": title, "data-hint": !place && hint });
       } else {
         const label = t("example.label", { name: entry.name, number: place + 1 });
         const absent = refused.has(item.picture) || store.pad?.heldOut === item.id;
@@ -170,13 +174,20 @@ function updateCard(card, entry, index) {
   );
 }
 
+/**
+ * Returns the handlers of a button that adds the pad's picture to a class. The camera acts on the
+ * press and not on the click, so that it can gather while the button is held.
+ * @param {string} classId @returns {Attributes<HTMLButtonElement>}
+ */
+const addingHandlers = (classId) => ({
+  onclick: ({ detail }) => !(store.camera && detail) && addPadToClass(classId),
+  onpointerdown: (press) => press.button === 0 && store.camera?.hold(classId, press),
+  onkeydown: (press) => [" ", "Enter"].includes(press.key) && store.camera?.hold(classId, press),
+});
+
 /** @param {string} classId */
 const createAddTile = (classId) =>
-  html(
-    "button.tile.dashed",
-    { "data-testid": "add-example", onclick: () => addPadToClass(classId) },
-    "+",
-  );
+  html("button.tile.dashed", { "data-testid": "add-example", ...addingHandlers(classId) }, "+");
 
 /** @param {Example} example */
 function createExample({ id, picture }) {

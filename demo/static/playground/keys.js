@@ -21,7 +21,8 @@ export function startKeys() {
       else runHistory(undo, store.lastStep, "history.undone");
     } else if (view === "playground" && !command && !event.altKey && !event.repeat) {
       const entry = store.classes[Number(key) - 1];
-      if (entry) addPadToClass(entry.id);
+      if (entry && store.camera) store.camera.hold(entry.id, event);
+      else if (entry) addPadToClass(entry.id);
     }
   });
 }

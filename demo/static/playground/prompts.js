@@ -24,7 +24,7 @@ function currentPrompt() {
   const [opening, own] = [true, false].map((wanted) =>
     store.classes.filter(({ id }) => id.startsWith("starter-") === wanted),
   );
-  if (getRecord("prompted") || !opening.length) return null;
+  if (getRecord("prompted") || !opening.length || store.camera) return null;
   if (!own.some((entry) => entry.examples.length))
     return store.pad && !store.pad.placed ? "teach" : "draw";
   return results.answer && metricsDisagree(results.answer) ? "why" : "disagree";

@@ -72,10 +72,13 @@ function createClass(pad) {
   const example = pad ? padToClassChanges(pad, entry.id) : [];
   change(phrase("did.addClass"), [classRecord(entry), ...example]);
   classAdded.fire(entry.id);
+  return entry.id;
 }
 
 export const addClass = reportingErrors(() => createClass());
-export const classFromPad = reportingErrors(() => store.pad && createClass(store.pad));
+export const classFromPad = reportingErrors(() =>
+  store.camera ? addPadToClass(createClass()) : store.pad && createClass(store.pad),
+);
 
 export function startEmpty() {
   changeAndNotify(phrase("did.empty"), [
@@ -155,9 +158,12 @@ export function addExamples(classId, pictures) {
 
 /** @type {Action<[classId: string]>} */
 export const addPadToClass = reportingErrors(async (classId) => {
-  const { pad, upload } = store;
+  const { pad, upload, camera } = store;
   const example = pad && exampleOnPad(pad);
-  if (upload) {
+  if (camera) {
+    const release = camera.gather(classId);
+    release();
+  } else if (upload) {
     put([["pad", undefined]]);
     // A file that cannot be read is reported where it was chosen.
     const picture = await upload.picture.catch(() => null);

@@ -39,7 +39,11 @@ changedElsewhere.listen((changes) => {
  */
 export function change(label, changes, run) {
   setRedoable([]);
-  return run && store.lastStep?.run === run ? put(changes) : record(label, changes, run);
+  if (!run || store.lastStep?.run !== run) return record(label, changes, run);
+  const { id, ...step } = store.lastStep;
+  // For a record that the run has already changed, the earlier inverse is the one that counts.
+  const inverse = [...new Map([...inverseOf(changes), ...step.inverse])];
+  return put([...changes, [`step:${id}`, { ...step, label, inverse }]]);
 }
 
 export function undo() {

@@ -71,6 +71,7 @@ export async function loadStore() {
  */
 export function put(changes) {
   const stored = storage.write(changes);
+  if (store.camera && changes.some(([key, value]) => key === "pad" && value)) setCamera(undefined);
   apply(changes);
   return stored;
 }
@@ -79,9 +80,15 @@ export function put(changes) {
 export const previewPad = (pad) => apply([["pad", pad]]);
 
 /** Covers the pad with an upload until it next changes, or uncovers it. @param {Upload} [upload] */
-export function setUpload(upload) {
+export const setUpload = (upload) => coverPad({ upload });
+
+/** Covers the pad with the camera until it gets a picture, or uncovers it. @param {Camera} [camera] */
+export const setCamera = (camera) => coverPad({ camera });
+
+/** @param {Pick<Store, "upload" | "camera">} cover */
+function coverPad({ upload, camera }) {
   const before = store.pad;
-  store.upload = upload;
+  Object.assign(store, { upload, camera });
   store.pad = visiblePad();
   padChanged.fire(before);
 }
@@ -105,7 +112,7 @@ function apply(changes) {
 }
 
 const visiblePad = () =>
-  store.upload || isOriginRemoved(getRecord("pad")) ? undefined : getRecord("pad");
+  store.upload || store.camera || isOriginRemoved(getRecord("pad")) ? undefined : getRecord("pad");
 
 function derive() {
   /** @type {Map<string, Class>[]} */

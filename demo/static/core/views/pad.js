@@ -4,6 +4,7 @@ import { checkLimit } from "../client.js";
 import {
   boxOnScreen,
   byTestId,
+  chooseFiles,
   fill,
   find,
   findInput,
@@ -13,7 +14,7 @@ import {
   setText,
 } from "../dom.js";
 import { uploadQuery } from "../files.js";
-import { showError } from "../page/notices.js";
+import { reportingErrors, showError } from "../page/notices.js";
 import { blobUrl, dataUrl, extent, pathOf } from "../pictures.js";
 import { finishStroke, results, resultsChanged } from "../results.js";
 import {
@@ -24,12 +25,12 @@ import {
   padChanged,
   previewPad,
   put,
+  setCamera,
   setUpload,
   store,
   storeChanged,
 } from "../store/store.js";
 import { t } from "../text.js";
-import { takePhoto } from "./camera.js";
 
 const UNITS = 400; // across the pad's shorter side, with the origin in its middle
 const PEN_PIXELS = 4;
@@ -59,9 +60,9 @@ export function startPad() {
   preventTouchScroll(canvas);
   canvas.oncontextmenu = (event) => pen && event.preventDefault();
   find("#undo-stroke").onclick = undoStroke;
-  byTestId("clear-pad").onclick = () => put([["pad", undefined]]);
+  byTestId("clear-pad").onclick = clear;
   onFiles(findInput("#upload-query"), uploadQuery);
-  find("#camera").onclick = () => takePhoto(uploadQuery);
+  find("#camera").onclick = useCamera;
   addEventListener("pagehide", () => pen && put([["pad", store.pad]]));
 
   ownPad = getRecord("pad");
@@ -83,6 +84,19 @@ export function startPad() {
   renderNote();
 }
 
+function clear() {
+  put([["pad", undefined]]);
+  if (store.camera) setCamera(undefined);
+}
+
+const useCamera = reportingErrors(async (/** @type {MouseEvent} */ { detail }) => {
+  // On plain http:// there is no camera API, but a phone's file input still offers its camera.
+  if (!navigator.mediaDevices)
+    chooseFiles({ accept: "image/*", capture: "environment" }, uploadQuery);
+  // The second half of a double click would turn it off again.
+  else if (detail < 2) await (await import("../camera/camera.js")).toggleCamera();
+});
+
 export const isPenDown = () => pen !== null;
 
 /** @param {PadTool | null} next */
@@ -103,11 +117,12 @@ export function padView(size) {
 /** Tells whether the pad was last changed after the classes were, and not along with them. */
 export function padIsLatest() {
   const latest = padHistory.at(-1);
+  if (store.camera) return false;
   return latest !== undefined && latest.after === store.lastStep?.id && !latest.alongside;
 }
 
 export function undoStroke() {
-  if (store.upload) return setUpload(undefined);
+  if (store.upload || store.camera) return setUpload(undefined); // which uncovers the pad
   const strokes = store.pad?.picture.strokes;
   if (pen || !(padHistory.length || strokes)) return;
   undoing = true;
@@ -250,7 +265,7 @@ function renderNote() {
   let text = store.pad ? (store.pad.placed ? t("pad.placed") : "") : t("pad.invitation");
   if (home) text = t(home.examples.length > 1 ? "pad.heldOut" : "pad.onlyExample", home);
   if (store.upload) text = t("pad.reading", store.upload.file);
-  setText(note, text);
+  setText(note, store.camera ? "" : text);
 }
 
 function showSeen() {

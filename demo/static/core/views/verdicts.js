@@ -8,7 +8,7 @@ import { METRICS } from "../setup.js";
 import { store } from "../store/store.js";
 import { classesOf } from "../task.js";
 import { formatNumber, metricTitle, percent, t } from "../text.js";
-import { explain, metricsDisagree } from "./explanation.js";
+import { explain, headline, metricsDisagree, namedAnswer } from "./explanation.js";
 
 const MOST_ROWS = 5;
 const LONG_NAME = 11; // letters; a longer winner is set smaller, on two lines
@@ -23,6 +23,7 @@ export function startVerdicts() {
         html("small", t("verdict.onlyNearest")),
         html("span"),
         html("bdi", { "data-testid": "winner" }),
+        html("i", { hidden: "", title: t("live.held.title") }, t("live.held")),
       ),
       html("div.columns", t(`${metric}.columns`)),
       html("div.rows"),
@@ -30,8 +31,8 @@ export function startVerdicts() {
     );
   }
   const answering = [find(".verdicts"), find("#explanation"), byTestId("plane")];
-  const hints = () => [results.problem, results.room?.hint, results.task, !store.pad];
-  onResults(() => [results.answer, classes(), ...hints()], render);
+  const hints = () => [results.problem, results.room?.hint, results.task, !store.pad, store.camera];
+  onResults(() => [results.answer, results.held, classes(), ...hints()], render);
   resultsChanged.listen(() => {
     for (const metric of METRICS) byTestId(`verdict-${metric}`).ariaBusy = String(results.busy);
     for (const view of answering) view.classList.toggle("busy", results.busy);
@@ -41,18 +42,22 @@ export function startVerdicts() {
 const classes = () => (results.room ?? store).classes;
 
 function render() {
-  const { answer } = results;
-  find(".verdicts").classList.toggle("disputed", Boolean(answer && metricsDisagree(answer)));
-  find(".verdicts").classList.toggle("unfamiliar", Boolean(answer?.unfamiliar));
+  const named = namedAnswer();
+  find(".verdicts").classList.toggle("disputed", Boolean(named && metricsDisagree(named)));
+  find(".verdicts").classList.toggle("unfamiliar", Boolean(named?.unfamiliar));
   // Rows keep their room when empty, so that the pad never moves under the pen.
   find(".verdicts").style.setProperty("--rows", `${clamp(classes().length, [2, MOST_ROWS])}`);
-  for (const metric of METRICS) renderVerdict(metric, answer);
+  for (const metric of METRICS) {
+    renderWinner(metric, named);
+    renderNumbers(metric, results.answer);
+  }
   explain();
 }
 
 /** @param {Metric} metric @param {Answer | null} answer */
-function renderVerdict(metric, answer) {
-  const [, winner, columns, rows, nearest] = findAll(`[data-testid="verdict-${metric}"] > *`);
+function renderWinner(metric, answer) {
+  const winner = find(`[data-testid="verdict-${metric}"] > .winner`);
+  const [, , symbol, text, heldTag] = winner.children;
   const verdict = answer?.verdicts[metric];
   const entries = answer ? classesOf(answer.task) : [];
   const tied = verdict?.tied.map((label) => entries[label].name) ?? [];
@@ -65,9 +70,16 @@ function renderVerdict(metric, answer) {
     title: name,
   });
   winner.classList.toggle("long", name.length > LONG_NAME);
-  setChildren(winner.children[2], best && marker(best));
-  setText(winner.lastChild, name);
+  setChildren(symbol, best && marker(best));
+  setText(text, name);
+  fill(heldTag, { hidden: headline(answer, metric) === headline(results.answer, metric) });
+}
 
+/** @param {Metric} metric @param {Answer | null} answer */
+function renderNumbers(metric, answer) {
+  const [, , columns, rows, nearest] = findAll(`[data-testid="verdict-${metric}"] > *`);
+  const verdict = answer?.verdicts[metric];
+  const entries = answer ? classesOf(answer.task) : [];
   const all =
     verdict?.distances.map((distance, n) => ({
       ...entries[n],
