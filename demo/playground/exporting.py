@@ -46,13 +46,18 @@ def _clean(picture: PicturePayload) -> Source:
 
 
 def export(playground: Playground, request: ExportRequest) -> bytes:
-    from protonet.explain import figures  # half a second of imports, for exports alone
-
     fitted = playground.classifiers.fitted(request)
     support = fitted.support
     if len(request.classes) != len(support.shots):
         raise InputError("export_needs_names")
     names = [entry.name for entry in request.classes]
+    # These imports take half a second each, and only exports need them.
+    if request.what == "classifier":
+        from protonet.classifier.export_zip import export_zip
+
+        return export_zip(fitted.encoder, fitted.whole, names)
+    from protonet.explain import figures
+
     legend = figures.Legend(names, [entry.style for entry in request.classes])
     query = None
     if request.query:

@@ -42,7 +42,7 @@ class DisagreementRequest(SupportKeyRequest):
 
 
 class ExportRequest(SupportKeyRequest):
-    what: Literal["map", "plane", "results", "embeddings"]
+    what: Literal["map", "plane", "results", "embeddings", "classifier"]
     format: Literal["png", "svg", "pdf"] = "png"
     classes: Annotated[list[NamedClass], FAIL_FAST, CLASSES]
     query: PicturePayload | None = None

@@ -106,6 +106,12 @@ class Prototypes:
         """Returns s² / n: each prototype's expected squared distance from its true centre.  (K,)"""
         return self.spreads["euclidean"] / torch.tensor(self.shots, dtype=torch.float64)
 
+    @property
+    def far(self) -> Tensor:
+        """Returns the distance, under `far_metric`, beyond which a query is unlike each class."""
+        spread = self.spreads[self.calibration.far_metric]
+        return torch.from_numpy(self.calibration.far(self.shots, spread, self.settings.strictness))
+
     def predict(self, queries: Sequence[Embedding]) -> list[Prediction]:
         """Judges the queries. The page, the room, the commands and Python all call this."""
         if not queries:
@@ -140,14 +146,9 @@ class Prototypes:
 
     def unfamiliar(self, verdicts: dict[str, Verdict], kinds: Sequence[Kind]) -> Tensor:
         """Returns whether each query is far from, or foreign to, every class.  (Q,)"""
-        metric = self.calibration.far_metric
-        far = torch.from_numpy(
-            self.calibration.far(self.shots, self.spreads[metric], self.settings.strictness)
-        )
+        far = verdicts[self.calibration.far_metric].distances > self.far
         foreign = torch.tensor([[kind == other for other in self.foreign] for kind in kinds])
-        return ((verdicts[metric].distances > far) | foreign).all(dim=-1) & (
-            self.settings.strictness > 0
-        )
+        return (far | foreign).all(dim=-1) & (self.settings.strictness > 0)
 
 
 @dataclass(frozen=True, eq=False)

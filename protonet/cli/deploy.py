@@ -14,7 +14,7 @@ from protonet.errors import InputError, ProtoNetError
 _CODE = ["protonet/*.py", "demo/*.py", "demo/static/*"]
 _ASSETS = [
     f"assets/*.{suffix}"
-    for suffix in ("json", "toml", "csv", "txt", "safetensors", "onnx", "otf", "woff2")
+    for suffix in ("json", "toml", "csv", "txt", "html", "safetensors", "onnx", "otf", "woff2")
 ]
 _TOP = ["app.py", "requirements.txt", "README.md", "LICENSE"]
 

@@ -4,12 +4,13 @@ import os
 import pickle
 import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import numpy as np
 import pooch
 import torch
 from torch import Tensor, nn
@@ -43,10 +44,11 @@ def cached_network(name: str, export: Callable[[], bytes]) -> OnnxNetwork:
 
 
 def export_in_subprocess(
-    name: str, build: Callable[[], nn.Module], side: int, int8: bool
+    name: str, build: Callable[[], nn.Module], side: int | tuple[int, int], int8: bool
 ) -> dict[str, bytes]:
     """Returns a module's graph in "float32", and in "int8" if asked. `build` must be picklable.
 
+    `side` may be a height and a width.
     Tracing patches `nn.Module` for the whole process, which would break other threads' work.
     """
     with TemporaryDirectory() as folder:
@@ -74,6 +76,27 @@ def trace(module: nn.Module, example: Tensor, optimize: bool = True) -> Any:
     return program.model_proto
 
 
+def embedding_graph(graph: Path | bytes, weights: Mapping[str, np.ndarray] | None = None) -> Any:
+    """Returns an `OnnxNetwork` as an `onnx.GraphProto` with its weights, and its first output."""
+    import onnx  # `drawing` opens without it
+
+    model = onnx.load_from_string(graph if isinstance(graph, bytes) else graph.read_bytes())
+    kept = onnx.utils.Extractor(model).extract_model(["image"], [model.graph.output[0].name]).graph
+    for weight in kept.initializer:
+        if weights and weight.name in weights:
+            weight.CopyFrom(onnx.numpy_helper.from_array(weights[weight.name], weight.name))
+    clear_notes(kept)
+    return kept
+
+
+def clear_notes(graph: Any) -> None:
+    """Clears the exporter's notes, which name the paths of the machine that it ran on."""
+    values = (*graph.input, *graph.output, *graph.value_info, *graph.initializer)
+    for part in (graph, *graph.node, *values):
+        part.ClearField("metadata_props")
+        part.ClearField("doc_string")
+
+
 def _run_job(job: Path) -> None:
     """Does the subprocess's part. It prints a line after each step."""
     from onnxruntime.quantization import quantize_dynamic
@@ -81,7 +104,7 @@ def _run_job(job: Path) -> None:
     build, side, int8 = pickle.loads(job.read_bytes())
     module = build()
     print(flush=True)
-    model = trace(module, torch.zeros(1, 3, side, side))
+    model = trace(module, torch.zeros(1, 3, *np.broadcast_to(side, 2)))
     print(flush=True)
     job.with_name("float32.onnx").write_bytes(model.SerializeToString())
     if int8:

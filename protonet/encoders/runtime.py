@@ -21,7 +21,7 @@ class OnnxNetwork:
         self, graph: Path | bytes, weights: Mapping[str, np.ndarray] | None = None
     ) -> None:
         """`weights` fills in a graph that was saved without them."""
-        self._graph, self._weights = graph, weights
+        self.graph, self.weights = graph, weights
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         # These pools never shrink, and a process that forks could inherit their locks while held.
@@ -39,4 +39,4 @@ class OnnxNetwork:
         return list(map(torch.from_numpy, self._session.run(None, {"image": image.numpy()})))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return OnnxNetwork, (self._graph, self._weights)
+        return OnnxNetwork, (self.graph, self.weights)

@@ -6,7 +6,7 @@ from PIL import Image, ImageChops
 from protonet.images.ink import Box
 
 SAME_COLOUR = 12  # of 255; JPEG's ripples stay below it
-_SEARCHED_SIDE = 250
+SEARCHED_SIDE = 250
 
 
 def square_box(box: Box) -> Box:
@@ -34,7 +34,7 @@ def trimmed(image: Image.Image) -> Image.Image:
 
 def subject_on_plain_ground(image: Image.Image) -> Box | None:
     """Returns the box of what differs from the picture's border, if that border is plain."""
-    factor = max(image.size) // _SEARCHED_SIDE or 1
+    factor = max(image.size) // SEARCHED_SIDE or 1
     small = image.reduce(factor)
     ground = Image.new(small.mode, small.size, small.getpixel((0, 0)))
     differs = np.atleast_3d(np.asarray(ImageChops.difference(small, ground))) > SAME_COLOUR

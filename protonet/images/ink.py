@@ -12,7 +12,7 @@ from protonet.images.paper import Paper
 
 Box = tuple[int, int, int, int]
 
-_FAINTEST_INK = 12
+FAINTEST_INK = 12
 
 
 @dataclass(frozen=True)
@@ -48,15 +48,15 @@ def _box(mask: NDArray[np.bool_]) -> Box:
 
 def _threshold(paper: Paper) -> float | None:
     at_least = np.cumsum(paper.contrast.histogram()[::-1])[::-1]
-    if not at_least[_FAINTEST_INK]:
+    if not at_least[FAINTEST_INK]:
         return None
     # A few dark specks must not set the standard for a faint pencil.
-    enough = min(max(paper.contrast.size) / 8, at_least[_FAINTEST_INK] / 4)
+    enough = min(max(paper.contrast.size) / 8, at_least[FAINTEST_INK] / 4)
     peak = float(np.flatnonzero(at_least >= enough)[-1])
     if paper.sheet is None:
         return 0.4 * peak
     rim = _rim_contrast(paper.contrast, paper.sheet)
-    if peak < 1.15 * rim and peak < 3 * _FAINTEST_INK:
+    if peak < 1.15 * rim and peak < 3 * FAINTEST_INK:
         return None
     # Ruled lines and grain run off the sheet; ink that is clearly stronger is the drawing.
     return max(0.4 * peak, 1.1 * rim) if 1.1 * rim < 0.85 * peak else 0.4 * peak

@@ -25,7 +25,7 @@ KINDS: tuple[Kind, ...] = get_args(Kind)
 KIND_WEIGHTS = ASSETS / "encoders" / "kinds.safetensors"
 
 
-_SIDE = 96
+KIND_SIDE = 96
 _OPPOSITES: list[tuple[Kind, Kind]] = [("drawing", "photo"), ("photo", "drawing")]
 
 
@@ -49,7 +49,7 @@ class KindNetwork(nn.Module):
 
 def kind_input(image: Image.Image) -> Tensor:
     """Returns what the network is shown.  (3, side, side), in bytes"""
-    small = trimmed(image).resize((_SIDE, _SIDE), Image.Resampling.BILINEAR, reducing_gap=2)
+    small = trimmed(image).resize((KIND_SIDE, KIND_SIDE), Image.Resampling.BILINEAR, reducing_gap=2)
     return torch.from_numpy(np.array(small.convert("RGB"))).permute(2, 0, 1)
 
 

@@ -22,11 +22,11 @@ SIDE = 48
 INK = 128
 """In an ink map, this value and above is ink."""
 
-_WORKING_SIDE = 128
-_WIDEST_PEN = 0.16  # of the drawing's size; anything wider is a filled shape
-_FINE = 2 * SIDE  # lines are drawn at twice the size, then averaged, for smooth edges
-_MARGIN = 5
-_NIB = (np.arange(-1, 2)[:, None] * _FINE + np.arange(-1, 2)).ravel()
+WORKING_SIDE = 128
+WIDEST_PEN = 0.16  # of the drawing's size; anything wider is a filled shape
+FINE = 2 * SIDE  # lines are drawn at twice the size, then averaged, for smooth edges
+MARGIN = 5
+_NIB = (np.arange(-1, 2)[:, None] * FINE + np.arange(-1, 2)).ravel()
 
 
 def centre_lines(ink: Image.Image) -> Points:
@@ -38,7 +38,7 @@ def centre_lines(ink: Image.Image) -> Points:
     lines = skeletonize(mask)
     if _may_be_filled(mask):
         depth = distance_transform_edt(mask)
-        pen = min(2 * np.median(depth[lines]), _WIDEST_PEN * max(mask.shape))
+        pen = min(2 * np.median(depth[lines]), WIDEST_PEN * max(mask.shape))
         lines |= depth > pen + 2
     return np.argwhere(lines).astype(np.float32)
 
@@ -56,15 +56,15 @@ def redraw(points: Points) -> NDArray[np.float32]:
     """Draws the points centred and scaled to fit, bright on dark.  (P, 2) -> (SIDE, SIDE)"""
     rows, columns = points.T
     low, high = np.array([rows.min(), columns.min()]), np.array([rows.max(), columns.max()])
-    scale = (_FINE - 2 * _MARGIN) / max((high - low).max(), 1e-6)
-    cells = ((points - (low + high) / 2) * scale + _FINE / 2).astype(int)
-    fine = np.zeros((_FINE, _FINE), dtype=np.float32)
-    fine.ravel()[(cells[:, 0] * _FINE + cells[:, 1])[:, None] + _NIB] = 0.25
+    scale = (FINE - 2 * MARGIN) / max((high - low).max(), 1e-6)
+    cells = ((points - (low + high) / 2) * scale + FINE / 2).astype(int)
+    fine = np.zeros((FINE, FINE), dtype=np.float32)
+    fine.ravel()[(cells[:, 0] * FINE + cells[:, 1])[:, None] + _NIB] = 0.25
     return fine[::2, ::2] + fine[1::2, ::2] + fine[::2, 1::2] + fine[1::2, 1::2]
 
 
 def _working_mask(ink: Image.Image) -> NDArray[np.bool_]:
-    scale = _WORKING_SIDE / max(ink.size)
+    scale = WORKING_SIDE / max(ink.size)
     size = (math.ceil(ink.width * scale), math.ceil(ink.height * scale))
     if scale > 1:
         return np.asarray(ink.resize(size, Image.Resampling.BICUBIC)) >= INK - 8

@@ -11,7 +11,7 @@ Pixels = NDArray[np.uint8]
 
 _COARSE_SIDE = 160  # light changes slowly, so the paper is estimated at this size
 _WIDEST_STROKE = 19  # at that size; anything wider counts as shadow or desk
-_SAME_COLOUR = 6
+SAME_PAPER = 6
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ def find_paper(image: Image.Image, bold: bool = True) -> Paper:
         plain = _plain_paper(image, colour)
         counts = plain.contrast.histogram()
         # Much that differs from the rim is a filled shape, a vignette, or a sheet on a plain desk.
-        certain = colour.min() > 240 or sum(counts[_SAME_COLOUR:]) < 0.2 * sum(counts)
+        certain = colour.min() > 240 or sum(counts[SAME_PAPER:]) < 0.2 * sum(counts)
     else:
         step = max(pixels.shape) // 64 + 1
         usual = _usual_colour(sample := pixels[::step, ::step])
@@ -53,7 +53,7 @@ def _usual_colour(pixels: Pixels) -> Pixels:
     return np.sort(listed, axis=0)[len(listed) // 2]
 
 
-def _share(pixels: Pixels, colour: Pixels, tolerance: int = _SAME_COLOUR) -> float:
+def _share(pixels: Pixels, colour: Pixels, tolerance: int = SAME_PAPER) -> float:
     return float((np.abs(pixels.astype(np.int16) - colour).max(axis=-1) <= tolerance).mean())
 
 

@@ -601,7 +601,7 @@ export interface ClassPayload {
 export interface ExportRequest {
   token: string;
   support: string;
-  what: "map" | "plane" | "results" | "embeddings";
+  what: "map" | "plane" | "results" | "embeddings" | "classifier";
   /**
    * @default "png"
    */

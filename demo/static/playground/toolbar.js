@@ -8,7 +8,7 @@ import { setup } from "../core/setup.js";
 import { redo, undo } from "../core/store/history.js";
 import { store, storeChanged } from "../core/store/store.js";
 import { localName, t } from "../core/text.js";
-import { exportFile } from "./exporting.js";
+import { exportClassifier, exportFile } from "./exporting.js";
 import { isArchive, openFolder, openSet, openZip } from "./importing.js";
 import { eraseStoredData } from "./storage-notices.js";
 
@@ -101,6 +101,7 @@ function moreMenu() {
     return [menuHeading(title), html("div.row", formats)];
   };
   return [
+    item("export.classifier", exportClassifier),
     item("link", shareLink),
     figure("map"),
     figure("plane"),
