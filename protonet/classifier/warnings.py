@@ -9,6 +9,7 @@ from typing import Literal
 import numpy as np
 
 from protonet.classifier.duplicates import unique_rows
+from protonet.classifier.misfiled import misfiled
 from protonet.classifier.prototypes import Support
 from protonet.images.kind import Kind
 from protonet.method import squared_euclidean
@@ -21,8 +22,9 @@ _LEAST_MINORITY = 0.03  # a smaller share may be the kind network's mistakes
 
 @dataclass(frozen=True)
 class SupportWarning:
-    about: Literal["twice", "alike", "mixed"]
-    """One picture is in two classes, two classes look the same, or drawings mix with photos."""
+    about: Literal["twice", "alike", "misfiled", "mixed"]
+    """One picture is in two classes, two classes look the same, an example of the first class
+    looks more like the second, or drawings mix with photos."""
     labels: tuple[int, ...] = ()
     example: int | None = None
     """The index of an example that shows it."""
@@ -32,8 +34,10 @@ def support_warnings(support: Support, content: Callable[[int], Hashable]) -> li
     """Returns the warnings. `content` is equal for two examples that are the same picture."""
     twice = list(islice(_twice(support, content), _MOST_OF_EACH))
     explained = {warning.labels for warning in twice}
-    alike = (warning for warning in _alike(support) if warning.labels not in explained)
-    return [*twice, *islice(alike, _MOST_OF_EACH), *_mixed(support.kinds)]
+    alike = list(islice((w for w in _alike(support) if w.labels not in explained), _MOST_OF_EACH))
+    explained |= {warning.labels for warning in alike}
+    strays = (w for w in _misfiled(support) if tuple(sorted(w.labels)) not in explained)
+    return [*twice, *alike, *islice(strays, _MOST_OF_EACH), *_mixed(support.kinds)]
 
 
 def _twice(support: Support, content: Callable[[int], Hashable]) -> Iterator[SupportWarning]:
@@ -66,6 +70,11 @@ def _alike(support: Support) -> Iterator[SupportWarning]:
         alike = ((gaps < close) & unclear) | (gaps < _BELOW_CHANCE * chance)
         for later in alike.nonzero()[:, 0].tolist():
             yield SupportWarning("alike", (label, label + 1 + later))
+
+
+def _misfiled(support: Support) -> Iterator[SupportWarning]:
+    for example, likelier in misfiled(support):
+        yield SupportWarning("misfiled", (int(support.labels[example]), likelier), example)
 
 
 def _mixed(kinds: Sequence[Kind]) -> Iterator[SupportWarning]:

@@ -16,6 +16,8 @@ _SETTINGS = ("normalise", "unscaled", "strictness", "perplexity")
 _PLURALS = {"drawing": "drawings", "graphic": "graphics", "photo": "photos"}
 _WARNINGS = {
     "twice": "{example} is in both {classes[0]} and {classes[1]}. Remove it from one",
+    "misfiled": "{example} is in {classes[0]}, but looks more like {classes[1]}. "
+    "Move it if it is misfiled",
     "alike": "{classes[0]} and {classes[1]} look the same to this encoder. "
     "Try another with --encoder, or add examples that show how they differ",
     "mixed": "the examples mix drawings and photos ({example} is of the rarer sort), so a verdict "
@@ -39,9 +41,13 @@ def open_task(dataset: Dataset, arguments: Namespace) -> Task:
 def open_for_queries(dataset: Dataset, arguments: Namespace) -> Task:
     """Opens the task, and leaves out a project's query if it is an example, as the page does."""
     task = open_task(dataset, arguments)
+    print_warnings(task)
+    return task if arguments.queries else task.without(dataset.held_out)
+
+
+def print_warnings(task: Task) -> None:
     for warning in task.warnings():
         print_message("warning: " + _WARNINGS[warning["about"]].format(**warning))
-    return task if arguments.queries else task.without(dataset.held_out)
 
 
 def _why(choice: Choice) -> str:

@@ -252,7 +252,7 @@ export interface CodedPhrase {
   };
 }
 export interface SupportWarning {
-  about: "twice" | "alike" | "mixed";
+  about: "twice" | "alike" | "misfiled" | "mixed";
   /**
    * @default []
    */

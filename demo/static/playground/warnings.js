@@ -10,15 +10,27 @@ import { t, tParts } from "../core/text.js";
 
 const SEE_LINES = ["drawing", "paper", "paper-cosine"];
 
-export function startWarnings() {
-  const render = () => {
-    const { task } = results;
-    setChildren(
-      find("#warnings"),
-      task?.warnings.map((warning) => html("p", words(task, warning))),
-    );
-  };
-  onResults(() => [results.task, store.appearance], render);
+/** It is loaded when first needed. @type {typeof import("./misfiled.js") | undefined} */
+let misfiled;
+
+export const startWarnings = () => onResults(() => [results.task, store.appearance], render);
+
+function render() {
+  const { task } = results;
+  const others = task?.warnings.filter(({ about }) => about !== "misfiled");
+  if (!misfiled && others?.length !== task?.warnings.length) loadMisfiled();
+  setChildren(
+    find("#warnings"),
+    task && others?.map((warning) => html("p", words(task, warning))),
+    misfiled?.misfiledWarnings(task, render),
+  );
+}
+
+async function loadMisfiled() {
+  const loaded = await import("./misfiled.js");
+  await loaded.styled;
+  misfiled = loaded;
+  render();
 }
 
 /** @param {Task} task @param {Task["warnings"][number]} warning */
