@@ -6,13 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from protonet.cli.inputs import episode_shape, open_task, overrides
-from protonet.cli.printing import print_message, print_table
+from protonet.cli.printing import interval_text, print_message, print_table
 from protonet.data.reading import load_data
 from protonet.data.settings import Settings
 from protonet.encoders.registry import load_encoder
 from protonet.episodes import EpisodeSampler
 from protonet.evaluation.lake import evaluate_lake_runs
+from protonet.evaluation.own_examples import distinct_examples
 from protonet.evaluation.scoring import evaluate
+from protonet.evaluation.uncertainty import episodes_interval, independent_pictures
 from protonet.method import METRICS
 
 
@@ -23,9 +25,12 @@ def run(arguments: Namespace) -> None:
         print(json.dumps(results))
         return
     print("{way}-way {shot}-shot, {queries} queries a class, {episodes} episodes".format(**results))
-    row = "{accuracy:.2%} ± {ci95:.2%}|{calibration_error:.3f}"
-    rows = [[metric, *row.format(**results[metric]).split("|")] for metric in METRICS]
-    print_table([["metric", "accuracy (95% interval)", "calibration error"], *rows])
+    heading = ["metric", "accuracy", "95% interval", "over episodes alone", "calibration error"]
+    print_table([heading, *([metric, *_cells(results[metric])] for metric in METRICS)])
+    print(
+        "The interval is for new pictures of these classes. Papers give the narrower ±, which "
+        "holds only for these very pictures."
+    )
     print(f"The metrics disagree on {results['disagreement']:.1%} of queries.")
     print(
         '"None of these" flags {fair_queries_flagged:.1%} of fair queries and '
@@ -33,11 +38,23 @@ def run(arguments: Namespace) -> None:
     )
 
 
+def _cells(score: dict[str, Any]) -> list[str]:
+    interval, margin = interval_text(score["interval"]), f"± {score['ci95']:.2%}"
+    return [f"{score['accuracy']:.2%}", interval, margin, f"{score['calibration_error']:.3f}"]
+
+
+def _with_intervals(results: dict[str, Any], pictures: float) -> dict[str, Any]:
+    for score in (results[metric] for metric in METRICS):
+        score["interval"] = episodes_interval(score["accuracy"], score["ci95"], pictures)
+    return results
+
+
 def _lake(arguments: Namespace) -> dict[str, Any]:
     encoder = load_encoder("drawing" if arguments.encoder in (None, "auto") else arguments.encoder)
     print_message(f"encoder: {encoder.name}")
     results = evaluate_lake_runs(encoder, Settings().overridden(**overrides(arguments)))
-    return {"encoder": encoder.name} | results
+    queries = results["episodes"] * results["way"] * results["queries"]
+    return {"encoder": encoder.name} | _with_intervals(results, queries)
 
 
 def _episodes(arguments: Namespace) -> dict[str, Any]:
@@ -51,4 +68,8 @@ def _episodes(arguments: Namespace) -> dict[str, Any]:
             f"left out {too_small} classes with fewer than {shape.shot + shape.queries} examples"
         )
     results = evaluate(task.support, shape, arguments.episodes, arguments.seed)
+    # Copies of a picture say nothing new.
+    distinct = task.support.labels[distinct_examples(task.support)].bincount()
+    drawn_from = distinct[task.support.labels.bincount() >= shape.shot + shape.queries]
+    results = _with_intervals(results, independent_pictures(drawn_from.tolist()))
     return {"encoder": task.encoder.name, "seed": arguments.seed} | results

@@ -42,7 +42,7 @@ def score_left_out(fitted: Fit) -> Scores:
     support = fitted.support
     if support is None or max(support.shots) == 1:
         return Scores({}, {}, 0)
-    labels, distinct = support.labels, _distinct(support)
+    labels, distinct = support.labels, distinct_examples(support)
     recounts, kept = _recount(support, distinct)
     rivals = _rivals(support, support.examples, labels)
     predictions = leave_one_out(support) | {
@@ -90,7 +90,7 @@ def _rivals(
     }
 
 
-def _distinct(support: Support) -> Tensor:
+def distinct_examples(support: Support) -> Tensor:
     """Returns the indices of the examples that repeat no earlier one of their class."""
     groups = unique_rows(support.examples.numpy())[1]
     firsts = np.unique(np.c_[groups, support.labels.numpy()], axis=0, return_index=True)[1]

@@ -1,6 +1,6 @@
 """How far a score on a few examples can be trusted, and whether two scores really differ."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from scipy.special import betainc, betaincinv
@@ -12,6 +12,7 @@ _RISK = 0.05
 # `benchmarks/intervals.py`.
 _DESIGN_EFFECT = 2.0
 _PAIRED_DESIGN_EFFECT = 1.5
+_EPISODES_DESIGN_EFFECT = 1.5  # chosen likewise, with `benchmarks/episodes.py`
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,23 @@ def cross_validation_interval(outcomes: Tensor, kept: float) -> tuple[float, flo
     low, high = binomial_interval(right / _DESIGN_EFFECT, total / _DESIGN_EFFECT)
     # More examples do better, so the upper end lets the odds grow in step with their number.
     return low, high / (high + (1 - high) * kept)
+
+
+def independent_pictures(sizes: Sequence[int]) -> float:
+    """Returns how many pictures classes of these sizes are worth, if each class counts alike."""
+    return len(sizes) ** 2 / sum(1 / size for size in sizes)
+
+
+def episodes_interval(accuracy: float, ci95: float, pictures: float) -> tuple[float, float]:
+    """Returns a 95% interval for the accuracy of such episodes on new pictures of these classes.
+
+    `ci95` is the luck of drawing episodes, which more episodes remove. The luck of having these
+    `pictures` stays. Their variances add, and the sum says how many trials the result is worth.
+    """
+    one_trial = accuracy * (1 - accuracy)
+    episodes = min(1, (ci95 / 1.96) ** 2 / one_trial) if one_trial else 0
+    trials = 1 / (_EPISODES_DESIGN_EFFECT / pictures + episodes)
+    return binomial_interval(accuracy * trials, trials)
 
 
 def clearly_behind[Key](scores: Mapping[Key, Score]) -> list[Key]:

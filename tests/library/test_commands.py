@@ -186,6 +186,23 @@ def test_evaluate_is_seeded(letters):
     assert "disagree" in command("evaluate", ARROWS).out
 
 
+def test_evaluates_interval_narrows_with_more_pictures_but_not_more_episodes(letters, tmp_path):
+    def measured(data, episodes):
+        ran = command("evaluate", data, "--encoder", "pixels", "--episodes", episodes, "--json")
+        low, high = ran.json["euclidean"]["interval"]
+        assert low <= ran.json["euclidean"]["accuracy"] <= high
+        return high - low, ran.json["euclidean"]["ci95"]
+
+    for number in range(4):
+        for file in sorted((letters / f"letter {number}").iterdir())[:3]:
+            (tmp_path / str(number)).mkdir(exist_ok=True)
+            for copy in range(5):
+                shutil.copy(file, tmp_path / str(number) / f"{copy}-{file.name}")
+    (short, rough), (long, fine) = measured(ARROWS, 50), measured(ARROWS, 2000)
+    assert long > 0.9 * short > 0.3 and fine <= rough / 3
+    assert measured(letters, 200)[0] < 0.25 < measured(tmp_path, 200)[0]
+
+
 @pytest.mark.parametrize(
     "options",
     [
