@@ -27,6 +27,29 @@ def write_atomically(path: Path, data: bytes) -> None:
         partial.unlink(missing_ok=True)
 
 
+def write_new(path: Path, data: bytes) -> bool:
+    """Makes the file and its folders. If the name is taken, it returns False instead."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if os.path.lexists(path):
+            return False
+        file = path.open("xb")  # this also refuses a file that has only just appeared
+        try:
+            with file:
+                file.write(data)
+        except BaseException:
+            path.unlink()
+            raise
+    except OSError as error:
+        raise InputError("write_failed", name=path, cause=error.strerror) from error
+    return True
+
+
+def holds(path: Path, data: bytes) -> bool:
+    """Returns whether the path is a file of just these bytes."""
+    return path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data
+
+
 def check_outputs(outputs: Sequence[Path], inputs: Iterable[str | os.PathLike[str]]) -> None:
     """Refuses, before the work, an output that would replace an input or another output.
 

@@ -25,6 +25,7 @@ def parse(words: Sequence[str]) -> Namespace:
         ("fetch", "download every encoder and example set, for a room with no internet", _fetch),
         ("deploy", "upload this checkout to a Hugging Face Space", _deploy),
         ("classify", "give each query's Euclidean and cosine verdicts", _classify),
+        ("score", "measure accuracy on test pictures, or on each example left out", _score),
         ("map", "draw the t-SNE map, and the decision plane", _map),
         ("explain", "show what in a picture, and which examples, decide its verdict", _explain),
         ("export", "write the classifier as one ONNX file", _export),
@@ -71,6 +72,30 @@ def _deploy(command: ArgumentParser) -> None:
 
 
 def _classify(command: ArgumentParser) -> None:
+    _support_and_queries(command)
+    command.add_argument(
+        "--sort-into",
+        type=Path,
+        metavar="FOLDER",
+        help="copy each query to its class's sub-folder of this; nothing is moved or overwritten",
+    )
+    _embedding_options(command, csv=True)
+
+
+def _score(command: ArgumentParser) -> None:
+    add = command.add_argument
+    add("support", metavar="SUPPORT", help=_CLASSES)
+    add(
+        "test",
+        metavar="TEST",
+        nargs="?",
+        help="labelled pictures, in any form that SUPPORT takes (default: each example in turn)",
+    )
+    add("--split", metavar="NAME", help="test on this split of TEST, or else of SUPPORT")
+    _embedding_options(command)
+
+
+def _support_and_queries(command: ArgumentParser) -> None:
     add = command.add_argument
     add("support", metavar="SUPPORT", help=_CLASSES)
     add(
@@ -79,15 +104,15 @@ def _classify(command: ArgumentParser) -> None:
         nargs="*",
         help="a picture or a folder of them (default: what was on a project's pad)",
     )
-    _embedding_options(command)
 
 
 def _map(command: ArgumentParser) -> None:
     add = command.add_argument
-    _classify(command)
+    _support_and_queries(command)
     add("--out", type=Path, required=True, metavar="FILE", help=".png, .svg or .pdf")
     add("--plane", type=Path, metavar="FILE", help="the first query's decision plane")
     add("--perplexity", type=_between(float, 1, 100), help="default: from the number of points")
+    _embedding_options(command)
 
 
 def _explain(command: ArgumentParser) -> None:
@@ -181,7 +206,7 @@ def _episode_options(command: ArgumentParser, way: int, queries: int, episodes: 
         command.add_argument(name, type=check, metavar=letter, default=default, help=meaning)
 
 
-def _embedding_options(command: ArgumentParser) -> None:
+def _embedding_options(command: ArgumentParser, csv: bool = False) -> None:
     add = command.add_argument
     command.epilog = f"A project file's own settings apply unless they are given here. {_NAMED}"
     add(
@@ -197,11 +222,14 @@ def _embedding_options(command: ArgumentParser) -> None:
         metavar="SHARE",
         help='about this share of true members is called "none of these" (0.08; 0 is never)',
     )
-    _json_option(command)
+    _json_option(command, csv)
 
 
-def _json_option(command: ArgumentParser) -> None:
-    command.add_argument("--json", action="store_true", help="print JSON instead of a table")
+def _json_option(command: ArgumentParser, csv: bool = False) -> None:
+    add = command.add_mutually_exclusive_group().add_argument
+    add("--json", action="store_true", help="print JSON instead of a table")
+    if csv:
+        add("--csv", action="store_true", help="print CSV, with a row for each query")
 
 
 def _device_option(command: ArgumentParser) -> None:

@@ -65,6 +65,12 @@ def dataset_in(tree: Tree) -> Dataset:
     )
 
 
+def labelled_splits(dataset: Dataset) -> list[str]:
+    """Returns the splits that were left aside and can serve as a test, with "test" first."""
+    labelled = [split for split, classes in dataset.left_aside.items() if any(classes)]
+    return sorted(labelled, key=lambda split: "test" not in split.casefold())
+
+
 def pictures_in(query: PictureLike) -> list[Source]:
     """Returns the picture itself, or every file in a folder."""
     if not (isinstance(query, str | os.PathLike) and Path(query).is_dir()):

@@ -10,15 +10,17 @@ from torch import Tensor
 
 from protonet.classifier.leave_one_out import TIED
 from protonet.classifier.prototypes import Support
+from protonet.classifier.results import BATCH
 from protonet.data.dataset import name_key
 from protonet.encoders.encoder import Embedding, stack
 from protonet.evaluation.own_examples import verdicts
 from protonet.evaluation.uncertainty import Score, binomial_interval
 from protonet.method import squared_euclidean
 
-_BATCH = 500
-_SAME = 0.02
-"""A picture repeats an example if their squared distance is under this share of the spread."""
+_SAME = 0.1
+"""A repeat's squared distance from its example is under this share of two examples' usual one.
+On validation classes, different pictures were seldom so close, and resized copies mostly were."""
+_SAMPLED = 200
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,7 @@ def score_held_out(support: Support, pictures: Iterable[tuple[Embedding, int]]) 
     labels, unfamiliar, twins = list[int](), list[Tensor](), list[Tensor]()
     firsts: dict[tuple[int, int], int] = {}
     parts: dict[str, list[Tensor]] = {}
-    for batch in batched(pictures, _BATCH):
+    for batch in batched(pictures, BATCH):
         embeddings = [embedding for embedding, _ in batch]
         points = support.transform(stack(embeddings))
         judged = verdicts(support, support.examples, support.labels, points)
@@ -77,11 +79,15 @@ def score_held_out(support: Support, pictures: Iterable[tuple[Embedding, int]]) 
 def repeated_examples(support: Support, points: Tensor) -> Tensor:
     """Returns the example that each point repeats, or -1.  (Q, D) -> (Q,)
 
-    A project file holds smaller copies of its pictures, so a repeat need not be exact.
+    A project file holds its pictures compressed again, so a repeat need not be exact.
     """
     temperature = support.fitted_temperature("euclidean", support.shots)
-    # With one example a class there is no spread, and the temperature gives the scale.
-    scale = support.spreads["euclidean"] if max(support.shots) > 1 else temperature
+    sample = support.examples[:: 1 + len(support.labels) // _SAMPLED]
+    apart = squared_euclidean(sample, support.examples).kthvalue(2).values.median()
+    # With one example a class there is no spread, and the temperature stands in for it.
+    scale = min(
+        float(apart), support.spreads["euclidean"] if max(support.shots) > 1 else temperature
+    )
     distances, examples = squared_euclidean(points, support.examples).min(dim=-1)
     return examples.masked_fill(distances > _SAME * scale + 1e-6 * temperature, -1)
 
