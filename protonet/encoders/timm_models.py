@@ -67,8 +67,8 @@ def _module(name: str) -> nn.Sequential:
         with torch.random.fork_rng(devices=[]):
             model = timm.create_model(wanted, pretrained=True, num_classes=0)
     except OSError as error:
-        source = timm.get_pretrained_cfg(wanted)
-        host = "huggingface.co" if source.hf_hub_id else urlsplit(source.url).netloc
+        source = partial(timm.get_pretrained_cfg_value, wanted)
+        host = "huggingface.co" if source("hf_hub_id") else urlsplit(str(source("url"))).netloc
         raise download_error(error, name, host) from error
     except Exception as error:  # such as damaged weights, or too little memory
         raise ProtoNetError("timm_model_failed", name=name, cause=repr(error)[:300]) from error
