@@ -15,6 +15,7 @@ from protonet.data.project import write_project
 from protonet.data.reading import load_data, read_dataset
 from protonet.data.settings import Settings
 from protonet.encoders import registry, timm_models
+from protonet.images.picture import Picture
 from tests.making import ARROWS, UP_FILE, snapshot
 from tests.running import command
 
@@ -51,7 +52,7 @@ def test_the_embedding_is_timms_own(built, name):
 
 def test_a_thin_strip_is_cut_before_it_is_enlarged():
     strip, sizes = Image.linear_gradient("L").resize((2, 1000)), []
-    picture = timm_models.Picture("strip", strip)
+    picture = Picture("strip", strip)
     timm_models._as_timm_does(lambda image: sizes.append(image.size) or 0, True, picture)
     assert sizes == [(2, 16)]
 

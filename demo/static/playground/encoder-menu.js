@@ -40,22 +40,25 @@ const compare = async () => (await import("./comparison-dialog.js")).openCompari
 /** Closes the menu, which lies over the map, but not for arrow keys. @param {MouseEvent} event */
 const close = (event) => event.detail && setTimeout(() => (menu.open = false));
 
-/** @param {string} key @param {string} name @param {Attributes<HTMLInputElement>} attributes */
-const choice = (key, name, attributes) =>
+/** @param {string} name @param {Child} note @param {Attributes<HTMLInputElement>} attributes */
+const choice = (name, note, attributes) =>
   html(
     "label.item.choice",
     { onclick: close },
     html("input", attributes),
     `${name} `,
-    html("small", setup.text[`${key}.note`]), // a new encoder may have none yet
+    html("small", { style: "overflow-wrap: anywhere" }, note),
   );
 
-/** @param {Settings["encoder"]} value */
-const noteKey = (value) => `encoder.${setup.uncalibrated.includes(value) ? "uncalibrated" : value}`;
+/** @param {Settings["encoder"]} name */
+const encoderNote = (name) =>
+  setup.uncalibrated.includes(name)
+    ? t("encoder.uncalibrated.note", { name })
+    : setup.text[`encoder.${name}.note`]; // a new encoder may have none yet
 
 /** @param {Settings["encoder"]} value */
 const encoder = (value) =>
-  choice(noteKey(value), value === "auto" ? t("encoder.automatic") : encoderName(value), {
+  choice(value === "auto" ? t("encoder.automatic") : encoderName(value), encoderNote(value), {
     type: "radio",
     name: "encoder",
     value,
@@ -64,7 +67,7 @@ const encoder = (value) =>
 
 /** @param {"normalise" | "unscaled"} name */
 const toggle = (name) =>
-  choice(`setting.${name}`, t(`setting.${name}`), {
+  choice(t(`setting.${name}`), t(`setting.${name}.note`), {
     type: "checkbox",
     name,
     onchange: ({ target }) => setSetting(name, target.checked),
