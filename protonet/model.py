@@ -78,13 +78,13 @@ class Model:
 
     def plot_map(self, queries: Pictures = ()) -> "Figure":
         """Draws the t-SNE map of the examples and prototypes, with a ring for each query."""
-        from protonet.explain.figures import Legend, with_margins  # matplotlib is slow to import
+        from protonet.explain.figures import Legend, standalone  # matplotlib is slow to import
         from protonet.explain.task_map import draw_map
 
         limits.MAP_EXAMPLES.check(len(self._task.sources), Message("the_model"))
         legend = Legend.of(self._task.classes, self._styles)
         _, figure = draw_map(self._task, legend, self._predictions(queries))
-        return with_margins(figure)
+        return standalone(figure)
 
     def export(self, path: str | os.PathLike[str]) -> Path:
         """Writes one ONNX file that needs only onnxruntime, as `protonet export` does."""

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import compress, islice
 from typing import Any, Self
 
@@ -195,16 +196,9 @@ def render(figure: Figure, file_format: str) -> bytes:
     return file.getvalue()
 
 
-class _ShownFigure(Figure):
-    """A notebook shows a plain figure only once pyplot has been used."""
-
-    def _repr_png_(self) -> bytes:
-        return render(self, "png")
-
-
 def _blank(title: str, note: str, area: float = 1) -> Axes:
     width = _WIDTH * np.sqrt(area)
-    figure = _ShownFigure((width / 72, width / _ASPECT / 72), dpi=160)
+    figure = Figure((width / 72, width / _ASPECT / 72), dpi=160)
     FigureCanvasAgg(figure)  # without one, measuring each label would allocate a whole picture
     axes = figure.add_axes((0, 0, 1, 1), xticks=[], yticks=[], aspect="equal")
     axes.spines[:].set_color("#d5d9e2")
@@ -218,12 +212,14 @@ def _figure(axes: Axes) -> Figure:
     return axes.figure
 
 
-def with_margins(figure: Figure) -> Figure:
-    """Enlarges a figure to hold its heading and key, for those who save it without `render`."""
+def standalone(figure: Figure) -> Figure:
+    """Enlarges a figure to hold its heading and key, for those who show it without `render`."""
     [axes], box = figure.axes, figure.get_tightbbox().padded(_MARGIN / 72)
     corner, size = -box.p0 / box.size, figure.get_size_inches() / box.size
     figure.set_size_inches(*box.size)
     axes.set_position((*corner, *size))
+    # A notebook would show no picture until pyplot is used, and Gradio refuses a subclass.
+    figure._repr_png_ = partial(render, figure, "png")  # type: ignore[attr-defined]
     return figure
 
 

@@ -9,6 +9,7 @@ import shutil
 import numpy as np
 import onnxruntime
 import pytest
+from IPython.core.formatters import DisplayFormatter
 from PIL import Image
 from sklearn.base import clone
 from sklearn.model_selection import GridSearchCV, cross_val_score
@@ -85,6 +86,7 @@ def test_a_pickled_model_needs_no_files_and_its_map_saves_whole(tmp_path):
     assert copy.classify(UP_FILE) == expected and copy.encoder is model.encoder
     figure = copy.plot_map([UP_FILE, FILES[0]])
     assert len(figure.findobj(lambda artist: artist.get_gid() == "query")) == 2
+    assert "image/png" in DisplayFormatter().format(figure)[0]
     drawn = figure.get_tightbbox()
     assert (drawn.p0 > 0).all() and (drawn.p1 < figure.get_size_inches()).all()
 
