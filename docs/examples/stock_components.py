@@ -45,7 +45,7 @@ with gr.Blocks(title="Prototypical Networks", analytics_enabled=False) as demo, 
         gallery = gr.Gallery(label="Examples", columns=5, height=200, interactive=False)
         with gr.Row():
             answers = [gr.Label(label=m, num_top_classes=3) for m in ("Euclidean", "Cosine")]
-        answers.append(gr.Plot(label="t-SNE map"))
+        answers.append(gr.Plot(show_label=False))
     changed = [classes, gallery, *answers]
     add_drawn.click(lambda p, *r: add([p["composite"]], *r), [pad, name, classes], changed)
     add_files.upload(add, [add_files, name, classes], changed)
