@@ -40,7 +40,10 @@ def cached_network(name: str, export: Callable[[], bytes]) -> OnnxNetwork:
     with suppress(OSError, ProtoNetError):  # a read-only cache only costs an export at each start
         path.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(path, graph)
-    return OnnxNetwork(graph)
+    try:
+        return OnnxNetwork(graph)
+    except Exception as error:  # such as an operator that it lacks
+        raise ProtoNetError("export_failed", name=name, cause=error) from error
 
 
 def export_in_subprocess(

@@ -19,6 +19,7 @@ export function startToolbar() {
   find("#redo").onclick = redo;
   fill(find("#sets-menu"), {}, setsMenu());
   fill(find("#more-menu"), {}, moreMenu());
+  nameMoreMenu();
   storeChanged.listen(render);
   render();
 }
@@ -86,6 +87,16 @@ async function askCategories(set) {
   };
   const content = [html("p", t("quickdraw.help")), input, select];
   if (await confirmDialog(t(`sets.${set}`), content, t("quickdraw.load"))) openSet(set, names());
+}
+
+/** A phone's bar has no room for the whole name. */
+function nameMoreMenu() {
+  const phone = matchMedia("(max-width: 700px)");
+  const name = () => {
+    find('[data-text="more.menu"]').textContent = t(phone.matches ? "more.short" : "more.menu");
+  };
+  phone.addEventListener("change", name);
+  name();
 }
 
 function moreMenu() {
