@@ -22,6 +22,7 @@ from playwright.sync_api import sync_playwright
 from benchmarks.clients import Visitor
 from benchmarks.comparison import timed
 from benchmarks.filming import filmed, moved
+from benchmarks.forms import FORMS
 from benchmarks.inputs import WEB, sketches, write_classes, write_photos
 from benchmarks.load import fresh
 from benchmarks.page import open_support
@@ -48,7 +49,7 @@ def cameras(visitors: list[Visitor], frames: list[bytes]) -> Iterator[list[float
     stop, rates = threading.Event(), list[float]()
 
     def follow(visitor: Visitor) -> float:
-        session().headers["x-page"] = visitor.token
+        session().headers["x-page"] = secrets.token_hex()
         about = {"support": visitor.support, "map": visitor.map["key"]}
         began, count = time.perf_counter(), 0
         while not stop.is_set():
@@ -100,10 +101,13 @@ def main(folder: Path, seconds: float = 10) -> None:
     doodles, drawn = sketches(5, 5, folder / "doodles")
     photo, strokes = fruit.classes[next(iter(support.classes))][-1], fresh(drawn)
     moving, still = clip(photo, 0.08), clip(photo, 0)
+    sheet = FORMS["pen on paper"](drawn[0].strokes or [], np.random.default_rng(0))
+    paper = clip(Source.of_file("sheet", lambda: sheet), 0.03)
     with Server(folder / "page") as server:
-        crowd = [Visitor(server, support, "photo") for _ in range(CROWD)]
-        drawer, uploader = Visitor(server, doodles), Visitor(server, support, "photo")
-        for visitor in (*crowd, drawer, uploader):
+        # They share one task, so that its photos are embedded once. Turns go by page.
+        crowd = [Visitor(server, support, "photo")] * CROWD
+        drawer, reader = Visitor(server, doodles), Visitor(server, doodles)
+        for visitor in (uploader := crowd[0], drawer, reader):
             visitor.fit_map()
 
         print("| camera | verdicts a second | target |\n| --- | --- | --- |")
@@ -131,17 +135,22 @@ def main(folder: Path, seconds: float = 10) -> None:
             "a first stroke after a pause": (lambda: drawer.predict(next(strokes)), QUIET),
             "a photo": (upload, 0.03),
         }
-        print(f"| another visitor's verdict | alone | beside a camera | beside {CROWD} | target |")
-        print("| --- " * 5 + "|")
+        neighbours = {
+            "alone": ([], moving),
+            "beside a camera": (crowd[:1], moving),
+            f"beside {CROWD}": (crowd, moving),
+            "beside one with `drawing`": ([reader], paper),
+        }
+        print(f"| another visitor's verdict | {' | '.join(neighbours)} | target |")
+        print("| --- " * (len(neighbours) + 2) + "|")
         for name, (ask, rest) in others.items():
             waits = []
-            for count in (0, 1, CROWD):
-                with cameras(crowd[:count], moving):
+            for visitors, frames in neighbours.values():
+                with cameras(visitors, frames):
                     waits.append(median_wait(ask, rest, seconds))
             cells = " | ".join(f"{wait:.1f} ms" for wait in waits)
-            print(
-                f"| {name} | {cells} | 2x{', missed' * (max(waits) > 2 * waits[0])} |", flush=True
-            )
+            target = "2x" + ", missed" * (max(waits) > 2 * waits[0])
+            print(f"| {name} | {cells} | {target} |", flush=True)
 
 
 def _verdict(rate: float) -> str:
