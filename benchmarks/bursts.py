@@ -36,7 +36,8 @@ def clips(split: str) -> Iterator[tuple[str, list[Picture]]]:
             [classes[n % len(classes)][2 * (n // len(classes)) + k] for k in (0, 1)]
             for classes in (grocery, objects, doodles)
         )
-        sheets = [FORMS["pen on paper"](source.strokes or [], rng) for source in drawn]
+        # Both sheets lie in the same place and light, which makes them harder to tell apart.
+        sheets = [FORMS["pen on paper"](s.strokes or [], np.random.default_rng(n)) for s in drawn]
         room = produce[0].open().image
         setups: dict[str, tuple[list[Picture], Callable[[Image.Image, complex], Image.Image]]] = {
             "a phone over produce": ([source.open() for source in produce], moved),
