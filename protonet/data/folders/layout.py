@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import cache
 
 from protonet import limits
 from protonet.data.dataset import name_key
@@ -16,7 +17,7 @@ from protonet.data.folders.names import (
     suffix,
     unnumbered,
 )
-from protonet.data.folders.splits import Splits
+from protonet.data.folders.splits import Splits, likeness, without_class
 from protonet.data.folders.tree import Tree
 from protonet.errors import InputError, Message, printable
 
@@ -66,7 +67,9 @@ def arrange(tree: Tree) -> Layout:
     for name, paths in _with_readable_names(classes, layout).items():
         layout.classes[name] = sorted(paths, key=order.__getitem__)
     for split, paths in splits.left_aside.items():
-        layout.left_aside[printable(split)] = _among(layout.classes, paths)
+        whole = layout.left_aside.setdefault(printable(without_class(split, layout.classes)), {})
+        for name, members in _among(layout.classes, paths).items():
+            whole.setdefault(name, []).extend(members)
         for path in paths:
             layout.skip(path, "in_other_split", split=split)
     for path in splits.annotations:
@@ -206,8 +209,15 @@ def _with_readable_names(classes: Classes, layout: Layout) -> Classes:
 def _among(classes: Classes, paths: list[str]) -> Classes:
     """Returns the files of another split, by the class that their folder or their name gives."""
     labels = labels_in_names(paths)
+    uses = Counter(map(likeness, classes))
+    spelt_apart = {key: name for name in classes if (key := likeness(name)) and uses[key] == 1}
+
+    @cache
+    def class_called(name: str) -> str:
+        return name if name in classes else spelt_apart.get(likeness(name), "")
+
     found: Classes = {}
     for path in paths:
         names = [*reversed(split_path(path)[:-1]), labels.get(path, "")]
-        found.setdefault(next((name for name in names if name in classes), ""), []).append(path)
+        found.setdefault(next(filter(None, map(class_called, names)), ""), []).append(path)
     return found

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from protonet.data.folders.folder import Folder
@@ -90,7 +91,7 @@ def _choose(parent: Folder) -> tuple[dict[str, str], list[str]]:
         if several_roles or not unrelated or (len(unrelated) == 1 and not classes[unrelated[0]]):
             return dict.fromkeys(first, ""), rest
     # The classes are not in a split: cat, dog and test/cat; or pets/cat, pets/dog and test.
-    names = set(map(_likeness, plain)).union(*(classes[name] for name in plain))
+    names = set(map(likeness, plain)).union(*(classes[name] for name in plain))
     wrapped = len(plain) == 1 and len(classes[plain[0]]) > 1
     return {}, [
         name
@@ -123,10 +124,18 @@ def _is_no_class(split: str, classes: list[str]) -> bool:
 
 def _classes_in(folder: Folder) -> set[str]:
     names = [leaf.name for leaf in folder.leaves()] or labels_in_names(folder.pictures).values()
-    return set(map(_likeness, names))
+    return set(map(likeness, names))
 
 
-def _likeness(name: str) -> str:
+def without_class(split: str, classes: Collection[str]) -> str:
+    """Returns "test" for cat_test and dog_test, which are two parts of one split."""
+    _, rest = _parse(split) or (None, "")
+    if not rest or likeness(rest) not in map(likeness, classes):
+        return split
+    return re.sub("[ ._-]*".join(map(re.escape, rest.split())), "", split, count=1).strip(" ._-")
+
+
+def likeness(name: str) -> str:
     """Returns what cat, Cats and test_cat have in common, as splits may spell a class apart."""
     _, rest = _parse(name) or (None, "")
     return re.sub(r"[ ._-]|s$", "", (rest or name).casefold())

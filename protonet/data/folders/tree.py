@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Self
+from zipfile import ZipInfo
 
 from protonet import limits
 from protonet.data.folders.names import DEEPEST, is_hidden, is_litter, natural_key, split_path
@@ -18,6 +19,8 @@ class File:
     name: str
     """How messages and results refer to it."""
     read: Callable[[limits.Limit], bytes]
+    member: ZipInfo | None = None
+    """Its record, if it is in a zip."""
 
     def source(self) -> Source:
         return Source.of_file(self.name, partial(self.read, limits.PICTURE_BYTES))

@@ -54,12 +54,7 @@ def zip_tree(source: Path | bytes, name: str) -> Tree:
     turn = threading.Lock()  # in some Pythons, threads can move each other's position too
 
     def read(info: zipfile.ZipInfo, label: str, limit: limits.Limit) -> bytes:
-        limit.check(info.file_size, label)
-        if info.flag_bits & _ENCRYPTED:
-            raise InputError("encrypted_zip", name=label)
-        # Python cannot stop the other methods at a size.
-        if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise InputError("unusual_compression", name=label)
+        check_member(info, label, limit)
         try:
             with turn, archive(os.getpid()).open(info) as member:
                 return member.read(info.file_size)
@@ -68,9 +63,19 @@ def zip_tree(source: Path | bytes, name: str) -> Tree:
 
     def file(info: zipfile.ZipInfo, path: str) -> File | None:
         label = printable(f"{name}/{path}")
-        return None if path.endswith("/") else File(label, partial(read, info, label))
+        return None if path.endswith("/") else File(label, partial(read, info, label), info)
 
     return Tree.of((path, file(info, path)) for info, path in zip(listed, paths, strict=True))
+
+
+def check_member(info: zipfile.ZipInfo, label: str, limit: limits.Limit) -> None:
+    """Refuses a member whose record says that it cannot be unpacked within the limit."""
+    limit.check(info.file_size, label)
+    if info.flag_bits & _ENCRYPTED:
+        raise InputError("encrypted_zip", name=label)
+    # Python cannot stop the other methods at a size.
+    if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise InputError("unusual_compression", name=label)
 
 
 def _paths(listed: list[zipfile.ZipInfo], stream: _Listing) -> list[str]:
