@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import chain
+from typing import TypedDict
 
 import numpy as np
 
@@ -35,12 +37,23 @@ EXAMPLE_SETS = {
 """The page's name for each set that it offers, with that set's name in `DATA_SETS`."""
 
 
+class LeftAside(TypedDict, total=False):
+    splits: list[str]
+    """The splits that give no examples, which the page offers as a test."""
+
+
+class FolderReply(LayoutReply, LeftAside):
+    pass
+
+
 def import_picture(data: bytes, name: str) -> StoredPicture:
     return stored_picture(Source.of_file(name, lambda: data))
 
 
-def import_zip(data: bytes, name: str) -> Iterator[ImportLine]:
-    return import_lines(dataset_in(zip_tree(data, name)), name)
+def import_zip(data: bytes, name: str) -> Iterator[ImportLine | LeftAside]:
+    dataset = dataset_in(zip_tree(data, name))
+    aside: list[LeftAside] = [{"splits": list(dataset.left_aside)}] if dataset.left_aside else []
+    return chain(aside, import_lines(dataset, name))
 
 
 def import_zip_pictures(data: bytes, name: str) -> Iterator[ImportLine]:
@@ -53,34 +66,42 @@ def import_link(request: LinkRequest) -> Iterator[ImportLine]:
     return import_lines(read_link(request.link), Message("the_link"))
 
 
-class _UnsentError(Exception):
+class UnsentError(Exception):
     """The classes depend on a file of which the browser has sent only the path."""
 
 
-def arrange_folder(request: LayoutRequest) -> LayoutReply:
+def arrange_folder(request: LayoutRequest) -> FolderReply:
     """Finds the classes from paths alone, as a folder of photos may be gigabytes."""
-    tree = _uploaded(request.paths, request.files)
+    tree = uploaded_tree(request.paths, request.files)
     try:
         if find_manifest(tree):
             return {"project": True}
         layout = arrange(tree)
-    except _UnsentError:
-        return {"read": [path for path in tree.files if is_manifest(path) or is_table(path)]}
+    except UnsentError:
+        return {"read": deciding_files(tree)}
     _check_size(list(layout.classes), sum(map(len, layout.classes.values())), Message("the_folder"))
     skipped = list(map(to_phrase, [*tree.skipped, *layout.reasons.values()]))
-    return {"classes": list(layout.classes.items()), "skipped": skipped}
+    classes, splits = list(layout.classes.items()), list(layout.left_aside)
+    return {"classes": classes, "skipped": skipped, "splits": splits}
+
+
+def deciding_files(tree: Tree) -> list[str]:
+    """Returns the paths of the files whose content may decide the classes."""
+    return [path for path in tree.files if is_manifest(path) or is_table(path)]
 
 
 def import_project_folder(request: FolderRequest) -> Iterator[ImportLine]:
     return import_lines(
-        dataset_in(_uploaded(list(request.files), request.files)), Message("the_folder")
+        dataset_in(uploaded_tree(list(request.files), request.files)), Message("the_folder")
     )
 
 
-def _uploaded(paths: list[str], contents: dict[str, bytes]) -> Tree:
+def uploaded_tree(paths: list[str], contents: dict[str, bytes]) -> Tree:
+    """Returns a browser's folder. Reading a file that is not in `contents` raises `UnsentError`."""
+
     def read(path: str, limit: limits.Limit) -> bytes:
         if path not in contents:
-            raise _UnsentError
+            raise UnsentError
         limit.check(len(contents[path]), path)
         return contents[path]
 

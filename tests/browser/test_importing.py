@@ -46,9 +46,10 @@ def test_a_split_that_is_left_aside_is_listed_and_names_sort_naturally(app, tmp_
         app.page.locator("#start-empty").click()
         bring_in()
         app.expect_classes({"2": 2, "10": 1})
-        notice = app.notice("Skipped 3 files")
+        notice = app.notice("Left 2 files aside")
         expect(notice).to_contain_text("test/2/1.png: in test, a split that is left aside")
-        expect(notice).to_contain_text("broken.png")
+        expect(notice.get_by_role("button", name="Test on “test”")).to_be_visible()
+        expect(app.notice("Skipped 1 file")).to_contain_text("broken.png")
         images = app.by("example").locator("img").evaluate_all("all => all.map(i => i.src)")
         assert images[0] == images[2] != images[1]  # the arrows
 

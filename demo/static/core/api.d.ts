@@ -40,6 +40,26 @@ export interface Routes {
     request: GatherRequest;
     reply: GatherReply;
   };
+  "sort/folder": {
+    request: LayoutRequest;
+    reply: Demo_Playground_Listing__Listing;
+  };
+  "sort/zip": {
+    request: Blob;
+    reply: Demo_Playground_Listing__Listing;
+  };
+  "sort/embed": {
+    request: EmbedRequest;
+    reply: EmbeddedQueries;
+  };
+  sort: {
+    request: SortRequest;
+    reply: SortReply | MissingReply;
+  };
+  "sort/files": {
+    request: FilesRequest;
+    reply: FilesReply | MissingReply;
+  };
   decide: {
     request: PredictRequest;
     reply: PredictReply;
@@ -62,7 +82,7 @@ export interface Routes {
   };
   zip: {
     request: Blob;
-    reply: (ImportHeading | ImportedPicture | ImportEnd)[];
+    reply: (ImportHeading | ImportedPicture | ImportEnd | LeftAside)[];
   };
   "zip-pictures": {
     request: Blob;
@@ -70,7 +90,7 @@ export interface Routes {
   };
   arrange: {
     request: LayoutRequest;
-    reply: LayoutReply;
+    reply: FolderReply;
   };
   "project-folder": {
     request: FolderRequest;
@@ -413,6 +433,140 @@ export interface StoredPicture {
   data?: string;
   thumbnail?: string;
 }
+export interface LayoutRequest {
+  paths: string[];
+  /**
+   * @default {}
+   */
+  files?: {
+    [k: string]: string;
+  };
+}
+/**
+ * It has `project`, or `read`, or else the rest.
+ */
+export interface Demo_Playground_Listing__Listing {
+  project?: boolean;
+  read?: string[];
+  pictures?: ListedPicture[];
+  split?: string;
+  most?: number;
+  skipped?: (CodedPhrase | string)[];
+  unlabelled?: CodedPhrase | string;
+}
+export interface ListedPicture {
+  path: string;
+  label: string;
+  split: string;
+  member?: ZipMember;
+}
+export interface ZipMember {
+  offset: number;
+  packed: number;
+  size: number;
+  deflated: boolean;
+  modified: number[];
+}
+export interface EmbeddedQueries {
+  pictures: EmbeddedQuery[];
+}
+export interface EmbeddedQuery {
+  key: string;
+  refused?: CodedPhrase | string;
+}
+export interface SortRequest {
+  token: string;
+  support: string;
+  classes: string[];
+  /**
+   * @maxItems 2000
+   */
+  pictures: QueryKey[];
+}
+export interface QueryKey {
+  key: string;
+  /**
+   * @default null
+   */
+  example?: number | null;
+  /**
+   * @default ""
+   */
+  label?: string;
+}
+export interface SortReply {
+  groups: SortedGroup[];
+  pictures: SortedPicture[];
+  test: Marks | null;
+}
+export interface SortedGroup {
+  group: number | "unfamiliar" | "disputed" | "tied";
+  pictures: number[];
+}
+export interface SortedPicture {
+  nearest: {
+    [k: string]: number[];
+  };
+  probabilities: {
+    [k: string]: number;
+  };
+}
+/**
+ * The results of a test.
+ */
+export interface Marks {
+  metrics: {
+    [k: string]: MetricScore;
+  };
+  strangers: string[];
+  renamed: {
+    [k: string]: string;
+  };
+  repeats: number[];
+  unscored: number;
+  unfamiliar: number;
+}
+export interface MetricScore {
+  right: number;
+  total: number;
+  interval: number[];
+  confusion: number[][];
+  mistakes: WrongVerdict[];
+}
+export interface WrongVerdict {
+  picture: number;
+  label: number;
+  said: number | null;
+}
+export interface MissingReply {
+  missing: number[];
+}
+export interface FilesRequest {
+  token: string;
+  support: string;
+  classes: string[];
+  /**
+   * @maxItems 2000
+   */
+  pictures: QueryKey[];
+  /**
+   * @maxItems 2000
+   */
+  paths: string[];
+  /**
+   * @maxItems 2000
+   */
+  unsorted: string[][];
+  apart: {
+    unfamiliar?: string;
+    disputed?: string;
+    tied?: string;
+  };
+}
+export interface FilesReply {
+  csv: string;
+  paths: string[];
+}
 export interface PredictRequest {
   token: string;
   support: string;
@@ -540,23 +694,15 @@ export interface ImportedPicture {
 export interface ImportEnd {
   end: boolean;
 }
-export interface LayoutRequest {
-  paths: string[];
-  /**
-   * @default {}
-   */
-  files?: {
-    [k: string]: string;
-  };
+export interface LeftAside {
+  splits?: string[];
 }
-/**
- * It has `project`, or `read`, or else the other two.
- */
-export interface LayoutReply {
+export interface FolderReply {
   project?: boolean;
   read?: string[];
   classes?: [string, string[], ...unknown[]][];
   skipped?: (CodedPhrase | string)[];
+  splits?: string[];
 }
 export interface FolderRequest {
   files: {
@@ -657,7 +803,7 @@ export interface LessonReply {
     [k: string]: SceneEntry;
   };
   check: SceneState[];
-  code: Listing[];
+  code: Demo_Lessons_Messages__Listing[];
   samples: unknown;
 }
 export interface Part {
@@ -693,7 +839,7 @@ export interface SceneState {
   scene: string;
   state: unknown;
 }
-export interface Listing {
+export interface Demo_Lessons_Messages__Listing {
   file: string;
   html: string;
 }

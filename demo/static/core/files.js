@@ -1,10 +1,11 @@
 /** The files that more than one tab handles: an uploaded picture, the project file and its link. */
 
 import { call, checkLimit, fetchFile } from "./client.js";
-import { download, html } from "./dom.js";
+import { download, find, html } from "./dom.js";
 import { isOnlyHere, pageAddresses } from "./page/addresses.js";
 import { confirmDialog, dismiss, notify, reportingErrors } from "./page/notices.js";
 import { toPayload } from "./pictures.js";
+import { signal } from "./signals.js";
 import { placeOnPad } from "./store/actions.js";
 import { allExamples, exampleWithId, setUpload, store } from "./store/store.js";
 import { t } from "./text.js";
@@ -15,8 +16,19 @@ export function readPicture(file) {
   return call("picture", file);
 }
 
+/** @param {File} file */
+export const isArchive = (file) => /\.(zip|tm)$/i.test(file.name);
+
+/** A student's classes are the room's, which judges one picture at a time. */
+export const takesManyQueries = () => find(".page").dataset.view !== "student";
+
+/** Fires with several files, or a zip, that were given as the query. @type {Signal<[File[]]>} */
+export const manyQueries = signal();
+
 /** Covers the pad with a file at once, so that it is what gets added. @type {Action<[File[]]>} */
-export const uploadQuery = reportingErrors(async ([file, ...others]) => {
+export const uploadQuery = reportingErrors(async (files) => {
+  const [file, ...others] = files;
+  if ((others.length || isArchive(file)) && takesManyQueries()) return manyQueries.fire(files);
   const upload = { file, picture: readPicture(file) };
   dismiss("problem");
   setUpload(upload);

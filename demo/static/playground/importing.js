@@ -2,7 +2,7 @@
 
 import { call, checkLimit, fetchLines } from "../core/client.js";
 import { flatten } from "../core/dom.js";
-import { readPicture } from "../core/files.js";
+import { isArchive, readPicture } from "../core/files.js";
 import { dismiss, messageOf, notify, reportingErrors } from "../core/page/notices.js";
 import { toPayload } from "../core/pictures.js";
 import { setup } from "../core/setup.js";
@@ -25,14 +25,28 @@ import { localName, phrase, t } from "../core/text.js";
  * What a file or a set holds. `heldOut` is the example that the query is, if it is one.
  * @typedef {{name: string, builtIn?: string, style?: number | null, pictures: Picture[]}} NewClass
  * @typedef {{classes: NewClass[], skipped: Phrase[], query?: Picture, heldOut?: Picture,
- *   settings?: Settings | null, credit?: string}} Incoming
+ *   settings?: Settings | null, credit?: string, splits?: string[]}} Incoming
  * @typedef {(done: number, total: number) => void} ShowProgress
  */
 
-const CONCURRENT_UPLOADS = 2;
+export { isArchive };
 
-/** @param {File} file */
-export const isArchive = (file) => /\.(zip|tm)$/i.test(file.name);
+const CONCURRENT_UPLOADS = 2;
+const MOST_SPLITS_OFFERED = 4;
+
+/** A button's label and action for each split that the last import left aside. */
+export let splitOffers = /** @type {Record<string, () => void>} */ ({});
+
+/**
+ * Opens the gallery, with these pictures if any are given. Its code is fetched on first use.
+ * @type {Action<[source?: QuerySource, split?: string]>}
+ */
+export const sortPictures = reportingErrors(async (source, split) => {
+  const { openGallery } = await import("./sorting/dialog.js").catch(() =>
+    Promise.reject(new Error(t("server.missing"))),
+  );
+  await openGallery(source, split);
+});
 
 /**
  * Adds pictures to one class. Every picture in a zip counts, whichever folder it is in.
@@ -61,7 +75,9 @@ const byName = (a, b) => a.name.localeCompare(b.name, "en", { numeric: true });
 
 /** @type {Action<[file: File, merge?: boolean]>} */
 export const openZip = reportingErrors(async (file, merge = false) => {
-  receive(await stream("zip", file, file.name), file.name, merge);
+  const incoming = await stream("zip", file, file.name);
+  receive(incoming, file.name, merge);
+  offerSplits(file, incoming);
 });
 
 /**
@@ -95,35 +111,70 @@ const localised = (incoming) => ({
   })),
 });
 
-/** @type {Action<[filesByPath: Map<string, File>]>} */
+/** Returns a folder's files, named by their paths. @param {Folder} files @param {string[]} paths */
+const filesAt = (files, paths) => paths.map((path) => new File([files.get(path) ?? ""], path));
+
+/** Resolves to some files' content, by path. @param {Folder} files @param {string[]} paths */
+async function contents(files, paths) {
+  const chosen = filesAt(files, paths);
+  const size = chosen.reduce((sum, file) => sum + file.size, 0);
+  checkLimit("UPLOAD_BYTES", size, phrase("import.folder"));
+  const entries = chosen.map(async (file) => [file.name, await base64(file)]);
+  return Object.fromEntries(await Promise.all(entries));
+}
+
+/**
+ * Asks the server about a folder by its paths, and sends any file that the answer depends on, such
+ * as a table of labels. @template {{read?: string[]}} T @param {Folder} files
+ * @param {(request: RequestTo<"arrange">) => Promise<T>} ask
+ */
+export async function askAboutFolder(files, ask) {
+  checkLimit("FILES", files.size, phrase("import.folder"));
+  const paths = [...files.keys()];
+  const reply = await ask({ paths });
+  return reply.read ? ask({ paths, files: await contents(files, reply.read) }) : reply;
+}
+
+/** @type {Action<[files: Folder]>} */
 export const openFolder = reportingErrors(async (files) => {
   const title = phrase("import.folder");
-  checkLimit("FILES", files.size, title);
-  /** @param {string[]} paths */
-  const filesAt = (paths) => paths.map((path) => new File([files.get(path) ?? ""], path));
-  /** @param {string[]} paths */
-  const encode = async (paths) => {
-    const chosen = filesAt(paths);
-    const size = chosen.reduce((sum, file) => sum + file.size, 0);
-    checkLimit("UPLOAD_BYTES", size, title);
-    const entries = chosen.map(async (file) => [file.name, await base64(file)]);
-    return Object.fromEntries(await Promise.all(entries));
-  };
-  const paths = [...files.keys()];
-  let layout = await call("arrange", { paths });
-  // Some layouts depend on what a small file says, such as a table of labels.
-  if (layout.read) layout = await call("arrange", { paths, files: await encode(layout.read) });
-  const { project, classes = [], skipped: ignored = [] } = layout;
-  if (project)
-    return receive(await stream("project-folder", { files: await encode(paths) }, title), title);
-  const chosen = filesAt(classes.flatMap(([, paths]) => paths));
+  const layout = await askAboutFolder(files, (request) => call("arrange", request));
+  const { project, classes = [], skipped: ignored = [], splits } = layout;
+  if (project) {
+    const request = { files: await contents(files, [...files.keys()]) };
+    return receive(await stream("project-folder", request, title), title);
+  }
+  const chosen = filesAt(
+    files,
+    classes.flatMap(([, paths]) => paths),
+  );
   const { read, skipped } = await readPictures(chosen, title);
   const filled = classes.map(([name, paths]) => ({
     name,
     pictures: flatten(read.splice(0, paths.length)),
   }));
-  receive({ classes: filled, skipped: [...ignored, ...skipped] }, title);
+  const incoming = { classes: filled, skipped: [...ignored, ...skipped], splits };
+  receive(incoming, title);
+  offerSplits(files, incoming);
 });
+
+/** Imports a folder or a zip as the examples. @param {QuerySource} source */
+export const openExamples = (source) =>
+  source instanceof File ? openZip(source) : openFolder(source);
+
+/** Such a file is no fault, so it is listed with the offer. @param {Phrase} reason */
+const isLeftAside = (reason) => reason instanceof Object && reason.key === "error.in_other_split";
+
+/** @param {QuerySource} source @param {Incoming} incoming */
+function offerSplits(source, { splits = [], skipped }) {
+  if (!splits.length) return;
+  const offers = splits
+    .slice(0, MOST_SPLITS_OFFERED)
+    .map((split) => [t("sort.offer.split", { split }), () => sortPictures(source, split)]);
+  splitOffers = Object.fromEntries(offers);
+  const details = skipped.filter(isLeftAside);
+  notify("splits", t("sort.offer", { count: details.length }), { actions: splitOffers, details });
+}
 
 /**
  * Stores the worked example. Its ids are fixed, so that two first visits at once make one copy.
@@ -164,7 +215,7 @@ async function readPictures(files, title) {
 }
 
 /** @type {<T>(name: Phrase, job: (show: ShowProgress) => Promise<T>) => Promise<T>} */
-async function withProgress(name, job) {
+export async function withProgress(name, job) {
   const topic = newId();
   /** @type {ShowProgress} */
   const show = (done, total) =>
@@ -183,8 +234,10 @@ async function withProgress(name, job) {
 /** @template {StreamRoute} R @param {R} route @param {RequestTo<R>} body @param {Phrase} name */
 const stream = (route, body, name) =>
   withProgress(name, async (show) => {
-    const lines = await fetchLines(route, body, ([first, ...rest]) => {
-      if (first && "total" in first) show(Math.min(rest.length, first.total), first.total);
+    const lines = await fetchLines(route, body, (lines) => {
+      const heading = lines.find((line) => "total" in line);
+      if (heading)
+        show(lines.filter((line) => "label" in line && line.label !== null).length, heading.total);
     });
     return assemble(lines);
   });
@@ -194,8 +247,11 @@ function assemble(lines) {
   /** @type {Incoming} */
   let incoming = { classes: [], skipped: [] };
   for (const line of lines) {
-    if ("classes" in line)
-      incoming = { ...line, classes: line.classes.map((entry) => ({ ...entry, pictures: [] })) };
+    if ("splits" in line) incoming.splits = line.splits;
+    if ("classes" in line) {
+      const classes = line.classes.map((entry) => ({ ...entry, pictures: [] }));
+      incoming = { ...incoming, ...line, classes };
+    }
     if (!("label" in line)) continue;
     const { label, picture, skip, heldOut } = line;
     if (heldOut) incoming.heldOut = picture;
@@ -208,14 +264,17 @@ function assemble(lines) {
 
 /** @param {Incoming} incoming @param {Phrase} name */
 function receive(incoming, name, merge = false) {
-  showSkipped(incoming.skipped);
+  showSkipped(incoming.skipped.filter((reason) => !isLeftAside(reason)));
   if (!incoming.settings && !incoming.classes.some((entry) => entry.pictures.length)) {
     throw new Error(t("import.nothing", { name }));
   }
-  if (merge) return changeAndNotify(phrase("did.merge", { name }), mergeChanges(incoming));
+  splitOffers = {};
+  dismiss("splits");
+  const mergeIn = () => changeAndNotify(phrase("did.merge", { name }), mergeChanges(incoming));
+  if (merge) return mergeIn();
   const mergeInstead = reportingErrors(() => {
     undo();
-    receive(incoming, name, true);
+    mergeIn();
   });
   const offers = allExamples().length ? { [t("import.mergeInstead")]: mergeInstead } : undefined;
   changeAndNotify(phrase("did.open", { name }), replaceChanges(incoming, newId), offers);
@@ -274,7 +333,7 @@ function mergeChanges({ classes, credit }) {
 }
 
 /** @param {Phrase[]} details */
-function showSkipped(details) {
+export function showSkipped(details) {
   if (!details.length) return dismiss("skipped");
   notify("skipped", t("import.skipped", { count: details.length }), { tone: "problem", details });
 }

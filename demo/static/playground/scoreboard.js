@@ -12,6 +12,7 @@ import { put, store } from "../core/store/store.js";
 import { classesOf } from "../core/task.js";
 import { metricTitle, t } from "../core/text.js";
 import { metricsDisagree } from "../core/views/explanation.js";
+import { sortPictures } from "./importing.js";
 
 const [UNSCORED, TIED] = [-1, -2];
 const MOST_SEARCHED = 16;
@@ -19,6 +20,8 @@ const MOST_SIDE_BY_SIDE = 5; // classes
 
 export function startScoreboard() {
   find("#find-disagreement").onclick = reportingErrors(findDisagreement);
+  const attributes = { id: "open-gallery", onclick: () => sortPictures() };
+  find("#scoreboard").append(html("button.quiet", attributes, t("sort.open")));
   // Holding an example out changes the task but not the scores, and must keep the cell's focus.
   const content = () =>
     JSON.stringify([results.task?.scoreboard, results.task?.scored.map((e) => [e.id, e.classId])]);

@@ -13,13 +13,14 @@ export function startMenus() {
   document.addEventListener("focusin", (event) => closeMenus(closest(event.target)));
   document.addEventListener("keydown", (event) => {
     if (event.key !== "Escape") return;
+    if (find("dialog .floating")) event.preventDefault(); // so that the dialog stays open
     (find(".menu[open] summary") ?? (find(".floating") && floatingOpener))?.focus();
     closeMenus();
   });
 }
 
 /** @param {Element | null} except */
-function closeMenus(except = null) {
+export function closeMenus(except = null) {
   for (const menu of findAll(".menu[open]")) menu.toggleAttribute("open", menu.contains(except));
   for (const menu of findAll(".floating")) if (!menu.contains(except)) menu.remove();
 }
@@ -43,7 +44,8 @@ export function openMenuAt(opener, items) {
   closeMenus();
   floatingOpener = opener;
   const menu = html("div.sheet.floating", items);
-  find(".page").append(menu);
+  // Nothing outside an open dialog can be clicked.
+  (opener.closest("dialog") ?? find(".page")).append(menu);
   const { left, bottom } = boxOnScreen(opener);
   const [{ width, height }, zoom] = [boxOnScreen(menu), pageZoom()];
   menu.style.left = `${Math.max(8, Math.min(left, innerWidth - width - 8)) / zoom}px`;
