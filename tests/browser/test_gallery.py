@@ -153,8 +153,12 @@ def test_sorting_can_stop_and_outlasts_lost_caches_and_another_encoder(visit, se
 
 
 def test_a_set_of_other_classes_is_no_test_and_can_become_the_examples(app):
-    app.button("Test or sort many pictures…").click()
-    app.by("sort-folder").set_input_files(ARROWS)
+    # Only the browser itself can make a drop that holds a folder.
+    session, box = app.context.new_cdp_session(app.page), app.by("pad").bounding_box()
+    data = {"items": [], "files": [str(ARROWS)], "dragOperationsMask": 1}
+    for step in ("dragEnter", "dragOver", "drop"):
+        place = {"x": box["x"] + 50, "y": box["y"] + 50}
+        session.send("Input.dispatchDragEvent", {"type": step, "data": data, **place})
     expect_status(app, "Sorted 12 pictures")
     app.button("Open them as my examples instead").click()
     app.expect_classes(SIZES)
