@@ -24,7 +24,7 @@ def misfits(support: Support) -> tuple[Tensor, Tensor]:
     distances += 1e-6 * support.fitted_temperature("euclidean", support.shots)  # for exact copies
     own = distances.gather(1, labels[:, None])[:, 0]
     other, rivals = distances.scatter(1, labels[:, None], math.inf).min(dim=1)
-    # A mean of n examples lies 1 + 1 / n times too far, which must not count against a small class.
+    # A mean of n examples seems 1 + 1 / n times too far. That must not count against a small class.
     allowance = (1 + 1 / (shots[labels] - 1)) / (1 + 1 / shots[rivals])
     return (own / other / allowance.clamp(min=1)).log(), rivals
 

@@ -1,5 +1,6 @@
 """`protonet classify`"""
 
+import io
 import json
 import sys
 from argparse import Namespace
@@ -43,6 +44,8 @@ def run(arguments: Namespace) -> int:
     if arguments.json:
         print(json.dumps(task.report([]) | {"results": results}))
     elif arguments.csv:
+        if isinstance(sys.stdout, io.TextIOWrapper):  # Windows would use its local code page
+            sys.stdout.reconfigure(encoding="utf-8", errors="replace")
         rows = (csv_row(name, outcome, task.classes) for name, outcome in pairs)
         write_csv(chain([CSV_HEADER], rows), sys.stdout, line_end="\n")
     else:

@@ -35,6 +35,8 @@ def open_task(dataset: Dataset, arguments: Namespace) -> Task:
     print_skipped(task.skipped)
     why = f" (auto: {_why(task.choice)})" if task.choice else ""
     print_message(f"encoder: {task.encoder.name}{why}")
+    if not task.encoder.calibrated:
+        print_message('its probabilities and "none of these" are estimates, and not calibrated')
     return task
 
 

@@ -33,9 +33,9 @@ def run(arguments: Namespace) -> None:
     task = open_task(support, arguments)
     print_warnings(task)
     if test is None:
-        report = left_out_report(task)
         for split in labelled_splits(support)[:1]:
-            print_message(f"to test on {split} instead, add --split {shlex.quote(split)}")
+            print_message(f"to test on the split {split}, add --split {shlex.quote(split)}")
+        report = left_out_report(task)
     else:
         report = held_out_report(task, test.classes)
         report["skipped"] += map(str, test.skipped)
@@ -56,6 +56,8 @@ def _test_set(support: Dataset, arguments: Namespace) -> Dataset | None:
     whole = support if name == arguments.support else load_data(name)
     splits = labelled_splits(whole)
     if arguments.split is None and not splits:
+        for split in whole.left_aside:
+            print_message(f"warning: the split {split} of {name} has no labels, so it is no test")
         return whole if whole is not support else replace(whole, skipped=[])
     split = splits[0] if arguments.split is None else arguments.split
     if split not in splits:
