@@ -42,7 +42,7 @@ def figures(pool: Support, way: int, shot: int, count: int) -> list[float]:
         marked.append(example in found)
         sent_home += [found[example] == home] if example in found else []
     alarms = [bool(misfiled(clean)) for clean, _, _ in tasks(pool, way, shot, count, move=False)]
-    return [float(np.mean(share)) for share in (first, marked, sent_home, alarms)]
+    return [float(np.mean(share or np.nan)) for share in (first, marked, sent_home, alarms)]
 
 
 def embedded(data: str, encoder: str) -> Support:
@@ -56,7 +56,8 @@ def main(split: str = "test", count: str = "1000") -> None:
         pool = embedded(f"{name}:{split}", encoder)
         for way, shot in SHAPES:
             shares = " | ".join(f"{share:.1%}" for share in figures(pool, way, shot, int(count)))
-            print(f"| {name}, `{encoder}` | {way}-way {shot}-shot | {shares} |", flush=True)
+            row = f"| {name}, `{encoder}` | {way}-way {shot}-shot | {shares} |"
+            print(row.replace("nan%", ""), flush=True)
 
 
 if __name__ == "__main__":
