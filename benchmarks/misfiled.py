@@ -35,7 +35,7 @@ def tasks(
 
 
 def figures(pool: Support, way: int, shot: int, count: int) -> list[float]:
-    first, marked, sent_home = [], [], []
+    first, marked, sent_home = list[bool](), list[bool](), list[bool]()
     for support, example, home in tasks(pool, way, shot, count, move=True):
         found = dict(misfiled(support))
         first.append(int(misfits(support)[0].argmax()) == example)

@@ -7,7 +7,7 @@ from argparse import Namespace
 from collections.abc import Sequence
 from itertools import chain
 
-from protonet.classifier.results import named_prediction, query_result, stream_predictions
+from protonet.classifier.results import Result, named_prediction, query_result, stream_predictions
 from protonet.classifier.sorting import APART, CSV_HEADER, Placement, csv_row
 from protonet.cli.inputs import open_for_queries, open_queries
 from protonet.cli.printing import METHOD_TITLES, print_errors, print_table
@@ -28,7 +28,7 @@ def run(arguments: Namespace) -> int:
         folder = SortedFolder(arguments.sort_into, task.classes, arguments.support)
         queries = folder.unsorted(queries, arguments.queries)
 
-    outcomes, results = list[Placement | Message](), []
+    outcomes, results = list[Placement | Message](), list[Result]()
     predictions = stream_predictions(task.encoder, queries, task.support.predict)
     for query, found in zip(queries, predictions, strict=True):
         outcome = found if isinstance(found, Message) else Placement.of(found)
