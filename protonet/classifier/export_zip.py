@@ -33,7 +33,7 @@ def export_zip(encoder: Encoder, support: Support, classes: Sequence[str]) -> by
 
 
 def _licences(encoder: Encoder) -> str:
-    name, licence = public_name(encoder), None
+    name, licence = public_name(encoder), ""
     entry = ENCODERS.get(encoder.name)
     if entry and not entry.hub:
         terms = "It is part of ProtoNet Playground, under the MIT licence below."

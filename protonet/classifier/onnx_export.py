@@ -51,7 +51,7 @@ def public_name(encoder: Encoder) -> str:
 
 def _distances(embedding: Value, support: Prototypes) -> dict[str, Value]:
     """Is `method.METRICS`, for one query.  (D,) -> (K,)"""
-    z, c = embedding.to(np.float64), constant(support.prototypes.numpy())
+    z, c = embedding.to(np.float64), constant(support.prototypes.float().numpy()).to(np.float64)
     if support.settings.normalise:
         z = z / op.Max(op.Sqrt((z * z).sum()), 1e-12)
     apart, lengths = z - c, op.Sqrt((z * z).sum() * (c * c).sum(1))

@@ -51,8 +51,8 @@ def export_in_subprocess(
 ) -> dict[str, bytes]:
     """Returns a module's graph in "float32", and in "int8" if asked. `build` must be picklable.
 
-    `side` may be a height and a width.
     Tracing patches `nn.Module` for the whole process, which would break other threads' work.
+    `side` may also be a height and a width.
     """
     with TemporaryDirectory() as folder:
         job, log = Path(folder, "job"), Path(folder, "log")

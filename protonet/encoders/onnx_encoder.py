@@ -152,7 +152,7 @@ def timm_input(image: Value, config: dict[str, Any]) -> Value:
     image = resize(image, size, Resampling[config["interpolation"].upper()])
     excess = (size - wanted.astype(float)) / 2
     corner = op.Where(excess < 0, op.Ceil(excess), op.Round(excess)).to(np.int64)
-    border = np.uint8([round(255 * share) for share in config["mean"]])[:, None, None]
+    border = np.array([[[round(255 * share)]] for share in config["mean"]], np.uint8)
     return crop_beyond(image, stack(corner, corner + wanted), border)
 
 
@@ -168,7 +168,7 @@ def _ink_lines(picture: GraphPicture) -> Value:
 def _small_ink_lines(picture: GraphPicture) -> Value:
     identity = torch.eye(SIDE)[None, None]
     shrink = interpolate(identity, (28, SIDE), mode="bilinear", antialias=True)[0, 0].numpy()
-    return shrink @ _ink_lines(picture) @ shrink.T
+    return constant(shrink) @ _ink_lines(picture) @ shrink.T
 
 
 def _grey_page(picture: GraphPicture) -> Value:

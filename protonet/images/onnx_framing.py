@@ -30,7 +30,7 @@ def standardise(pixels: Value) -> Value:
         shades = grey(image)[0].to(np.float32)
         box = box_of(op.Abs(shades - shades[0][0]) >= 16)
         size = longer_side(box)
-        roomy = op.Min(op.Max(box + [[-1], [1]] * (size // 3 + 2), 0), size_of(image))
+        roomy = op.Min(op.Max(box + (size // 3 + 2) * [[-1], [1]], 0), size_of(image))
         scale = size_of(whole)[1].to(np.float64) / size_of(image)[1].to(np.float64)
         part = op.Round(roomy.to(np.float64) * scale).to(np.int64)
         return choose(size > KEPT_SIDE // 4, lambda: image, lambda: _reduced(crop(whole, part)))

@@ -132,7 +132,7 @@ def ranked(values: Value, rank: Value, largest: bool = False) -> Value:
 
 def choose(condition: Value, then: Callable[[], Value], otherwise: Callable[[], Value]) -> Value:
     """Computes only one of the two. A value that either makes cannot be used outside it."""
-    branches = {}
+    branches: dict[str, GraphProto] = {}
     for name, compute in [("then_branch", then), ("else_branch", otherwise)]:
         with _graph() as branches[name]:
             result = op.Identity(compute())
@@ -144,7 +144,8 @@ def choose(condition: Value, then: Callable[[], Value], otherwise: Callable[[], 
 
 def repeat(times: Any, start: Value, step: Callable[[Value, Value], tuple[Value, Any]]) -> Value:
     """Runs `state, go_on = step(turn, state)` so many times, or until `go_on` is false."""
-    turn, going, state, result = map(_new, [np.int64, np.bool_, start.dtype, start.dtype])
+    turn, going = _new(np.int64), _new(np.bool_)
+    state, result = _new(start.dtype), _new(start.dtype)
     with _graph() as body:
         body.input.extend([_described(turn, []), _described(going, []), _described(state)])
         following, go_on = step(turn, state)

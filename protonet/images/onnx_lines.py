@@ -14,7 +14,7 @@ from protonet.images.onnx_graph import Value, arange, choose, constant, op, rank
 from protonet.images.onnx_pillow import Box, box_of, crop, resize, size_of
 from protonet.images.paper import SAME_PAPER
 
-_NEIGHBOURS = np.float32([[1, 2, 4], [128, 0, 8], [64, 32, 16]])
+_NEIGHBOURS = np.array([[1, 2, 4], [128, 0, 8], [64, 32, 16]], np.float32)
 _THINNED = (
     [3, 6, 7, 10, 11, 12, 14, 15, 28, 30, 31, 40, 60, 112, 120, 124, 130, 131, 134, 135, 143, 159,
      160, 161, 193, 194, 195, 198, 199, 207, 225, 227, 231, 240, 241, 243],

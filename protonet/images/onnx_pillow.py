@@ -129,7 +129,7 @@ def _block_sums(image: Value, factor: Value) -> tuple[Value, Value]:
 
 def grey(image: Value) -> Value:
     """Is `convert("L")`.  (3, H, W) -> (1, H, W)"""
-    weighted = image.to(np.float32) * np.float32([19595, 38470, 7471])[:, None, None]
+    weighted = image.to(np.float32) * np.array([19595, 38470, 7471], np.float32)[:, None, None]
     return ((weighted.sum(0) + 2**15) / 2**16).to(np.uint8).unsqueeze(0)
 
 
