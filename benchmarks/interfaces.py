@@ -93,7 +93,7 @@ def in_page(server: Server, page: Page, data: Path) -> Cells:
 
     def download(button: str, menu: bool = True) -> None:
         if menu:
-            page.get_by_text("More", exact=True).click()
+            page.get_by_text("Export & more", exact=True).click()
         with page.expect_download():
             page.get_by_role("button", name=button).click()
 

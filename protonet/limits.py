@@ -43,6 +43,7 @@ MAP_EXAMPLES = Limit(10_000, "limit_map_examples")
 
 PAGE_CLASSES = Limit(20, "limit_page_classes")
 PAGE_EXAMPLES = Limit(1_000, "limit_page_examples")
+PAGE_QUERIES = 2_000  # to sort at once
 API_EXAMPLES = Limit(2_000, "limit_api_examples")
 BATCH = Limit(100, "limit_batch")
 UPLOAD_BYTES = Limit(400 * MB, "limit_upload_bytes")

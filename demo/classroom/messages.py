@@ -148,5 +148,6 @@ class RoomEvidenceReply(TypedDict):
 
 
 class RoomPredictReply(Explained):
+    encoder: EncoderChoice
     verdicts: dict[str, VerdictResult]
     classes: list[RoomClass]

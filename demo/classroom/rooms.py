@@ -181,11 +181,12 @@ class Rooms:
         """Returns both verdicts by the room's prototypes, if it has any."""
         if not (found := self._classifying(request, code)):
             return {}
-        classes, _, prototypes, query = found
+        classes, encoder, prototypes, query = found
         [prediction] = prototypes.predict([query.embedding])
         verdicts = {metric: verdict.result() for metric, verdict in prediction.verdicts.items()}
         return {
             **explained(prototypes, query, prediction),
+            "encoder": encoder.name,
             "verdicts": verdicts,
             "classes": classes,
         }

@@ -16,13 +16,11 @@ from protonet.data.folders.zips import check_member, zip_tree
 from protonet.data.project import find_manifest
 from protonet.data.reading import dataset_in, labelled_splits
 from protonet.errors import InputError, Message, printable
+from protonet.limits import PAGE_QUERIES
 
 from ..server.replies import Phrase, to_phrase
 from .importing import UnsentError, deciding_files, uploaded_tree
 from .messages import LayoutRequest
-
-MOST_QUERIES = 2_000
-"""How many pictures the page sorts at once."""
 
 
 class ZipMember(TypedDict):
@@ -76,7 +74,7 @@ def _listing(tree: Tree) -> Listing:
     """Lists a tree whose files are named by their paths."""
     if find_manifest(tree):
         return {"project": True}
-    listing: Listing = {"most": MOST_QUERIES}
+    listing: Listing = {"most": PAGE_QUERIES}
     try:
         dataset = dataset_in(tree)
     except InputError as error:

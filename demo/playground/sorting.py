@@ -29,16 +29,16 @@ from protonet.encoders.encoder import Embedding
 from protonet.errors import InputError
 from protonet.evaluation.held_out import confusion_matrix, match_classes, score_held_out
 from protonet.evaluation.repeats import with_repeats_left_out
-from protonet.limits import MB, UPLOAD_BYTES
+from protonet.limits import MB, PAGE_QUERIES, UPLOAD_BYTES
 
 from ..server.cache import Cache, key_for
 from ..server.classifiers import Classifiers
 from ..server.messages import CLASSES, FAIL_FAST, EmbedRequest, Key, SupportKeyRequest, Text
 from ..server.replies import Phrase, to_phrase
 from ..server.routes import Endpoint
-from .listing import MOST_QUERIES, list_folder, list_zip
+from .listing import list_folder, list_zip
 
-_QUERIES = Field(max_length=MOST_QUERIES)
+_QUERIES = Field(max_length=PAGE_QUERIES)
 
 
 class QueryKey(BaseModel):

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from protonet.classifier.fitting import DatasetExamples, fit
 from protonet.classifier.prototypes import Support
-from protonet.classifier.results import Result, named_verdict, query_results
+from protonet.classifier.results import Result, named_prediction, query_results
 from protonet.classifier.selection import Choice
 from protonet.classifier.warnings import support_warnings
 from protonet.data.dataset import Dataset
@@ -102,11 +102,7 @@ class Task:
         }
 
     def _predict(self, queries: list[Embedding]) -> Iterator[Result]:
-        for prediction in self.support.predict(queries):
-            named = {
-                metric: named_verdict(v, self.classes) for metric, v in prediction.verdicts.items()
-            }
-            yield {"unfamiliar": prediction.unfamiliar, **named}
+        return (named_prediction(p, self.classes) for p in self.support.predict(queries))
 
 
 def classify(

@@ -49,7 +49,8 @@ def run(arguments: Namespace) -> int:
         rows = (csv_row(name, outcome, task.classes) for name, outcome in pairs)
         write_csv(chain([CSV_HEADER], rows), sys.stdout, line_end="\n")
     else:
-        heading = ["query", *(METHOD_TITLES.get(metric, metric) for metric in METRICS), ""]
+        mark = "" if task.calibrated else "(not calibrated)"
+        heading = ["query", *(METHOD_TITLES.get(metric, metric) for metric in METRICS), mark]
         print_table([heading, *(_row(name, outcome, task.classes) for name, outcome in pairs)])
     if folder:
         folder.print_summary()

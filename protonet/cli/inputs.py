@@ -36,7 +36,7 @@ def open_task(dataset: Dataset, arguments: Namespace) -> Task:
     why = f" (auto: {_why(task.choice)})" if task.choice else ""
     print_message(f"encoder: {task.encoder.name}{why}")
     if not task.encoder.calibrated:
-        print_message('its probabilities and "none of these" are estimates, and not calibrated')
+        print_message('it is not calibrated: probabilities and "none of these" are estimates')
     return task
 
 

@@ -43,7 +43,7 @@ def test_work_is_drawn_uploaded_kept_and_handed_on(window):
     window.expect_winner("kite")
     window.all(by_id("add-example"))[3].click()
     window.expect_classes(STARTER | {"kite": 5})
-    window.press("More")
+    window.press("Export & more")
     window.press("Share as a link")
     link = window.find("dialog input").get_property("value")
     window.press("Cancel")

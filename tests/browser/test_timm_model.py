@@ -40,14 +40,14 @@ def server(tmp_path_factory):
 
 
 def test_it_is_marked_explained_saved_and_shared_with_a_room(app, visit, server):
-    expect(app.page.locator("#encoder-name")).to_contain_text("(not calibrated)")
+    expect(app.page.locator("#encoder-name")).to_have_text("Encoder: timm (not calibrated)")
     app.by("why").click()
     expect(app.by("marks").locator("path").first).to_be_attached()
     saved = zipfile.ZipFile(app.download(app.by("save-project").click))
     assert json.loads(saved.read("project.json"))["settings"]["encoder"] == OFFERED
     student = join(visit, server.url, open_room(app))
     student.draw(KITE)
-    expect(student.by("winner").first).not_to_be_empty()
+    expect(student.by("verdict-cosine")).to_contain_text("not calibrated")
 
 
 def test_a_visitor_cannot_make_it_load_another(visit, server, tmp_path):

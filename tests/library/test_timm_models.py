@@ -70,6 +70,7 @@ def test_probabilities_do_not_depend_on_a_models_scale_and_are_marked(built):
     louder.calibration.update(timm_models.estimate_calibration(louder))
     for support, expected in zip(supports, before, strict=True):
         assert probabilities(support) == pytest.approx(expected, abs=1e-3)
+    assert "not calibrated" in command("classify", ARROWS, UP_FILE, "--encoder", TINY).out
     assert explain_verdict(ARROWS, UP_FILE, TINY).marks
 
 

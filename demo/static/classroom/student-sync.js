@@ -94,7 +94,7 @@ export class StudentSync {
     const reply = await call("room/{code}/decide", request, this.#options());
     const { verdicts, classes, plane, seen, unfamiliar, foreign } = reply;
     if (!verdicts) return null;
-    const task = { classes: classes.map(asRoomClass) };
+    const task = { classes: classes.map(asRoomClass), encoder: reply.encoder };
     return { verdicts, plane, seen, unfamiliar, foreign, picture, task };
   };
 

@@ -1005,6 +1005,7 @@ export interface RoomPredictReply {
   foreign: "drawing" | "graphic" | "photo" | null;
   plane: Plane;
   seen: string;
+  encoder: string;
   verdicts: {
     [k: string]: VerdictResult;
   };

@@ -21,8 +21,8 @@ export const pictureKeys = new WeakMap();
  */
 export const refused = new Map();
 
-/** Translates an encoder's name, if the catalogue has it. @param {string} name */
-export const encoderName = (name) => setup.text[`encoder.${name}`] ?? name;
+/** Translates an encoder's name. A timm model's is too long to show. @param {string} name */
+export const encoderName = (name) => setup.text[`encoder.${name}`] ?? name.split("/")[0];
 
 /** Returns a task's classes by label, with today's names. @param {{classes: ClassInfo[]}} task */
 export const classesOf = (task) => task.classes.map((entry) => classWithId(entry.id) ?? entry);

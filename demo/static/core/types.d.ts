@@ -142,7 +142,7 @@ type TaskMap = Reply<"map"> & { task: Task; aspect: number };
 interface Answer extends Omit<Reply<"decide">, "key" | "point" | "verdicts"> {
   verdicts: Record<string, import("./api").VerdictResult & { nearest?: number[] }>;
   picture: Picture;
-  task: { classes: ClassInfo[]; examples?: Task["examples"] };
+  task: { classes: ClassInfo[]; examples?: Task["examples"]; encoder?: string };
   map?: TaskMap | null;
   point?: XY | null;
 }

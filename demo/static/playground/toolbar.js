@@ -1,7 +1,7 @@
 /** The menus along the top, and Undo and Redo. */
 
 import { byTestId, chooseFiles, fill, find, findInput, html, onFiles } from "../core/dom.js";
-import { saveProject, shareLink } from "../core/files.js";
+import { isArchive, saveProject, shareLink } from "../core/files.js";
 import { menuHeading, menuItem } from "../core/page/menus.js";
 import { confirmDialog, notify } from "../core/page/notices.js";
 import { setup } from "../core/setup.js";
@@ -9,7 +9,7 @@ import { redo, undo } from "../core/store/history.js";
 import { store, storeChanged } from "../core/store/store.js";
 import { localName, t } from "../core/text.js";
 import { exportClassifier, exportFile } from "./exporting.js";
-import { isArchive, openFolder, openSet, openZip } from "./importing.js";
+import { openFolder, openSet, openZip } from "./importing.js";
 import { eraseStoredData } from "./storage-notices.js";
 
 export function startToolbar() {

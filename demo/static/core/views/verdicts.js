@@ -4,7 +4,7 @@ import { byTestId, fill, find, findAll, html, reconcile, setChildren, setText } 
 import { classAttributes, marker, thumbnailOf } from "../pictures.js";
 import { clamp } from "../plots/geometry.js";
 import { onResults, results, resultsChanged } from "../results.js";
-import { METRICS } from "../setup.js";
+import { METRICS, setup } from "../setup.js";
 import { store } from "../store/store.js";
 import { classesOf } from "../task.js";
 import { formatNumber, metricTitle, percent, t } from "../text.js";
@@ -109,6 +109,8 @@ function renderNumbers(metric, answer) {
     setText(distance, numbers.distance);
   });
 
+  const estimated = setup.uncalibrated.includes(answer?.task.encoder ?? "");
+  setText(columns, t(`${metric}.columns${estimated ? ".uncalibrated" : ""}`));
   columns.style.visibility = nearest.style.visibility = answer ? "" : "hidden";
   const examples = verdict?.nearest?.flatMap((index) => answer?.task.examples?.[index] ?? []) ?? [];
   reconcile(nearest.children[1], examples, createThumbnail, (image, { label }) => {
