@@ -58,7 +58,7 @@ def rules() -> dict[str, Rule]:
         return float(np.linalg.norm(vectors[id(a)] - vectors[id(b)]))
 
     def by_pixels(a: Picture, b: Picture) -> float:
-        return float(np.abs(np.subtract(a.image, b.image, dtype=int)).mean())
+        return float(np.abs(np.asarray(a.image, dtype=int) - np.asarray(b.image)).mean())
 
     def by_outline(side: int) -> Rule:
         return lambda a, b: difference(a.thumbnail(), b.thumbnail(), side)

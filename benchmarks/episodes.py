@@ -46,7 +46,8 @@ def trials(
     members = [np.flatnonzero(everyone == label) for label in np.unique(everyone)]
     for seed in range(count):
         chosen = rng.permutation(len(members))[:classes]
-        points = pool.examples[np.stack([rng.permutation(members[k])[:40] for k in chosen])].float()
+        drawn = np.stack([rng.permutation(members[k])[:40] for k in chosen])
+        points = pool.examples[torch.from_numpy(drawn)].float()
         truth = measure(points[:, size:], shot, 3, seed)["accuracy"]
         found = measure(points[:, :size], shot, min(15, size - shot), seed)
         share, margin = found["accuracy"], found["ci95"]

@@ -88,7 +88,7 @@ def rate_in_page(server: Server, folder: Path, frames: list[bytes], seconds: flo
 
 
 def median_wait(ask: Callable[[], object], rest: float, seconds: float) -> float:
-    laps, deadline = [], time.monotonic() + seconds
+    laps, deadline = list[float](), time.monotonic() + seconds
     while time.monotonic() < deadline or len(laps) < 5:
         time.sleep(rest)
         laps.append(1000 * timed(ask)[0])

@@ -30,7 +30,7 @@ def tasks(
         home = int(labels[example])
         if move:
             labels[example] = (home + int(rng.integers(1, way))) % way
-        points = pool.examples[np.concatenate(chosen)]
+        points = pool.examples[np.concatenate(chosen).tolist()]
         yield Support.fit(points, labels, pool.calibration), example, home
 
 

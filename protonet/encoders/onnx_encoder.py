@@ -109,7 +109,7 @@ def _stop_rounding_activations(network: GraphProto) -> None:
             nodes.append(helper.make_node("Identity", node.input, [rounded]))
             nodes.append(helper.make_node("Constant", [], [scale], value=one))
         elif node.op_type == "MatMulInteger":  # its weights are symmetric, so their zero is 0
-            given, weights, floats = *node.input[:2], f"{node.output[0]}/weights"
+            given, weights, floats = node.input[0], node.input[1], f"{node.output[0]}/weights"
             nodes.append(helper.make_node("Cast", [weights], [floats], to=TensorProto.FLOAT))
             nodes.append(helper.make_node("MatMul", [given, floats], node.output))
         else:

@@ -199,8 +199,8 @@ def _new(dtype: DTypeLike) -> Value:
 
 
 def _add_node(name: str, inputs: list[Value], outputs: list[Value], **attributes: Any) -> None:
-    names = ([value.name for value in values] for values in (inputs, outputs))
-    _recording.get()[0].node.append(helper.make_node(name, *names, **attributes))
+    given, made = ([value.name for value in values] for values in (inputs, outputs))
+    _recording.get()[0].node.append(helper.make_node(name, given, made, **attributes))
 
 
 def _described(value: Value, shape: Sequence[int | str] | None = None) -> ValueInfoProto:
