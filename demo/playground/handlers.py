@@ -10,7 +10,7 @@ from protonet.explain.tiles import Tiles, arrange_tiles
 from protonet.method import METRICS
 
 from ..server.cache import key_for
-from ..server.classifiers import Classifiers, explained
+from ..server.classifiers import Classifiers, Fitted, explained
 from ..server.messages import SupportKeyRequest
 from .messages import (
     DisagreementReply,
@@ -55,7 +55,10 @@ class Playground:
         }
 
     def predict(self, request: PredictRequest) -> PredictReply:
-        fitted, drawn = self.classifiers.fitted(request), self.cached_map(request, request.map)
+        return self.predict_with(self.classifiers.fitted(request), request)
+
+    def predict_with(self, fitted: Fitted, request: PredictRequest) -> PredictReply:
+        drawn = self.cached_map(request, request.map)
         query = self.classifiers.query(request.token, fitted.encoder, request.picture)
         [prediction] = fitted.support.predict([query.embedding])
 

@@ -1,11 +1,13 @@
 """The routes that follow a live camera. Neither keeps anything of a frame."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Annotated, TypedDict
 
 from pydantic import Base64Bytes, BaseModel
 
 from protonet import limits
+from protonet.encoders.runtime import OnnxNetwork
 from protonet.images.decoding import decode
 from protonet.images.inputs import THE_PICTURE
 
@@ -34,7 +36,11 @@ class GatherReply(TypedDict):
 
 
 def follow(playground: Playground, request: FrameRequest, alone: bool) -> PredictReply:
-    return playground.predict(request)
+    """Gives a frame the verdicts that a still would get, on a second core if that is spare."""
+    fitted = playground.classifiers.fitted(request)
+    if alone and isinstance(network := fitted.encoder.network, OnnxNetwork):
+        fitted = replace(fitted, encoder=replace(fitted.encoder, network=network.on_two_threads))
+    return playground.predict_with(fitted, request)
 
 
 def gather(request: GatherRequest) -> GatherReply:

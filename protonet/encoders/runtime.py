@@ -1,6 +1,7 @@
 """Runs a network on ONNX Runtime."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -18,18 +19,25 @@ class OnnxNetwork:
     """
 
     def __init__(
-        self, graph: Path | bytes, weights: Mapping[str, np.ndarray] | None = None
+        self, graph: Path | bytes, weights: Mapping[str, np.ndarray] | None = None, threads: int = 1
     ) -> None:
         """`weights` fills in a graph that was saved without them."""
         self.graph, self.weights = graph, weights
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
+        options.intra_op_num_threads = threads
+        # A second thread sleeps while it waits, as a browser may need its core.
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         # These pools never shrink, and a process that forks could inherit their locks while held.
         options.enable_cpu_mem_arena = options.enable_mem_pattern = False
         values = list(map(onnxruntime.OrtValue.ortvalue_from_numpy, (weights or {}).values()))
         if weights:
             options.add_external_initializers(list(weights), values)
         self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+
+    @cached_property
+    def on_two_threads(self) -> "OnnxNetwork":
+        """Gives the very same numbers in half the time, for a picture that has none beside it."""
+        return OnnxNetwork(self.graph, self.weights, threads=2)
 
     def __call__(self, image: Tensor) -> Tensor:
         return self.outputs(image)[0]
