@@ -11,7 +11,7 @@ from protonet.errors import InputError
 from protonet.images.kind import Kind
 from protonet.method import METRICS
 
-from ..server.classifiers import Explained
+from ..server.classifiers import Explained, Frame
 from ..server.evidence import EvidenceReply
 from ..server.messages import Key, NamedClass, PicturePayload, Text, VisitorRequest
 from ..server.replies import StoredPicture
@@ -78,6 +78,10 @@ class AttendRequest(VisitorRequest):
 
 class RoomPredictRequest(VisitorRequest):
     picture: PicturePayload
+
+
+class RoomFrameRequest(RoomPredictRequest):
+    picture: Frame
 
 
 class SendRequest(RoomPredictRequest):

@@ -38,6 +38,7 @@ from .messages import (
     PrototypesReply,
     RoomClass,
     RoomEvidenceReply,
+    RoomFrameRequest,
     RoomPredictReply,
     RoomPredictRequest,
     SendReply,
@@ -190,6 +191,10 @@ class Rooms:
             "verdicts": verdicts,
             "classes": classes,
         }
+
+    def follow(self, request: RoomFrameRequest, code: str) -> RoomPredictReply | EmptyReply:
+        """Does the same for a live camera's frame, which its type keeps out of the caches."""
+        return self.predict(request, code)
 
     def explain(self, request: EvidenceRequest, code: str) -> RoomEvidenceReply | EmptyReply:
         if not (found := self._classifying(request, code)):

@@ -15,5 +15,6 @@ def endpoints(rooms: Rooms) -> dict[str, Endpoint]:
         "room/{code}/attend": Endpoint(rooms.attend, pool="relay"),
         "room/{code}/send": Endpoint(rooms.send, pool="quick"),
         "room/{code}/decide": Endpoint(rooms.predict, pool="quick"),
+        "room/{code}/frame": Endpoint(rooms.follow, pool="live"),
         "room/{code}/why": Endpoint(rooms.explain),
     }

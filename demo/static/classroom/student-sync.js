@@ -59,6 +59,10 @@ export class StudentSync {
     return getRecord(`attended:${this.code}`)?.delivered ?? 0;
   }
 
+  get revision() {
+    return this.#board.revision;
+  }
+
   /** Returns the key of the phrase that says why the room gives no verdicts, or null if it does. */
   get hint() {
     if (this.state === "open") return this.#board.ready ? null : "hint.room";
@@ -67,8 +71,9 @@ export class StudentSync {
 
   /** Moves the pad's picture to the outbox. @type {Action<[RoomClass]>} */
   send = reportingErrors(async (entry) => {
-    const { pad, upload } = store;
-    if (!pad && !upload) return notify("hint", t("student.nothing"), { seconds: 4 });
+    const { pad, upload, camera } = store;
+    const file = upload?.file ?? camera?.photo();
+    if (!pad && !file) return notify("hint", t("student.nothing"), { seconds: 4 });
     checkLimit("OUTBOX", outbox().length + 1, t("student.another"));
     /** @type {OutboxRecord} */
     const record = {
@@ -79,7 +84,7 @@ export class StudentSync {
     };
     previewPad();
     // The bytes are stored, as a File may be moved, and Safari cannot always store one.
-    if (upload) record.file = { name: upload.file.name, bytes: await upload.file.arrayBuffer() };
+    if (file) record.file = { name: file.name, bytes: await file.arrayBuffer() };
     else record.picture = pad?.picture;
     await put([[`outbox:${newId()}`, record], deletion("pad")]);
     this.#queued.fire();
@@ -89,9 +94,9 @@ export class StudentSync {
    * Resolves to an answer, or to null while the room has no prototypes.
    * @type {RoomClassifier["decide"]}
    */
-  decide = async (picture) => {
+  decide = async (picture, route = "decide") => {
     const request = { token: store.token, picture: toPayload(picture) };
-    const reply = await call("room/{code}/decide", request, this.#options());
+    const reply = await call(`room/{code}/${route}`, request, this.#options());
     const { verdicts, classes, plane, seen, unfamiliar, foreign } = reply;
     if (!verdicts) return null;
     const task = { classes: classes.map(asRoomClass), encoder: reply.encoder };

@@ -11,7 +11,7 @@ import {
   thumbnailOf,
 } from "../core/pictures.js";
 import { placeOnPad } from "../core/store/actions.js";
-import { deletion, put, store } from "../core/store/store.js";
+import { deletion, put } from "../core/store/store.js";
 import { t } from "../core/text.js";
 import { StudentSync } from "./student-sync.js";
 
@@ -23,12 +23,6 @@ export function student(code, lifetime) {
   const [waiting, sending] = [html("div.row"), html("div", { id: "sending" })];
   find(".desk").append(sending);
   lifetime.addEventListener("abort", () => sending.remove());
-
-  /** @param {RoomClass} entry */
-  function send(entry) {
-    store.camera?.takeStill();
-    sync.send(entry);
-  }
 
   function render() {
     const { state, round, classes, delivered, waiting: pictures } = sync;
@@ -49,7 +43,7 @@ export function student(code, lifetime) {
     // The second tap of a double tap would find the pad empty, and say so.
     /** @param {RoomClass} entry */
     const create = (entry) =>
-      html("button", { onclick: ({ detail }) => detail < 2 && send(entry) });
+      html("button", { onclick: ({ detail }) => detail < 2 && sync.send(entry) });
     reconcile(sending, classes, create, (button, entry) => {
       const label = t("student.send", entry);
       if (button.ariaLabel !== label) setChildren(button, markerAndName(entry));

@@ -168,6 +168,10 @@ export interface Routes {
     request: RoomPredictRequest;
     reply: RoomPredictReply | EmptyReply;
   };
+  "room/{code}/frame": {
+    request: RoomFrameRequest;
+    reply: RoomPredictReply | EmptyReply;
+  };
   "room/{code}/why": {
     request: EvidenceRequest;
     reply: RoomEvidenceReply | EmptyReply;
@@ -1020,6 +1024,10 @@ export interface VerdictResult {
   distances: number[];
   probabilities: number[];
   temperature: number;
+}
+export interface RoomFrameRequest {
+  token: string;
+  picture: Frame;
 }
 export interface EvidenceRequest {
   token: string;

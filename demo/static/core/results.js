@@ -145,10 +145,15 @@ async function updateTask() {
   if (!results.task) Object.assign(results, { map: null, answer: null });
 }
 
+/** Returns what gives a picture's verdicts: a student's room, or else the task, if there is one. */
+export function classifier() {
+  const { task, room } = results;
+  return room ? room.decide : task && decide.bind(null, task);
+}
+
 /** @param {AbortSignal} overtaken */
 async function updateAnswer(overtaken) {
-  const { task, room } = results;
-  const classify = room ? room.decide : task && decide.bind(null, task);
+  const classify = classifier();
   if (taskFlight.busy || !classify) return; // the next task asks again
   if (!store.camera) results.problem = null;
   if (!store.pad) return;
@@ -166,7 +171,7 @@ async function updateAnswer(overtaken) {
  * @param {Task} task @param {Picture} picture @param {"decide" | "frame"} route
  * @returns {Promise<Answer>}
  */
-export async function decide(task, picture, route = "decide") {
+async function decide(task, picture, route = "decide") {
   const map = results.map?.task === task ? results.map : null;
   const request = { ...supportOf(task), map: map?.key, picture: toPayload(picture) };
   const reply = await call(route, request, { timeout: TIMEOUT_SECONDS });

@@ -111,6 +111,8 @@ interface Camera {
   gather(classId: string): () => void;
   /** Gathers for as long as this press of a pointer or a key lasts. */
   hold(classId: string, press: PointerEvent | KeyboardEvent): void;
+  /** Returns its picture as a file, once it has started. */
+  photo(): File | undefined;
   /** Turns the camera off, and makes its picture the query. */
   takeStill(): void;
 }
@@ -151,7 +153,8 @@ interface RoomClassifier {
   code: string;
   classes: ClassInfo[];
   hint: string | null;
-  decide: (picture: Picture) => Promise<Answer | null>;
+  revision: number; // changes with the room's prototypes
+  decide: (picture: Picture, route?: "decide" | "frame") => Promise<Answer | null>;
 }
 type EvidenceMark = import("./api").Mark;
 type Side = EvidenceMark["side"];

@@ -120,11 +120,17 @@ class LiveCamera {
   /** @type {Camera["hold"]} */
   hold = (classId, press) => hold(classId, press, (id) => this.gather(id));
 
-  takeStill() {
+  photo() {
     const data = this.#lens.frame()?.data;
-    if (!data) return stop();
+    if (!data) return undefined;
     const bytes = Uint8Array.from(atob(data), (character) => character.charCodeAt(0));
-    uploadQuery([new File([bytes], t("camera.photo"))]);
+    return new File([bytes], t("camera.photo"));
+  }
+
+  takeStill() {
+    const file = this.photo();
+    if (file) uploadQuery([file]);
+    else stop();
   }
 
   /** Sends one frame at a time. A press that came just before the end is still dealt with. */

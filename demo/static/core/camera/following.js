@@ -2,7 +2,7 @@
 
 import { CacheMiss } from "../client.js";
 import { errorText } from "../page/notices.js";
-import { decide, refreshTask, results, showLive } from "../results.js";
+import { classifier, refreshTask, results, showLive } from "../results.js";
 import { METRICS } from "../setup.js";
 import { headline } from "../views/explanation.js";
 
@@ -17,7 +17,7 @@ export class Follower {
   isWaiting = false;
   /** The milliseconds that each answered frame took. Whoever reads them empties it. @type {number[]} */
   laps = [];
-  /** A task that the server no longer has. @type {Task | undefined} */
+  /** A task that the server no longer has. @type {Task | null | undefined} */
   #lost;
   /** The frame and the classifier of the latest request. @type {unknown[]} */
   #asked = [];
@@ -38,19 +38,22 @@ export class Follower {
    * @param {() => Picture | undefined} capture
    */
   async judge(capture) {
-    const { task, map } = results;
-    const picture = task && task !== this.#lost && capture();
-    const question = [picture, task, map];
-    if (!task || !picture || question.every((part, n) => part === this.#asked[n])) return false;
+    const { task, map, room } = results;
+    const classify = classifier();
+    const isInVain = task === this.#lost || (room?.hint && !results.answer);
+    const picture = classify && !isInVain && capture();
+    // "Try again" clears a problem, and so asks again.
+    const question = [picture, task, map, room?.revision, room?.hint, results.problem];
+    if (!classify || !picture || question.every((part, n) => part === this.#asked[n])) return false;
     this.#asked = question;
     this.isWaiting = true;
     const sent = performance.now();
     const late = setTimeout(() => this.#show({ late: true }), LATE_MILLISECONDS);
     try {
-      const answer = await decide(task, picture, "frame");
+      const answer = await classify(picture, "frame");
       this.laps.push(performance.now() - sent);
       // The next frame leaves first, so that the server works on it while this one is drawn.
-      setTimeout(() => results.task && this.#showAnswer(answer));
+      setTimeout(() => classifier() && this.#showAnswer(answer));
     } catch (error) {
       const isMiss = error instanceof CacheMiss;
       this.#show(
@@ -67,9 +70,9 @@ export class Follower {
     return true;
   }
 
-  /** @param {Answer} answer */
+  /** @param {Answer | null} answer */
   #showAnswer(answer) {
-    const held = results.answer && results.held ? results.held : answer;
+    const held = answer && results.answer && results.held ? results.held : answer;
     if (namesOf(held) === namesOf(answer)) {
       clearTimeout(this.#losing);
       this.#losing = undefined;

@@ -47,8 +47,7 @@ function hint() {
     return { tone: "problem", lead: t("hint.problem"), text: [results.problem, " ", retry] };
   }
   const working = store.pad || store.camera ? "hint.working" : "hint.draw";
-  if (results.room)
-    return { text: t(results.room.hint ?? (store.camera ? "live.hint.room" : working)) };
+  if (results.room) return { text: t(results.room.hint ?? working) };
   const filled = store.classes.filter((entry) => entry.examples.length).length;
   if (store.camera && !filled) return { text: t("live.hint") };
   return { text: t(["hint.classes", "hint.oneClass"][filled] ?? working) };
