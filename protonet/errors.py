@@ -9,8 +9,7 @@ from pydantic import ValidationError
 
 from protonet.locations import ASSETS
 
-_FILES = [ASSETS / "texts/en/errors.json", *ASSETS.glob("texts/en/errors/*.json")]
-_ENGLISH = {code: text for file in _FILES for code, text in json.loads(file.read_bytes()).items()}
+_ENGLISH = json.loads((ASSETS / "texts" / "en" / "errors.json").read_bytes())
 
 
 class Message(str):

@@ -12,8 +12,7 @@ from protonet import ProtoNetError, classify, limits
 from protonet.locations import ASSETS
 from tests.making import UP_FILE
 
-FILES = [ASSETS / "texts/en/errors.json", *ASSETS.glob("texts/en/errors/*.json")]
-WORDS = {code: text for file in FILES for code, text in json.loads(file.read_bytes()).items()}
+WORDS = json.loads((ASSETS / "texts" / "en" / "errors.json").read_bytes())
 
 
 def coded_calls():

@@ -16,6 +16,8 @@ def test_the_prompts_lead_from_a_drawing_to_why_the_metrics_differ(visit, device
     app.draw(HOUSE)
     app.button("make it a class").dblclick()
     app.expect_classes(STARTER | {"Class 5": 1})
+    app.page.keyboard.press("Enter")
+    expect(prompt).to_be_in_viewport()
     app.reload()
     app.button("find a disagreement").click()
     expect(prompt).to_contain_text("verdicts differ")

@@ -29,7 +29,6 @@ import { localName, phrase, t } from "../core/text.js";
  * @typedef {(done: number, total: number) => void} ShowProgress
  */
 
-
 const CONCURRENT_UPLOADS = 2;
 const MOST_SPLITS_OFFERED = 4;
 

@@ -13,10 +13,18 @@ import { metricsDisagree } from "../core/views/explanation.js";
 /** What each prompt's button does. The first has none, as only the pad can answer it. */
 const ACTIONS = {
   draw: null,
-  teach: classFromPad,
+  teach: teachAndReturn,
   disagree: () => find("#find-disagreement").click(),
   why: () => byTestId("why").click(),
 };
+
+/** On a phone, naming the new class scrolls the next prompt out of sight, so this brings it back. */
+async function teachAndReturn() {
+  await classFromPad();
+  const comeBack = (/** @type {Event} */ event) =>
+    Reflect.get(event, "relatedTarget") || find("#prompt").scrollIntoView({ block: "nearest" });
+  document.activeElement?.addEventListener("blur", comeBack, { once: true });
+}
 
 /** @returns {keyof typeof ACTIONS | null} */
 function currentPrompt() {
