@@ -14,7 +14,7 @@ from playwright.sync_api import Page
 from benchmarks.serving import Server, chromium_page
 from protonet.data import starters
 
-NAME = "mushroom"
+NAME = "tree"
 WIDTH = 960
 
 

@@ -40,9 +40,8 @@ _THREADS: dict[Pool, int] = {
     "training": 1,
     "relay": 1,
     "downloading": 2,
-    "live": max(
-        1, torch.get_num_threads() // 2
-    ),  # cameras never rest, so they share half the cores
+    # Cameras never rest, so they share half the cores.
+    "live": max(1, torch.get_num_threads() // 2),
 }
 _COMPUTING: list[Pool] = ["quick", "heavy", "training"]
 _QUIET_SECONDS = 2

@@ -36,7 +36,7 @@ class OnnxNetwork:
 
     @cached_property
     def on_two_threads(self) -> "OnnxNetwork":
-        """Gives the very same numbers in half the time, for a picture that has none beside it."""
+        """Gives the very same numbers sooner, for a picture that has none beside it."""
         return OnnxNetwork(self.graph, self.weights, threads=2)
 
     def __call__(self, image: Tensor) -> Tensor:

@@ -82,6 +82,8 @@ def test_the_recorded_figures_are_what_the_encoder_scores(public_data, data, lea
     row = next(row for row in rows if (row["encoder"], row["data"]) == ("drawing", data))
     measured = command("evaluate", data, "--queries", row["queries"], "--json").json
     assert measured["encoder"] == "drawing"
+    low, high = measured["euclidean"].pop("interval")  # which the recorded rows do not have
+    assert low < row["euclidean"]["accuracy"] <= high
     assert measured["euclidean"] == pytest.approx(row["euclidean"], abs=0.003)
     assert measured["euclidean"]["accuracy"] >= least
     assert measured["unfamiliar"]["fair_queries_flagged"] <= 0.1
